@@ -1,0 +1,12 @@
+"""The one kind of failure that Recall expects. Any other exception is a bug."""
+
+from __future__ import annotations
+
+
+class RecallError(Exception):
+    """A failure that the user can put right."""
+
+    def __init__(self, cause: str, remedy: str) -> None:
+        super().__init__(f"{cause.rstrip('.')}. {remedy}")
+        self.cause = cause
+        self.remedy = remedy

@@ -1,0 +1,55 @@
+"""The records that every stage shares: a turn of a conversation, and the entries in it."""
+
+from __future__ import annotations
+
+from recall.record import Record
+
+# The kinds of entry, and what `text`, `status` and `detail` hold in each.
+PROMPT = "prompt"  # what the user typed to open the turn; a slash command reads "/name arguments"
+ASIDE = "aside"  # what the user typed while the agent worked
+ANSWER = "answer"  # the user's answer; detail: the agent's question
+REJECTION = "rejection"  # the user's reason for refusing a tool call; detail: what was refused
+REPLY = "reply"  # one message from the agent; the last one of a turn is usually its report
+PLAN = "plan"  # a plan that the agent put forward
+FILE = "file"  # a changed file's path, relative to the project; status: "" or DELETED
+COMMAND = "command"  # a shell command; status: OK, FAILED or "" if unknown; detail: its telling output lines
+TASK = "task"  # a task's subject, empty if only its status changed; status: see below; detail: its number, if any
+TASK_LIST = "task-list"  # no text: the tasks that follow replace all earlier ones of the session
+COMMIT = "commit"  # a commit's subject; detail: its short hash
+PULL_REQUEST = "pull-request"  # the address of a pull request that the agent opened
+CUT_SHORT = "cut-short"  # the turn did not finish; status: INTERRUPTED, or FAILED with the error as text
+
+USER_KINDS = frozenset({PROMPT, ASIDE, ANSWER, REJECTION})
+PROSE_KINDS = USER_KINDS | {REPLY, PLAN}
+
+OK = "ok"
+FAILED = "failed"
+INTERRUPTED = "interrupted"
+DELETED = "deleted"
+
+PENDING = "pending"
+IN_PROGRESS = "in progress"
+DONE = "done"
+DROPPED = "dropped"
+
+
+class Entry(Record):
+    kind: str
+    text: str = ""
+    status: str = ""
+    detail: str = ""
+
+
+class Turn(Record):
+    """A prompt and all that followed it, in order.
+
+    A turn that the client opened itself (after a compaction, or a background task) has no prompt.
+    """
+
+    id: str  # twelve hex digits, the same wherever and whenever the turn is read
+    session: str  # the agent's full session id
+    agent: str  # "claude-code", "opencode", "codex" or "cursor"
+    time: str  # when it began, in UTC: "2026-08-03T09:14:07Z"
+    branch: str  # empty outside git, or if unknown
+    entries: tuple[Entry, ...]
+    scripted: bool = False  # from a headless run, with nobody at the keyboard
