@@ -1,0 +1,183 @@
+"""The pinned Claude Code, opencode and Codex, each set up to talk to the scripted model from one throwaway home."""
+
+from __future__ import annotations
+
+import json
+import os
+import subprocess
+import sys
+
+from tests.support.terminal import Terminal
+
+TIMEOUT_SECONDS = 120
+API_KEY = "placeholder"
+
+
+def offline_environment(home, model):
+    """All that a client is told about the machine."""
+    scratch = home / "tmp"
+    scratch.mkdir(exist_ok=True)
+    return {
+        "HOME": str(home),
+        "PATH": os.pathsep.join([os.path.dirname(sys.executable), "/usr/local/bin", "/usr/bin", "/bin"]),
+        "LANG": "C.UTF-8",
+        "SHELL": "/bin/bash",
+        "TMPDIR": str(scratch),
+        "XDG_RUNTIME_DIR": str(scratch),
+        "GIT_CONFIG_NOSYSTEM": "1",
+        "HTTP_PROXY": model.url,
+        "HTTPS_PROXY": model.url,
+        "NO_PROXY": "127.0.0.1",
+        # opencode installs a package at startup, and waits over a minute for a registry that does not answer.
+        "npm_config_registry": model.url,
+    }
+
+
+class Client:
+    """A program that works in `project` unless it is given another folder."""
+
+    def __init__(self, program, home, project, model):
+        self.program = str(program)
+        self.home = home
+        self.project = project
+        self.env = offline_environment(home, model)
+
+    def command(self, *arguments, cwd=None, check=True):
+        done = subprocess.run(
+            [self.program, *map(str, arguments)],
+            cwd=cwd or self.project,
+            env=self.env,
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            encoding="utf-8",
+            timeout=TIMEOUT_SECONDS,
+        )
+        assert not (check and done.returncode), f"{done.args} exited {done.returncode}:\n{done.stdout}{done.stderr}"
+        return done
+
+
+class ClaudeCode(Client):
+    # The default mode, auto, asks a server before each tool call.
+    PERMISSIONS = ("--allowedTools", "Bash,Edit,Write", "--permission-mode", "default")
+
+    def __init__(self, program, home, project, model):
+        super().__init__(program, home, project, model)
+        self.env.update(
+            ANTHROPIC_API_KEY=API_KEY,
+            ANTHROPIC_BASE_URL=model.url,
+            CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC="1",
+            CLAUDE_CODE_ENABLE_PROMPT_SUGGESTION="false",
+            DISABLE_AUTOUPDATER="1",
+        )
+        first_run_answers = {
+            "hasCompletedOnboarding": True,
+            "customApiKeyResponses": {"approved": [API_KEY]},
+            "projects": {str(project): {"hasTrustDialogAccepted": True}},
+        }
+        (home / ".claude.json").write_text(json.dumps(first_run_answers))
+
+    def install(self, marketplace):
+        """Install Recall from a folder or a git URL, as the README says to."""
+        self.command("plugin", "marketplace", "add", marketplace)
+        self.command("plugin", "install", "recall@recall")
+
+    def run(self, prompt, *options, **keywords):
+        """One headless session."""
+        return self.command(*options, *self.PERMISSIONS, "-p", prompt, **keywords)
+
+    def open(self, *options):
+        """An interactive session in the project, for a `with` block."""
+        return Terminal([self.program, *map(str, options), *self.PERMISSIONS], self.project, self.env)
+
+
+class Opencode(Client):
+    def __init__(self, program, home, project, model):
+        super().__init__(program, home, project, model)
+        for feature in ("AUTOUPDATE", "MODELS_FETCH", "LSP_DOWNLOAD", "DEFAULT_PLUGINS"):
+            self.env[f"OPENCODE_DISABLE_{feature}"] = "1"
+        provider = {
+            "npm": "@ai-sdk/openai-compatible",
+            "options": {"baseURL": f"{model.url}/v1", "apiKey": API_KEY},
+            "models": {"scripted": {"tool_call": True, "limit": {"context": 100_000, "output": 4000}}},
+        }
+        settings = {
+            "share": "disabled",
+            "enabled_providers": ["loopback"],
+            "model": "loopback/scripted",
+            "provider": {"loopback": provider},
+        }
+        # Given in the environment, so that every configuration file is the test's own.
+        self.env["OPENCODE_CONFIG_CONTENT"] = json.dumps(settings)
+
+    def run(self, prompt, *options, **keywords):
+        """One headless session."""
+        return self.command("run", "--title", "A session", *options, prompt, **keywords)
+
+
+class Codex(Client):
+    SETTINGS = """\
+model = "gpt-5.5"
+model_provider = "loopback"
+approval_policy = "never"
+check_for_update_on_startup = false
+analytics.enabled = false
+
+[features]
+api_key_model_discovery = false
+apps = false
+daemon_auto_start = false
+remote_plugin = false
+
+[model_providers.loopback]
+name = "loopback"
+base_url = "{url}/v1"
+wire_api = "responses"
+env_key = "LOOPBACK_KEY"
+
+[projects.{project}]
+trust_level = "trusted"
+"""
+
+    def __init__(self, program, home, project, model):
+        super().__init__(program, home, project, model)
+        self.env["LOOPBACK_KEY"] = API_KEY
+        self.config = home / ".codex" / "config.toml"
+        self.config.parent.mkdir(exist_ok=True)
+        quoted_project = json.dumps(str(project), ensure_ascii=False)
+        self.config.write_text(self.SETTINGS.format(url=model.url, project=quoted_project), encoding="utf-8")
+
+    def install(self, marketplace):
+        """Install Recall as a plugin. Its hooks run only after `approve_hooks`."""
+        self.command("plugin", "marketplace", "add", marketplace)
+        self.command("plugin", "add", "recall@recall")
+
+    def run(self, prompt, *options, **keywords):
+        """One headless session."""
+        return self.command("exec", "--sandbox", "workspace-write", *options, prompt, **keywords)
+
+    def hooks(self):
+        """The hooks that Codex finds for the project, each with its `trustStatus`."""
+        calls = [
+            ("initialize", {"clientInfo": {"name": "recall-tests", "version": "1"}}),
+            ("hooks/list", {"cwds": [str(self.project)]}),
+        ]
+        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
+        with subprocess.Popen([self.program, "app-server"], cwd=self.project, env=self.env, **pipes) as server:
+            for method, params in calls:
+                server.stdin.write(json.dumps({"id": method, "method": method, "params": params}).encode() + b"\n")
+                server.stdin.flush()
+                answer = {}
+                while answer.get("id") != method:
+                    answer = json.loads(server.stdout.readline())
+            server.terminate()
+        return answer["result"]["data"][0]["hooks"]
+
+    def approve_hooks(self):
+        """Record what a user's yes on the "Hooks need review" screen records."""
+        lines = []
+        for hook in self.hooks():
+            if hook["trustStatus"] == "untrusted":
+                hashes = zip(("trusted_hash", "trusted_content_hash"), hook["currentHash"].split("/"))
+                lines += [f"[hooks.state.{json.dumps(hook['key'])}]", *(f'{key} = "{value}"' for key, value in hashes)]
+        with self.config.open("a", encoding="utf-8") as config:
+            print("", *lines, sep="\n", file=config)

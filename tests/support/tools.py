@@ -1,0 +1,16 @@
+"""Where `tests/run.py` keeps what it installs, and how a test finds it."""
+
+from __future__ import annotations
+
+import os
+from pathlib import Path
+
+# Outside the checkout, because installing a plugin from a folder copies its git-ignored files too.
+_USER_CACHE = os.environ.get("XDG_CACHE_HOME") or os.environ.get("LOCALAPPDATA") or Path.home() / ".cache"
+TOOLS = Path(os.environ.get("RECALL_TEST_TOOLS") or Path(_USER_CACHE, "recall-tests")).resolve()
+NPM = TOOLS / "npm"
+
+
+def npm_file(pattern):
+    """The file of a pinned npm package that `pattern` names, such as `axe-core/axe.min.js`; None if not installed."""
+    return min((NPM / "node_modules").glob(pattern), key=lambda path: len(str(path)), default=None)
