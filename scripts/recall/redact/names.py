@@ -1,0 +1,125 @@
+"""Secrets that are known by their name: `DB_PASSWORD=…`, `"apiKey": "…"`, `--token …`, "my password is …"."""
+
+from __future__ import annotations
+
+from recall.redact.alphabet import LONG_WORD, classes, word_mask
+from recall.redact.values import ODD, RANDOM, WORDS
+
+# Every telling name holds one of these.
+_STEMS = ("pass", "pw", "secret", "token", "key", "auth", "cred", "bearer", "salt", "sig", "sess")
+_FOREIGN_PASSWORDS = ("パスワード", "密码", "密碼", "비밀번호", "пароль", "Пароль", "contraseña", "Contraseña")
+
+_PASSWORD_ENDINGS = (
+    *("password", "passwd", "passphrase", "passcode", "passwort", "pwd"),
+    *("requirepass", "storepass", "keypass", "sshpass", "dbpass", "masterauth"),
+)
+_SECRET_ENDINGS = (
+    *("secret", "apikey", "accesskey", "secretkey", "privatekey", "signingkey", "encryptionkey", "masterkey"),
+    *("authkey", "appkey", "licensekey", "accountkey", "sharedkey", "adminkey", "jwtkey", "hmackey", "secretkeybase"),
+    *("apitoken", "authtoken", "accesstoken", "refreshtoken", "bottoken", "bearertoken", "privatetoken"),
+)
+_HINTS = frozenset(
+    "key keys token tokens secret secrets password passwords pass auth authorization bearer credential credentials "
+    "creds salt sig signature apikey sessionid jsessionid phpsessid".split()
+)
+# Words after the telling one that leave its meaning alone: `DB_PASSWORD_PROD`.
+_QUALIFIERS = frozenset(
+    "prod production dev development staging test live local old new value plain raw b64 base64 hex confirm "
+    "confirmation admin root primary secondary backup".split()
+)
+# Words that make it the name of something else: `cache_key`, `first_pass`, `secret_name`.
+_OTHER_SENSES = frozenset(
+    "public pub publishable cache primary foreign partition sort idempotency row object host commit page next "
+    "first second third single multi render lint test tests fingerprint".split()
+)
+_PROPERTIES = frozenset("id ids name file path dir url uri arn ref type hash sha version fingerprint prefix".split())
+
+_LONGEST_NAME = 80
+_REACH = 120  # how far from its name a value may begin
+
+
+def named_values(text: str, plain: bytes, lowered: str) -> list[tuple[str, int, int]]:
+    """`plain` is `text` in ASCII, and `lowered` is that in lower case."""
+    stems = [stem for stem in _STEMS if stem in lowered]
+    foreign = [] if text.isascii() else [word for word in _FOREIGN_PASSWORDS if word in text]
+    if not stems and not foreign:
+        return []
+    mask = word_mask(plain)
+    spans = []
+    done = 0
+    for start, end in sorted({*_words_with(stems, lowered, mask), *_places(foreign, text)}):
+        if start < done:
+            continue
+        kind, least = _meaning(text, max(start, end - _LONGEST_NAME), end)
+        if not kind or (least == RANDOM and mask.find(LONG_WORD[:10], end, end + _REACH) < 0):
+            continue
+        from recall.redact.links import value_after  # most turns never get here
+
+        if value := value_after(text, start, end, kind, least):
+            spans.append((kind, *value))
+            done = value[1]
+    return spans
+
+
+def _words_with(stems: list[str], lowered: str, mask: bytes) -> list[tuple[int, int]]:
+    words = []
+    for stem in stems:
+        end = 0
+        while (found := lowered.find(stem, end)) >= 0:
+            end = mask.find(b" ", found)
+            if lowered[end - 1] != ".":
+                words.append((mask.rfind(b" ", 0, found) + 1, end))
+    return words
+
+
+def _places(words: list[str], text: str) -> list[tuple[int, int]]:
+    places = []
+    for word in words:
+        end = 0
+        while (start := text.find(word, end)) >= 0:
+            end = start + len(word)
+            places.append((start, end))
+    return places
+
+
+def _meaning(text: str, start: int, end: int) -> tuple[str, int]:
+    """The kind of secret that a name announces, if any, and the least grade of value that bears it out."""
+    name = text[start:end]
+    if not name.isascii():
+        return "password", ODD
+    words = _split(name)
+    while len(words) > 1 and words[-1] in _QUALIFIERS:
+        words.pop()
+    last = words[-1]
+    if len(words) == 1 and last in ("key", "token"):
+        words = [*text[max(0, start - 12) : start].lower().split(" ")[-2:-1], last]  # "API key"
+    joined = "".join(words)
+    if joined.endswith(_PASSWORD_ENDINGS):
+        return "password", WORDS
+    if joined.endswith(_SECRET_ENDINGS):
+        return ("token" if joined.endswith("token") else "secret"), WORDS
+    if last in _PROPERTIES or not _OTHER_SENSES.isdisjoint(words[-2:-1]):
+        return "", 0
+    return _weaker_meaning(name, words)
+
+
+def _weaker_meaning(name: str, words: list[str]) -> tuple[str, int]:
+    is_variable = name.isupper() and "_" in name
+    if words[-1] in ("pass", "pw") and name not in ("PASS", "Pass"):
+        return "password", WORDS if is_variable else ODD
+    if words[-1].endswith("token"):
+        return "token", WORDS if is_variable else ODD
+    if is_variable and ("password" in words or "secret" in words):
+        return "secret", ODD
+    return ("", 0) if _HINTS.isdisjoint(words) else ("secret", RANDOM)
+
+
+def _split(name: str) -> list[str]:
+    """The words of `snake_case`, `kebab-case` or `camelCase`, in lower case and without digits at the end."""
+    name = name.rstrip("0123456789") if not name.endswith("64") else name
+    if not name.islower():
+        shape = classes(name)
+        end = len(name)
+        while (end := shape.rfind("aA", 0, end)) >= 0:
+            name = f"{name[: end + 1]} {name[end + 1 :]}"
+    return name.lower().replace("_", " ").replace("-", " ").replace(".", " ").split() or [""]

@@ -1,0 +1,92 @@
+"""Judge a value by itself: how much does it look like a secret, whatever it is called?"""
+
+from __future__ import annotations
+
+from recall.redact.alphabet import classes
+
+NOTHING = 0  # stands for a value and is none: `${API_KEY}`, `<your key>`, `null`, a path
+WORDS = 1  # `swordfish`, `correct-horse`, `1234`
+ODD = 2  # not a word: `hunter2`, `p@ssword`
+RANDOM = 3  # made by a machine
+
+_RANDOM_LENGTH = 16
+
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+# What follows a secret's name in types, schemas, settings and reports.
+_NON_VALUES = _words(
+    "true false yes no on off null nil none undefined empty unset missing required optional enabled disabled default "
+    "string str text bytes int integer number bool boolean any object varchar secretstr unknown read write inherit "
+    "include omit same-origin bearer basic digest token key secret value input prompt env hidden masked redacted "
+    "placeholder todo tbd n/a ok set invalid expired valid xxx pass pw pwd await new lambda function "
+    "base64 utf8 utf-8 sha1 sha256 sha-256 sha512 md5 argon2 argon2id pbkdf2 aes256 aes-256 hs256 rs256 es256 "
+    "ed25519 oauth2 oauth2.0 2fa 1password auth0 k8s i18n e2e s3 ec2 uint8array int32 int64 uint32 uint64 u32 u64"
+)
+_SENTENCE_WORDS = _words(
+    "a an the is are was be been must should can will not no to of for from in on at by with and or if when it this "
+    "that your use uses used see has have via as enter required invalid"
+)
+_PLACEHOLDER_OPENINGS = (
+    *("${", "$(", "{{", "#{", "%(", "%s", "$env:", "\\(", "your-", "your_", "your ", "yourapi", "insert_", "replace_"),
+    *("/", "./", "../", "~/", "c:\\", "http://", "https://", "op://", "arn:", "vault:", "env:", "process.env", "os."),
+)
+_PLACEHOLDER_ENDINGS = ("...", "…", "_here", "-here", "xxxx", "****")
+_FILE_ENDINGS = _words("pem key crt json yaml yml toml txt env md py js ts tsx go rs rb sh png jpg pdf csv html log")
+_BRACKETS = ("<>", "[]", "{}", "()", "%%")
+
+
+def grade(value: str) -> int:
+    if _is_placeholder(value):
+        return NOTHING
+    if looks_random(value):
+        return RANDOM
+    shape = classes(value)
+    if " " in value:
+        return WORDS
+    has_symbol = any(symbol in value.rstrip("!?*") for symbol in "!@#$%^&*+?~")
+    has_letter = "a" in shape or "A" in shape
+    mixed = "a0" in shape or "A0" in shape or "0a" in shape or "0A" in shape
+    return ODD if mixed or (has_letter and (has_symbol or "000" in shape)) else WORDS
+
+
+def is_literal(value: str) -> bool:
+    return not _is_placeholder(value)
+
+
+def is_odd(value: str) -> bool:
+    return grade(value) >= ODD
+
+
+def looks_random(value: str) -> bool:
+    """Whether digits, capitals and small letters alternate as they do in no name.
+
+    Shannon entropy cannot tell the two apart at these lengths: `getUserAccountByEmail` scores as high as a hex key.
+    """
+    if len(value) < _RANDOM_LENGTH or " " in value:
+        return False
+    shape = classes(value)
+    digit_changes = shape.count("a0") + shape.count("0a") + shape.count("A0") + shape.count("0A")
+    case_changes = shape.count("aA") + 2 * shape.count("AAa") + shape.count("AaA")
+    return digit_changes >= 5 or (digit_changes + case_changes) * 10 >= len(value) * 3
+
+
+def is_sentence(value: str) -> bool:
+    return " " in value and not _SENTENCE_WORDS.isdisjoint(value.lower().split())
+
+
+def _is_placeholder(value: str) -> bool:
+    lowered = value.lower()
+    if len(value) < 3 or lowered in _NON_VALUES or lowered in _SENTENCE_WORDS or not lowered.strip("x*•.-_#=|`? "):
+        return True
+    if value[0] == "/" and value.count("/") < 4 and "." not in value and looks_random(value):
+        return False  # base64, not a path
+    if lowered.startswith(_PLACEHOLDER_OPENINGS) or lowered.endswith(_PLACEHOLDER_ENDINGS):
+        return True
+    if value[0] + value[-1] in _BRACKETS:
+        return not looks_random(value[1:-1])
+    if value[0] == "$" and value[1:].replace(".", "_").isidentifier():
+        return value.isupper() or not any(map(str.isdigit, value[:-1]))
+    return "." in value and lowered.rpartition(".")[2] in _FILE_ENDINGS
