@@ -50,7 +50,7 @@ def with_sumy(sentences: list[str]) -> object:
 
 
 def with_textrank(sentences: list[str]) -> object:
-    tokens._chunk_terms.cache_clear()  # a hook starts cold
+    tokens._STEMS.clear()  # a hook starts cold
     return textrank.summarize("\n\n".join(sentences), SUMMARY)
 
 
