@@ -4,16 +4,13 @@ from __future__ import annotations
 
 import shutil
 import subprocess
-from pathlib import Path
 
 import pytest
 
 from tests.support.clients import ClaudeCode, Codex, Opencode, offline_environment
 from tests.support.model import Model
 from tests.support.network import loopback_only
-from tests.support.tools import npm_file
-
-CHECKOUT = Path(__file__).resolve().parents[2]
+from tests.support.tools import CHECKOUT, npm_file
 
 
 @pytest.fixture

@@ -5,6 +5,8 @@ from __future__ import annotations
 import os
 from pathlib import Path
 
+CHECKOUT = Path(__file__).resolve().parents[2]
+
 # Outside the checkout, because installing a plugin from a folder copies its git-ignored files too.
 _USER_CACHE = os.environ.get("XDG_CACHE_HOME") or os.environ.get("LOCALAPPDATA") or Path.home() / ".cache"
 TOOLS = Path(os.environ.get("RECALL_TEST_TOOLS") or Path(_USER_CACHE, "recall-tests")).resolve()

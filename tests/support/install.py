@@ -1,0 +1,144 @@
+"""Installs what the tests need, each thing once, in a folder of its own under TOOLS."""
+
+from __future__ import annotations
+
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+from .tools import CHECKOUT, NPM, TOOLS
+
+ACTIONLINT = "actionlint=1.7.12"
+UV = "uv==0.13.15"
+WINDOWS = sys.platform == "win32"
+
+
+class Unavailable(Exception):
+    """Something cannot be installed; the message says what to do about it."""
+
+
+def environment(name, version, requirement_files):
+    """The interpreter of a virtual environment that holds exactly these requirements."""
+    folder = TOOLS / name
+    files = [CHECKOUT / "tests" / file for file in requirement_files]
+    python = _interpreter_in(folder)
+
+    def build():
+        _run(_find_python(version) or _fetch_python(version), "-m", "venv", folder)
+        _run(python, "-m", "pip", "install", "--quiet", *(f"--requirement={file}" for file in files))
+
+    if not python.exists():  # the Python that it links to may have been removed
+        shutil.rmtree(folder, ignore_errors=True)
+    _keep_built(folder, build, version, *(file.read_text() for file in files))
+    return python
+
+
+def npm_packages():
+    files = [CHECKOUT / "tests" / "clients" / name for name in ("package.json", "package-lock.json")]
+
+    def build():
+        system_program("npm")
+        for file in files:
+            shutil.copy(file, NPM)
+        # The tests run the clients' own binaries, so no package's install script needs to.
+        # `npm ci` would refuse the lock file, which lacks opencode's optional macOS builds.
+        _run("npm", "install", "--ignore-scripts", "--no-audit", "--no-fund", "--loglevel=error", cwd=NPM)
+
+    _keep_built(NPM, build, *(file.read_text() for file in files))
+
+
+def sentence_model(python):
+    """The variables that tell the tests where the model is."""
+    folder = TOOLS / "sentence-model"
+    downloader = CHECKOUT / "tests" / "support" / "sentence_model.py"
+    _keep_built(folder, lambda: _run(python, "-m", "tests.support.sentence_model", folder), downloader.read_text())
+    return {"RECALL_TEST_MODEL": str(folder / "model"), "RECALL_TEST_ONNX": str(folder / "onnx")}
+
+
+def actionlint():
+    """The program, or None on a machine that has neither it nor micromamba."""
+    if not shutil.which("micromamba"):
+        return shutil.which("actionlint")
+    return shutil.which("actionlint", path=_from_conda_forge(ACTIONLINT))
+
+
+def system_program(name):
+    """Install a program from the Debian package of the same name, unless it is on PATH."""
+    if shutil.which(name):
+        return
+    as_root = [] if os.geteuid() == 0 else ["sudo"]
+    if not all(map(shutil.which, [*as_root, "apt-get"])):
+        raise Unavailable(f"{name} is not on PATH. Install it with this system's package manager.")
+    print(f"Installing {name} with apt-get", flush=True)
+    apt = [*as_root, "env", "DEBIAN_FRONTEND=noninteractive", "apt-get", "-qq", "--yes"]
+    _run(*apt, "update")
+    _run(*apt, "--no-install-recommends", "install", name)
+
+
+def _find_python(version):
+    """The first interpreter of this version that can make a virtual environment, on PATH or in pyenv."""
+    pyenv = Path(os.environ.get("PYENV_ROOT") or Path.home() / ".pyenv")
+    folders = [*os.get_exec_path(), *map(str, pyenv.glob(f"versions/{version}.*/bin"))]
+    probe = f"import ensurepip, sqlite3, ssl, sys; sys.exit(not sys.version.startswith('{version}.'))"
+    for name in (f"python{version}", "python"):
+        for python in filter(None, (shutil.which(name, path=folder) for folder in folders)):
+            if subprocess.run([python, "-c", probe], capture_output=True).returncode == 0:
+                return python
+    return None
+
+
+def _fetch_python(version):
+    try:
+        if shutil.which("micromamba"):
+            return shutil.which("python", path=_from_conda_forge(f"python={version}"))
+        return _from_uv(version)
+    except Unavailable as error:
+        raise Unavailable(f"Python {version} was not found, and {error} Put python{version} on PATH.") from None
+
+
+def _from_conda_forge(package):
+    """The PATH on which the package's programs are."""
+    folder = TOOLS / package.replace("=", "-")
+    prefix = folder / "prefix"
+    options = ["--quiet", "--yes", "--override-channels", "--channel=conda-forge", f"--root-prefix={TOOLS / 'mamba'}"]
+    _keep_built(folder, lambda: _run("micromamba", "create", *options, "--prefix", prefix, package))
+    return os.pathsep.join(map(str, [prefix / "bin", prefix, prefix / "Library" / "bin"]))
+
+
+def _from_uv(version):
+    folder = TOOLS / f"uv-python-{version}"
+    python = _interpreter_in(folder / "uv")
+
+    def build():
+        _run(sys.executable, "-m", "venv", folder / "uv")
+        _run(python, "-m", "pip", "install", "--quiet", UV)
+        _run(python, "-m", "uv", "python", "install", "--no-bin", "--no-registry", "--install-dir", folder, version)
+
+    _keep_built(folder, build)
+    return next(folder.glob("cpython-*/python.exe" if WINDOWS else "cpython-*/bin/python3"))
+
+
+def _keep_built(folder, build, *recipe):
+    """Build `folder` afresh, unless a build from the same recipe finished there."""
+    stamp = folder / "recipe.txt"
+    if stamp.exists() and stamp.read_text() == "\n".join(recipe):
+        return
+    print(f"Installing {folder}", flush=True)
+    shutil.rmtree(folder, ignore_errors=True)
+    folder.mkdir(parents=True)
+    build()
+    stamp.write_text("\n".join(recipe))
+
+
+def _interpreter_in(venv):
+    return venv / "Scripts" / "python.exe" if WINDOWS else venv / "bin" / "python"
+
+
+def _run(*command, cwd=CHECKOUT):
+    words = list(map(str, command))
+    done = subprocess.run(words, cwd=cwd, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, errors="replace")
+    if done.returncode:
+        print(done.stdout, flush=True)
+        raise Unavailable(f"`{' '.join(words)}` failed as shown above.")

@@ -1,0 +1,52 @@
+"""The pytest plugin with which `tests/run.py` gives each environment its part of the suite."""
+
+from __future__ import annotations
+
+import pytest
+
+HEAVY = ("client", "browser", "model")
+
+
+def pytest_addoption(parser):
+    parser.addoption("--only-numpy", action="store_true", help="only the test files that mention numpy")
+    parser.addoption("--only-heavy", action="store_true", help="only the tests that --heavy names")
+    parser.addoption("--heavy", action="append", default=[], choices=HEAVY, help="run these too; a skip is a failure")
+
+
+def pytest_ignore_collect(collection_path, config):
+    if config.option.only_numpy and collection_path.match("test_*.py") and b"numpy" not in collection_path.read_bytes():
+        return True
+    return None
+
+
+def _needs(item):
+    return {name for name in HEAVY if item.get_closest_marker(name)}
+
+
+def pytest_collection_modifyitems(config, items):
+    def belongs(item):
+        needs = _needs(item)
+        return needs <= set(config.option.heavy) if needs else not config.option.only_heavy
+
+    config.hook.pytest_deselected(items=[item for item in items if not belongs(item)])
+    items[:] = filter(belongs, items)
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item):
+    report = yield
+    return _without_skip(report) if _needs(item) else report
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_make_collect_report(collector):
+    """A file that skips itself shows no markers, and where the browser runs no package should be missing."""
+    report = yield
+    return _without_skip(report) if "browser" in collector.config.option.heavy else report
+
+
+def _without_skip(report):
+    if report.skipped and not hasattr(report, "wasxfail"):
+        report.outcome = "failed"
+        report.longrepr = f"{report.longrepr[2]} (this environment should have all that the test needs)"
+    return report
