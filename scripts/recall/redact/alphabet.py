@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 # No provider's token has a shorter unbroken stretch, and few ordinary words are as long.
-LONG_WORD = b"w" * 16
+_LONG_WORD = b" " + b"w" * 16
 
 _LOWER = b"abcdefghijklmnopqrstuvwxyz"
 _DIGITS = b"0123456789"
@@ -32,13 +32,17 @@ def classes(word: str) -> str:
 
 
 def long_words(plain: bytes) -> str:
-    """The words that could be tokens, with spaces between. Names such as `a-long-branch-name` are left out."""
-    mask = word_mask(plain)
-    words = []
+    """The words that could be tokens, each after a space. Names such as `a-long-branch-name` are left out."""
+    mask = b" " + word_mask(plain)
+    words = [b""]
     end = 0
-    while (start := mask.find(LONG_WORD, end)) >= 0:
-        end = mask.find(b" ", start)
-        word = plain[start:end]
-        if word.strip(_LOWER + b"_-.") or b"a" * len(LONG_WORD) in word.translate(_CLASSES):
+    while (start := mask.find(_LONG_WORD, end)) >= 0:
+        end = mask.find(b" ", start + 1)
+        word = plain[start : end - 1]
+        if word.strip(_LOWER + b"_-.") or b"a" * 16 in word.translate(_CLASSES):
             words.append(word)
     return b" ".join(words).decode()
+
+
+def word_set(text: str) -> frozenset[str]:
+    return frozenset(text.split())

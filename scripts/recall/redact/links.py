@@ -18,12 +18,14 @@ _CLOSING = r"""\\?["'`]?[\]*]{0,2} {0,40}"""
 _ASSIGNMENT = _CLOSING + r"(?::=|=>|[?=!]?==?|:-(?=\S)|:(?!:)(?:\*\*(?= ))?|：|は|是|\|\||\?\?)[ \t]{0,40}"
 _ANNOTATED = r"""[ :][\w &'|.\[\]]{1,30}?= ?(?=[bfr]?["'])"""
 _VALUE_FIELD = r"""["']?,?\s{1,40}["']?[vV]alue["']? ?[:=] ?"""
-_ARGUMENT = r"""(?:["']\)?, ?|\()(?=["'])"""
+_ARGUMENT = r"""(?:["'], ?|\()(?=["'])"""
 _BLOCK = r"[|>][+-]?\r?\n([ \t]{1,40})(\S.*(?:\n\1.*)*)"
 _QUOTED = r"""(?s)[bfr@]?(?:\"\"\"\s*(.+?)\s*\"\"\"|\\"(.*?)\\"|"((?:[^"\\\n]|\\.)*)|'((?:[^'\n]|'')*)|`([^`\n]*))"""
 # Up to a space, a closing quote or tag, or the next pair of a query or connection string.
 _BARE = r"""(?:(?!(?:[;&,]|\\n)[A-Za-z_][\w ]{1,30}=|(?:\\n)?\\?["'`](?!\w)|</)\S)*"""
 
+_SIGNS = (":", "=", "：", "は", "是", "||", "??", "?=", "!=")
+_ABOUT_FLAGS = ("flag", "option", "argument", "parameter", "switch", "instead", "PASSWORD", "password")
 _VERBS = ("is", "was", "to", "be", "now", "as", "=", "->", "→")
 _BREAKS = (".", ",", ";", "?", "!")
 _PROSE_REACH = 7  # words
@@ -32,20 +34,17 @@ _PROSE_REACH = 7  # words
 def value_after(text: str, start: int, end: int, kind: str, least: int) -> tuple[int, int] | None:
     """Where the secret is, for the name at `text[start:end]`. `least` is the grade that the name asks of a literal."""
     following = text[end : end + 80]
-    sign = following.lstrip("\\\"'`]* ")[:1]
-    if sign and sign in ":=：は是|?!" and (link := _match(_ASSIGNMENT, text, end)):
-        if found := _assigned(text, start, end, link.end(), least):
-            return found
-    if '"' in following or "'" in following or "alue" in following:
-        if found := _in_code(text, end, following, least):
-            return found
-    if following[:1] == ">" and "</" in text[end : end + _SAMPLE] and text[start - 1 : start] != "/":
-        return _value_at(text, end + 1, least, least)
-    if following[:1] != " ":
+    if found := _assigned(text, start, end, least) or _in_code(text, end, following, least):
+        return found
+    if following[:1] == ">" and "</" in text[end : end + _SAMPLE] and text[start - 1 : start] == "<":
+        return _value_at(text, end + 1, least, least, is_code=False)
+    if following[:1] != " " or following[1:2] == "-":
         return None
     if _takes_argument(text, start, end):
-        return None if following[1:2] == "-" else _value_at(text, end + 1, least, _bare_argument(kind, least))
-    return _in_prose(text, end, kind, least)
+        word = following[1:].partition(" ")[0].rstrip(".,")
+        is_plain = kind == "password" and word not in _ABOUT_FLAGS
+        return _value_at(text, end + 1, least, least if is_plain else max(least, ODD), is_code=not is_plain)
+    return _in_prose(text, end, kind, least, is_verb=text[start:end].lower() == "pass")
 
 
 def _match(pattern: str, text: str, start: int, end: int | None = None) -> re.Match[str] | None:
@@ -58,12 +57,12 @@ def _takes_argument(text: str, start: int, end: int) -> bool:
     )
 
 
-def _bare_argument(kind: str, least: int) -> int:
-    return least if kind == "password" else max(least, ODD)
-
-
-def _assigned(text: str, start: int, end: int, at: int, least: int) -> tuple[int, int] | None:
-    name, link = text[start:end], text[end:at]
+def _assigned(text: str, start: int, end: int, least: int) -> tuple[int, int] | None:
+    if not text[end : end + 44].lstrip("\\\"'`]* \t").startswith(_SIGNS) or not (
+        sign := _match(_ASSIGNMENT, text, end)
+    ):
+        return None
+    name, link, at = text[start:end], sign[0], sign.end()
     line = text[at : at + _SAMPLE].partition("\n")[0]
     if line[:1] in ("|", ">") and (block := _match(_BLOCK, text, at)):
         return block.span(2) if grade(block[2].partition("\n")[0]) >= least else None
@@ -79,7 +78,7 @@ def _assigned(text: str, start: int, end: int, at: int, least: int) -> tuple[int
         setting = line.partition(" #")[0].rstrip()
         if _is_plain_setting(name, setting) and len(line) < _SAMPLE:
             return at, at + len(setting)
-    return _value_at(text, at, least, max(least, ODD))
+    return _value_at(text, at, max(least, ODD) if line[:1] == "`" else least, max(least, ODD))
 
 
 def _is_plain_setting(name: str, value: str) -> bool:
@@ -91,33 +90,38 @@ def _is_plain_setting(name: str, value: str) -> bool:
         return len(value) >= 4
     if len(words) > 1:
         return "pass" in name.lower() and not name.istitle() and not is_sentence(value)
-    return len(value) >= 4 and value.islower() and value != name.lower() and not name.istitle()
+    return len(value) >= 4 and value.islower() and not name.lower().endswith(value) and not name.istitle()
 
 
 def _in_code(text: str, end: int, following: str, least: int) -> tuple[int, int] | None:
-    if "alue" in following and (link := _match(_VALUE_FIELD, text, end)):
+    if "alue" in following[:50] and following[0] in "\"'\r\n" and (link := _match(_VALUE_FIELD, text, end)):
         return _value_at(text, link.end(), least, least, is_code=False)
-    if "=" in following and (link := _match(_ANNOTATED, text, end)) and link[0].count(" ") <= 4:
+    declared, _, value = following.partition("=")
+    if (
+        value.lstrip(" bfr").startswith(("'", '"'))
+        and declared.count(" ") <= 3
+        and (link := _match(_ANNOTATED, text, end))
+    ):
         return _value_at(text, link.end(), least if link[0][0] == ":" else max(least, ODD), RANDOM)
-    if following[0] in "\"'(" and (link := _match(_ARGUMENT, text, end)):
+    if following.startswith(('",', "',", '("', "('")) and (link := _match(_ARGUMENT, text, end)):
         return _value_at(text, link.end(), max(least, ODD), RANDOM)
     return None
 
 
-def _in_prose(text: str, end: int, kind: str, least: int) -> tuple[int, int] | None:
+def _in_prose(text: str, end: int, kind: str, least: int, is_verb: bool) -> tuple[int, int] | None:
     """The word after the name, or after a verb close by: "the password for staging is …"."""
-    needed = max(least, ODD) if kind == "password" else RANDOM
     at = end + 1
     previous = ""
     for word in text[at : at + _SAMPLE].partition("\n")[0].split(" ", _PROSE_REACH)[:_PROSE_REACH]:
         is_linked = previous in _VERBS or previous.endswith(":")
-        if word and (is_linked or not previous):
+        if len(word) >= 6 and not word.isalpha() and (is_linked or not previous):
             is_direct = at - end <= len(" was ")
-            bare = max(least, ODD) if is_linked and is_direct else needed
-            quoted = least if kind == "password" and is_direct and word[0] != "`" else bare
-            if word[0] in _QUOTES or (len(word) >= 6 and grade(word.rstrip(".,;)")) >= bare):
-                if found := _value_at(text, at, quoted, bare):
-                    return found
+            is_password = kind == "password" and not is_verb
+            bare = max(least, ODD) if is_password or (is_linked and is_direct) else RANDOM
+            quoted = least if is_password and is_direct and word[0] != "`" else bare
+            could_be = word[0] in _QUOTES or grade(word.rstrip(".,;)")) >= bare
+            if could_be and (found := _value_at(text, at, quoted, bare)):
+                return found
         if word.endswith(_BREAKS):
             break
         previous = word or previous
@@ -143,7 +147,7 @@ def _value_at(text: str, at: int, quoted: int, bare: int, is_code: bool = True) 
 def _is_quoted_secret(value: str, least: int) -> bool:
     is_label = value[:1].isupper() and (is_sentence(value) or value.lower().endswith("password"))
     is_variable = value.isupper() and "_" in value and value.isidentifier() and grade(value) < ODD
-    is_between_strings = value[:1] in " ,)" or value.endswith(" ")
+    is_between_strings = value[:1] in " ,)+;" or value.endswith(" ")
     return not (is_label or is_variable or is_between_strings or "${" in value) and _reaches(value, least)
 
 
@@ -169,7 +173,7 @@ def _bare_value(text: str, start: int, end: int, is_code: bool) -> str:
 
 def _is_expression(value: str) -> bool:
     """`get_token()`, `settings.API_KEY`, `keys[0]`, `Option<String>`, `token_v2`."""
-    if value[0] in "([{<" and grade(value[1:]) < RANDOM:
+    if value.lstrip("&*")[:1] in "([{<" and grade(value[1:]) < RANDOM:
         return True
     head = value.lstrip("&*!@$").replace("?.", ".").replace("!.", ".").replace("::", ".").replace("->", ".")
     for bracket in "([<{":

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
-from recall.redact.alphabet import LONG_WORD, classes, word_mask
+from functools import lru_cache
+
+from recall.redact.alphabet import classes, word_mask, word_set
 from recall.redact.values import ODD, RANDOM, WORDS
 
 # Every telling name holds one of these.
-_STEMS = ("pass", "pw", "secret", "token", "key", "auth", "cred", "bearer", "salt", "sig", "sess")
+_STEMS = ("pass", "pw", "secret", "token", "key", "auth", "cred", "bearer", "salt", "sig")
 _FOREIGN_PASSWORDS = ("パスワード", "密码", "密碼", "비밀번호", "пароль", "Пароль", "contraseña", "Contraseña")
 
 _PASSWORD_ENDINGS = (
@@ -18,23 +20,24 @@ _SECRET_ENDINGS = (
     *("authkey", "appkey", "licensekey", "accountkey", "sharedkey", "adminkey", "jwtkey", "hmackey", "secretkeybase"),
     *("apitoken", "authtoken", "accesstoken", "refreshtoken", "bottoken", "bearertoken", "privatetoken"),
 )
-_HINTS = frozenset(
-    "key keys token tokens secret secrets password passwords pass auth authorization bearer credential credentials "
-    "creds salt sig signature apikey sessionid jsessionid phpsessid".split()
+_HINTS = word_set(
+    "key keys token tokens secret secrets password passwords auth authorization bearer credential credentials "
+    "creds salt sig signature apikey"
 )
 # Words after the telling one that leave its meaning alone: `DB_PASSWORD_PROD`.
-_QUALIFIERS = frozenset(
+_QUALIFIERS = word_set(
     "prod production dev development staging test live local old new value plain raw b64 base64 hex confirm "
-    "confirmation admin root primary secondary backup".split()
+    "confirmation admin root primary secondary backup"
 )
 # Words that make it the name of something else: `cache_key`, `first_pass`, `secret_name`.
-_OTHER_SENSES = frozenset(
+_OTHER_SENSES = word_set(
     "public pub publishable cache primary foreign partition sort idempotency row object host commit page next "
-    "first second third single multi render lint test tests fingerprint".split()
+    "first second third single multi render lint test tests fingerprint"
 )
-_PROPERTIES = frozenset("id ids name file path dir url uri arn ref type hash sha version fingerprint prefix".split())
+_PROPERTIES = word_set("id ids name file path dir url uri arn ref type hash sha version fingerprint prefix")
 
 _LONGEST_NAME = 80
+_UNBROKEN = b"w" * 10  # every random value has such a stretch, even in base64
 _REACH = 120  # how far from its name a value may begin
 
 
@@ -50,8 +53,11 @@ def named_values(text: str, plain: bytes, lowered: str) -> list[tuple[str, int, 
     for start, end in sorted({*_words_with(stems, lowered, mask), *_places(foreign, text)}):
         if start < done:
             continue
-        kind, least = _meaning(text, max(start, end - _LONGEST_NAME), end)
-        if not kind or (least == RANDOM and mask.find(LONG_WORD[:10], end, end + _REACH) < 0):
+        name = text[max(start, end - _LONGEST_NAME) : end]
+        if lowered[start:end] in ("key", "token") and text.endswith(" ", 0, start):  # "API key", "cache key"
+            name = lowered[max(0, start - 12) : start - 1].rpartition(" ")[2] + " " + name
+        kind, least = _meaning(name)
+        if not kind or (least == RANDOM and mask.find(_UNBROKEN, end, end + _REACH) < 0):
             continue
         from recall.redact.links import value_after  # most turns never get here
 
@@ -82,17 +88,15 @@ def _places(words: list[str], text: str) -> list[tuple[int, int]]:
     return places
 
 
-def _meaning(text: str, start: int, end: int) -> tuple[str, int]:
+@lru_cache(maxsize=4096)
+def _meaning(name: str) -> tuple[str, int]:
     """The kind of secret that a name announces, if any, and the least grade of value that bears it out."""
-    name = text[start:end]
-    if not name.isascii():
+    if name in _FOREIGN_PASSWORDS:
         return "password", ODD
     words = _split(name)
     while len(words) > 1 and words[-1] in _QUALIFIERS:
         words.pop()
     last = words[-1]
-    if len(words) == 1 and last in ("key", "token"):
-        words = [*text[max(0, start - 12) : start].lower().split(" ")[-2:-1], last]  # "API key"
     joined = "".join(words)
     if joined.endswith(_PASSWORD_ENDINGS):
         return "password", WORDS
@@ -105,7 +109,7 @@ def _meaning(text: str, start: int, end: int) -> tuple[str, int]:
 
 def _weaker_meaning(name: str, words: list[str]) -> tuple[str, int]:
     is_variable = name.isupper() and "_" in name
-    if words[-1] in ("pass", "pw") and name not in ("PASS", "Pass"):
+    if words[-1] in ("pass", "pw") and name != "PASS":
         return "password", WORDS if is_variable else ODD
     if words[-1].endswith("token"):
         return "token", WORDS if is_variable else ODD

@@ -6,6 +6,7 @@ start again inside the stretch that it has just failed on.
 
 from __future__ import annotations
 
+from recall.redact.alphabet import classes
 from recall.redact.values import is_literal, is_odd, looks_random
 
 TYPE_CHECKING = False
@@ -43,6 +44,7 @@ _STRICT_START = r"(?:(?<![\w-])|(?<=\\[nrt])|(?<=%[0-9][0-9A-F]))"
 _ALNUM = "[A-Za-z0-9]"
 _BASE64 = "[A-Za-z0-9+/=]"
 _ARGUMENT = r"""(?:"([^"\n]{1,999})"|'([^'\n]{1,999})'|([^\s"'`-][^\s"'`]*))"""
+_LOGIN = r"""[ =]?(?:"[^\s:"]{1,99}:([^"\n]{1,999})"|'[^\s:']{1,99}:([^'\n]{1,999})'|[\w.@$-]{1,99}:([^\s"'`]+))"""
 _SAME_COMMAND = r"(?:[^\n|;&]|(?<=\\)\n){0,200}?"
 _KEY_HEADER = r"-{4,5} ?BEGIN [A-Z0-9 ]{0,24}PRIVATE KEY(?: BLOCK)? ?-{4,5}"
 _KEY_LINE_BREAK = r"""(?:\\{1,2}[nr]|[\s"',>#-]|\+(?=\s)|\d{1,5}[\t→:|])"""
@@ -57,11 +59,13 @@ def _token(kind: str, prefixes: str, body: str, accepts: Callable[[str], bool] =
 def _flag(programs: tuple[str, ...], flag: str, gap: str = "[ =]?", within: str = _SAME_COMMAND) -> Rule:
     """A password after a one-letter flag, which means something else to other programs."""
     pattern = rf"\b(?:{'|'.join(programs)}){within} {flag}{gap}{_ARGUMENT}"
-    return Rule("password", (flag.lower(),), pattern, _is_password, programs)
+    return Rule("password", (f" {flag.lower()}",), pattern, _is_password, programs)
 
 
 def _is_machine_made(token: str) -> bool:
-    return looks_random(token) or max(map(len, token.replace("_", "-").split("-"))) >= 20
+    """False for branches and packages that share a prefix with a token, such as `sk-fix-login-redirect`."""
+    longest_part = max(map(len, token.replace("_", "-").split("-")))
+    return longest_part >= 20 or looks_random(token) or classes(token).count("aA") >= 2
 
 
 def _has_key_body(block: str) -> bool:
@@ -94,11 +98,11 @@ TOKENS = (
     _token("Anthropic key", "sk-ant-", r"[\w-]{16}", _is_machine_made),
     _token("OpenRouter key", "sk-or-", r"[\w-]{20}", _is_machine_made),
     _token("OpenAI key", "sk-proj- sk-svcacct- sk-admin-", r"[\w-]{16}", _is_machine_made),
-    _token("API key", "sk-", r"[\w-]{16}", _is_machine_made),
+    _token("API key", "sk-", r"[\w-]{20}", _is_machine_made),
     _token("Stripe key", "sk_live_ sk_test_ rk_live_ rk_test_ whsec_", _ALNUM + "{12}[A-Za-z0-9+/=]*"),
     _token("API key", "sk_", _ALNUM + "{30}"),
     _token("GitHub token", "ghp_ gho_ ghu_ ghs_ ghr_ github_pat_", _ALNUM + "{16}"),
-    _token("GitLab token", "glpat- gldt- glrt- glptt- glcbt-", r"[\w-]{18,}(?:\.\w{2}\.\w+)?", _is_machine_made),
+    _token("GitLab token", "glpat- gldt- glrt- glptt- glcbt-", r"[\w-]{18,}(?:\.\w{2}\.\w+)?"),
     _token("AWS key", "AKIA ASIA", "[A-Z0-9]{16}(?![A-Za-z])"),
     _token("AWS token", "IQoJb3JpZ2lu FwoGZXIvYXdz ABSKQmVkcm9j", _BASE64 + "{40,}"),
     _token("Google key", "AIza GOCSPX-", r"[\w-]{24}"),
@@ -145,36 +149,37 @@ TOKENS = (
     _token("private key", "AGE-SECRET-KEY-1", "[A-Z0-9]{50}"),
     _token("private key", "LS0tLS1CRUdJTi b3BlbnNzaC1rZXk", _BASE64 + "{40,}"),
     Rule("JWT", ("eyJ",), _STRICT_START + r"eyJ[\w-]{8,}={0,2}(?:\.[\w-]*={0,2}){1,3}\.[\w-]*"),
+    Rule("Telegram token", (" AA",), r"(?<!\d)\d{8,10}:AA[\w-]{30,}"),
     Rule("Terraform token", (".atlasv1.",), r"\b\w{14}\.atlasv1\.[\w=-]{40,}"),
     Rule("Mailchimp key", ("-us1", "-us2"), r"\b[0-9a-f]{32}-us\d{1,2}\b"),
 )
 
-# Triggers and company are looked for in the whole text, in lower case.
+# Triggers and company are looked for in the whole text, in lower case. One-character triggers are far the fastest.
 PHRASES = (
     Rule(
         "private key",
-        ("private key",),
+        ("private",),
         _KEY_HEADER + r"[^-]*(?:-(?!---)[^-]*)*-{4,5} ?END [A-Z0-9 ]{1,44}-{4,5}",
         _has_key_body,
         ("--end ", "-- end "),
     ),
     Rule(  # with no end marker: the lines of base64 that follow, down to a short last one
         "private key",
-        ("private key",),
+        ("private",),
         rf"{_KEY_HEADER}(?:{_KEY_LINE_BREAK}{{0,80}}(?:(?:Proc-Type|DEK-Info|Version|Comment): [^\n\\]*|"
         rf"{_BASE64}{{16,}}))+(?:(?:\s{{1,40}}|\\n){_BASE64}+(?![^\r\n\\\"']))?",
         company=("--begin ", "-- begin "),
     ),
-    Rule("private key", ("private-lines",), rf"Private-Lines: \d+\s+({_BASE64}+(?:\s+{_BASE64}{{16,}})*)"),
+    Rule("private key", ("private",), rf"Private-Lines: \d+((?:\s+{_BASE64}+(?!\S))+)", company=("private-lines",)),
     Rule(
         "password",
-        ("://",),
+        ("@",),
         r"""://[^\s/:"'`]{0,128}:([^\s"'`]{1,256}?)@(?=[\w\[${][^\s@/"'`,]{0,256}(?![^\s/"'`,]))""",
         _is_url_password,
-        ("@",),
+        ("://",),
     ),
-    Rule("token", ("://",), r"://([\w-]{20,}):?@", looks_random, ("@",)),
-    Rule("password", ("@tcp(",), r"\w:([^\s:]{1,128})@tcp\(", is_literal),
+    Rule("token", ("@",), r"://([\w-]{20,}):?@", looks_random, ("://",)),
+    Rule("password", ("@",), r"\w:([^\s:]{1,128})@tcp\(", is_literal, ("@tcp(",)),
     Rule(
         "webhook",
         ("://",),
@@ -182,51 +187,48 @@ PHRASES = (
         r"webhook\.office\.com/webhookb2|hooks\.zapier\.com/hooks/catch)/([\w/@-]{12,})",
         company=("hooks.slack", "api/webhooks", "webhook.office", "hooks.zapier"),
     ),
-    Rule("Telegram token", (":aa",), r"(?<!\d)\d{8,10}:AA[\w-]{30,}"),
-    Rule("Azure secret", ("q~",), r"[\w~.]{3}[78]Q~[\w~.-]{31,}"),
+    Rule("Azure secret", ("~",), r"[\w~.]{3}[78]Q~[\w~.-]{31,}", company=("q~",)),
+    Rule(
+        "password hash",
+        ("$",),
+        r"\$(?:2[abxy]\$\d\d|6|argon2\w{1,2})\$[\w./+$=,]{40,}",
+        company=("$2a$", "$2b$", "$2x$", "$2y$", "$6$", "$argon2"),
+    ),
     Rule(
         "credentials",
         ("authorization",),
-        r"""(?i)authorization\\?["']?\]?[ \t]{0,8}[:=,][ \t]{0,8}\\?["'`]?(?:bearer|basic|token|bot|apikey|ntlm|"""
-        r"negotiate) +([\w.~+/=:|-]*[\w=])",
+        r"""(?i)authorization\\?["']?\]? {0,8}[:=,] {0,8}\\?["'`]?(?:bearer|basic|token|bot|apikey|ntlm|negotiate)"""
+        r" +([\w.~+/=:|-]*[\w=])",
         _is_credential,
         ("bearer ", "basic ", "token ", "bot ", "apikey ", "ntlm ", "negotiate "),
     ),
     Rule(
         "cookie",
         ("cookie",),
-        r"""(?i)(?:cookie\\?["']?:|--cookie) {0,8}\\?["']?([\w.-]{1,80}=(?:"[\w%.=-]+"|[^\s;"'`\\]*)"""
-        r"""(?:; ?[\w.-]{1,80}=(?:"[\w%.=-]+"|[^\s;"'`\\]*))*)""",
+        r"""(?i)(?:cookie\\?["']?:|--cookie) {0,8}\\?["']?((?:[\w.-]{1,80}=(?:"[\w%.=-]+"|[^\s;"'`\\]*)"""
+        r"(?:; ?(?=[\w.-]{1,80}=))?)+)",
         _has_cookie_value,
         ("cookie:", 'cookie"', "cookie'", "cookie\\", "--cookie"),
     ),
-    Rule("cookie", ("-b",), rf"\bcurl{_SAME_COMMAND} -b {_ARGUMENT}", _has_cookie_value, ("curl ",)),
-    Rule(
-        "password",
-        ("-u", "-a"),
-        r""" (?:-u|--user|--proxy-user|-a|--auth)[ =]?(?:"[^\s:"]{1,99}:([^"\n]{1,999})"|'[^\s:']{1,99}:([^'\n]{1,999})'|"""
-        r"""[\w.@$-]{1,99}:([^\s"'`]+))""",
-        _is_password,
-        ("curl ", "http "),
-    ),
+    Rule("cookie", ("curl ",), rf"\bcurl{_SAME_COMMAND} -b {_ARGUMENT}", _has_cookie_value, (" -b ",)),
+    Rule("password", ("curl ",), rf" (?:-[a-zA-Z]{{0,4}}u|--user|--proxy-user){_LOGIN}", _is_password, ("u ", "-u")),
+    Rule("password", (" -a",), rf"\bhttps? (?:{_SAME_COMMAND} )?-a{_LOGIN}", _is_password, ("http ", "https ")),
     _flag(("mysql", "mariadb", "7z"), "-p", gap=""),
     _flag(("sshpass",), "-p", within=""),
     _flag(("docker login", "podman login", "registry login", "az login", "oc login", "mongo", "twine"), "-p"),
-    _flag(("sqlcmd", "mosquitto_", "bcp "), "-P"),
-    _flag(("zip ",), "-P"),
+    _flag(("sqlcmd", "mosquitto_", "bcp ", "zip ", "unzip "), "-P"),
     _flag(("redis-cli", "valkey-cli"), "-a"),
-    _flag(("ldapsearch", "ldapadd", "ldapmodify", "-generic-password"), "-w"),
-    Rule("password", ("pass",), r"""-pass(?:in|out|word)? ["']?pass:([^\s"']+)""", is_literal, ("pass:",)),
+    _flag(("ldap", "-generic-password"), "-w"),
+    Rule("password", (" -p",), r"""-pass(?:in|out|word)? ["']?pass:([^\s"']+)""", is_literal, ("pass:",)),
     Rule(
         "password",
-        ("pass",),
+        ("htpasswd -",),
         rf"htpasswd -[a-zA-Z]{{0,4}}b[a-zA-Z]{{0,4}} (?:[\w/.-]{{0,99}}[./][\w-]{{1,99}} )?[\w.-]{{1,99}} {_ARGUMENT}",
         is_literal,
-        ("htpasswd -",),
     ),
     Rule(
         "password",
-        ("pass", "sudo"),
+        ("|",),
         rf"echo (?:-n )?{_ARGUMENT} ?\| ?(?:sudo -S|(?:sudo )?chpasswd|[^\n|]{{0,200}}--password-stdin)",
         is_literal,
         ("sudo -s", "chpasswd", "--password-stdin"),
@@ -238,5 +240,4 @@ PHRASES = (
         is_literal,
         ("by '", 'by "'),
     ),
-    Rule("password hash", ("$2", "$6$", "$argon2"), r"\$(?:2[abxy]\$\d\d|6|argon2\w{1,2})\$[\w./+$=,]{40,}"),
 )

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from recall.redact.alphabet import classes
+from recall.redact.alphabet import classes, word_set
 
 NOTHING = 0  # stands for a value and is none: `${API_KEY}`, `<your key>`, `null`, a path
 WORDS = 1  # `swordfish`, `correct-horse`, `1234`
@@ -12,12 +12,8 @@ RANDOM = 3  # made by a machine
 _RANDOM_LENGTH = 16
 
 
-def _words(text: str) -> frozenset[str]:
-    return frozenset(text.split())
-
-
 # What follows a secret's name in types, schemas, settings and reports.
-_NON_VALUES = _words(
+_NON_VALUES = word_set(
     "true false yes no on off null nil none undefined empty unset missing required optional enabled disabled default "
     "string str text bytes int integer number bool boolean any object varchar secretstr unknown read write inherit "
     "include omit same-origin bearer basic digest token key secret value input prompt env hidden masked redacted "
@@ -25,7 +21,7 @@ _NON_VALUES = _words(
     "base64 utf8 utf-8 sha1 sha256 sha-256 sha512 md5 argon2 argon2id pbkdf2 aes256 aes-256 hs256 rs256 es256 "
     "ed25519 oauth2 oauth2.0 2fa 1password auth0 k8s i18n e2e s3 ec2 uint8array int32 int64 uint32 uint64 u32 u64"
 )
-_SENTENCE_WORDS = _words(
+_SENTENCE_WORDS = word_set(
     "a an the is are was be been must should can will not no to of for from in on at by with and or if when it this "
     "that your use uses used see has have via as enter required invalid"
 )
@@ -33,8 +29,8 @@ _PLACEHOLDER_OPENINGS = (
     *("${", "$(", "{{", "#{", "%(", "%s", "$env:", "\\(", "your-", "your_", "your ", "yourapi", "insert_", "replace_"),
     *("/", "./", "../", "~/", "c:\\", "http://", "https://", "op://", "arn:", "vault:", "env:", "process.env", "os."),
 )
-_PLACEHOLDER_ENDINGS = ("...", "…", "_here", "-here", "xxxx", "****")
-_FILE_ENDINGS = _words("pem key crt json yaml yml toml txt env md py js ts tsx go rs rb sh png jpg pdf csv html log")
+_ELISIONS = ("...", "…", "xxx", "***")
+_FILE_ENDINGS = word_set("pem key crt json yaml yml toml txt env md py js ts tsx go rs rb sh png jpg pdf csv html log")
 _BRACKETS = ("<>", "[]", "{}", "()", "%%")
 
 
@@ -43,9 +39,9 @@ def grade(value: str) -> int:
         return NOTHING
     if looks_random(value):
         return RANDOM
-    shape = classes(value)
-    if " " in value:
+    if " " in value or _is_compound(value):
         return WORDS
+    shape = classes(value)
     has_symbol = any(symbol in value.rstrip("!?*") for symbol in "!@#$%^&*+?~")
     has_letter = "a" in shape or "A" in shape
     mixed = "a0" in shape or "A0" in shape or "0a" in shape or "0A" in shape
@@ -77,16 +73,24 @@ def is_sentence(value: str) -> bool:
     return " " in value and not _SENTENCE_WORDS.isdisjoint(value.lower().split())
 
 
+def _is_compound(value: str) -> bool:
+    """`base64-encoded`, `256-bit`."""
+    head, _, tail = value.lower().partition("-")
+    return tail.isalpha() and (head in _NON_VALUES or head.isdigit())
+
+
 def _is_placeholder(value: str) -> bool:
     lowered = value.lower()
     if len(value) < 3 or lowered in _NON_VALUES or lowered in _SENTENCE_WORDS or not lowered.strip("x*•.-_#=|`? "):
         return True
     if value[0] == "/" and value.count("/") < 4 and "." not in value and looks_random(value):
         return False  # base64, not a path
-    if lowered.startswith(_PLACEHOLDER_OPENINGS) or lowered.endswith(_PLACEHOLDER_ENDINGS):
+    if lowered.startswith(_PLACEHOLDER_OPENINGS) or lowered.endswith(("_here", "-here")):
         return True
+    if lowered.endswith(_ELISIONS):  # `sk-...`, but not the better part of a real key
+        return not looks_random(value.rstrip("xX*.…"))
     if value[0] + value[-1] in _BRACKETS:
         return not looks_random(value[1:-1])
-    if value[0] == "$" and value[1:].replace(".", "_").isidentifier():
-        return value.isupper() or not any(map(str.isdigit, value[:-1]))
+    if value[0] == "$" and (name := value[1:].partition("/")[0].replace(".", "_")).isidentifier():
+        return name.isupper() or not any(map(str.isdigit, name[:-1]))
     return "." in value and lowered.rpartition(".")[2] in _FILE_ENDINGS
