@@ -38,7 +38,7 @@ def backend(request, monkeypatch):
     if request.param == "numpy":
         pytest.importorskip("numpy")
         monkeypatch.setattr(pagerank, "NUMPY_FROM", 0)
-        monkeypatch.delattr(pagerank, "_python_product")
+        monkeypatch.delattr(pagerank, "_python_spread")
 
 
 @pytest.mark.parametrize("seed", range(6))
