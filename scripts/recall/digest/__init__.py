@@ -1,0 +1,1 @@
+"""Condense the history into the handoff that the next session reads. `compose` is the way in."""
