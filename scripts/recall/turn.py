@@ -49,7 +49,17 @@ class Turn(Record):
     id: str  # twelve hex digits, the same wherever and whenever the turn is read
     session: str  # the agent's full session id
     agent: str  # "claude-code", "opencode", "codex" or "cursor"
-    time: str  # when it began, in UTC: "2026-08-03T09:14:07Z"
+    time: str  # when it began, in UTC to the millisecond: "2026-08-03T09:14:07.250Z"
     branch: str  # empty outside git, or if unknown
     entries: tuple[Entry, ...]
     scripted: bool = False  # from a headless run, with nobody at the keyboard
+
+
+def opening_words(turn: Turn) -> str:
+    """What stands for a turn in a list: the user's first words, or else whatever came first."""
+    texts = sorted((entry for entry in turn.entries if entry.text), key=lambda entry: entry.kind not in USER_KINDS)
+    return texts[0].text if texts else ""
+
+
+def as_json(turn: Turn) -> dict[str, object]:
+    return {**turn._asdict(), "entries": [entry._asdict() for entry in turn.entries]}

@@ -1,0 +1,100 @@
+"""Reading and writing files so that a crash leaves them whole and only their owner can read them."""
+
+from __future__ import annotations
+
+import codecs
+import os
+from _thread import get_ident
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+
+PRIVATE = 0o600
+TEMPORARY = ".tmp"
+_BINARY = getattr(os, "O_BINARY", 0)
+
+
+def read(path: str, limit: int = -1) -> bytes:
+    """A file's bytes; none if it does not exist."""
+    try:
+        with open(path, "rb") as stream:
+            return stream.read(limit)
+    except (FileNotFoundError, NotADirectoryError):
+        return b""
+
+
+def decode(data: bytes) -> str:
+    """The text of a file that a person saved, in whichever encoding their editor chose, with "\\n" line ends."""
+    if data.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
+        text = data.decode("utf-32", "replace")
+    elif data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        text = data.decode("utf-16", "replace")
+    elif 0 in data[:2]:
+        text = data.decode("utf-16-be" if data[0] == 0 else "utf-16-le", "replace")
+    else:
+        try:
+            text = data.decode("utf-8")
+        except UnicodeDecodeError:
+            text = data.decode("cp1252", "replace")
+    return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def replace(path: str, content: bytes | Iterable[bytes], *, mode: int = PRIVATE, durable: bool = False) -> None:
+    """Build beside the target, then rename. `durable` also waits for the disk, for what cannot be rebuilt."""
+    temporary = f"{path}.{os.getpid()}-{get_ident()}{TEMPORARY}"
+    remove(temporary)
+    try:
+        with open(os.open(temporary, os.O_WRONLY | os.O_CREAT | os.O_EXCL | _BINARY, mode), "wb") as stream:
+            stream.writelines([content] if isinstance(content, bytes) else content)
+            if durable:
+                stream.flush()
+                os.fsync(stream.fileno())
+        os.replace(temporary, path)
+    except BaseException:
+        remove(temporary)
+        raise
+
+
+def append(path: str, data: bytes) -> int:
+    """Add all of `data` or, on a full disk, none of it. Returns where it begins."""
+    descriptor = os.open(path, os.O_WRONLY | os.O_CREAT | os.O_APPEND | _BINARY, PRIVATE)
+    try:
+        start = os.fstat(descriptor).st_size
+        unwritten = memoryview(data)
+        try:
+            while unwritten:
+                unwritten = unwritten[os.write(descriptor, unwritten) :]
+        except OSError as error:
+            os.ftruncate(descriptor, start)
+            error.filename = path
+            raise
+        return start
+    finally:
+        os.close(descriptor)
+
+
+def remove(path: str) -> None:
+    try:
+        os.remove(path)
+    except FileNotFoundError:
+        pass
+
+
+def make_folder(path: str) -> None:
+    os.makedirs(path, 0o700, exist_ok=True)
+
+
+def stamp(path: str) -> str:
+    """Text that changes whenever the file does; empty if there is no such file."""
+    try:
+        status = os.stat(path)
+    except OSError:
+        return ""
+    return f"{status.st_size}-{status.st_mtime_ns}-{status.st_ino}"
+
+
+def is_inside(path: str, folder: str) -> bool:
+    """Whether `path` is `folder` or lies below it, going by their names alone."""
+    path, folder = os.path.normcase(path), os.path.normcase(folder)
+    return path == folder or path.startswith(folder.rstrip(os.sep) + os.sep)

@@ -1,0 +1,1 @@
+"""The `.recall` folder: where it is, what it holds, and how it is kept safe to use."""

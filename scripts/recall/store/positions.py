@@ -1,0 +1,30 @@
+"""How far each live session's transcript has been read. Losing this costs time, never a turn."""
+
+from __future__ import annotations
+
+from recall.record import Record
+from recall.store import cache
+from recall.store.project import Project
+
+_FILE = "positions.json"
+_KEPT = 100  # sessions; every hook looks at each, and an older one was caught up long ago
+
+
+class Position(Record):
+    agent: str
+    path: str
+    offset: int = 0  # where to read on from
+    landmark: int = 0  # a checksum of the bytes before `offset`, which tells a rewritten file
+    size: int = 0  # how large the file was when last read
+
+    def rewound(self) -> Position:
+        return Position(self.agent, self.path)
+
+
+def load(project: Project) -> dict[str, Position]:
+    """By session id, since a transcript can move; least recently active first."""
+    return {session: Position(*row) for session, row in (cache.load(project, _FILE) or {}).items()}
+
+
+def save(project: Project, positions: dict[str, Position]) -> None:
+    cache.save(project, _FILE, dict(list(positions.items())[-_KEPT:]))
