@@ -1,0 +1,1 @@
+"""`history.md`: its format, and the ways to add to it and read it back."""

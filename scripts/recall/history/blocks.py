@@ -1,0 +1,106 @@
+"""A block of the history as bytes, and back. docs/formats.md describes the format.
+
+The history is append-only, so a turn that goes on after it was recorded gets a further block with the same id.
+"""
+
+from __future__ import annotations
+
+import json
+
+from recall import clock
+from recall.history.entries import read_entries, write_entries
+from recall.history.escape import escape_line
+from recall.record import Record
+from recall.turn import Turn
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable, Iterator
+
+FORMAT = 1
+FORMAT_MARK = b"<!-- recall history, format "
+PREAMBLE = b"# Project history\n\n%s%d -->\n\n" % (FORMAT_MARK, FORMAT)
+OPENING = b"<!-- turn "
+CLOSING = b"<!-- end "
+
+# When both sides of a git merge share more than three lines in a row, git keeps them once and shuffles the two
+# blocks together. So in a shared history every fourth line carries the turn's id.
+_STITCH_EVERY = 4
+
+
+class Block(Record):
+    turn: Turn  # with this block's entries only
+    skip: int = 0  # how many of the turn's entries stand in earlier blocks
+    total: int = 0  # how many are recorded once this block is
+    early: str = ""  # the fingerprint of a reply that was recorded before the transcript had it
+
+
+def write_block(block: Block, *, stitched: bool = False) -> bytes:
+    turn = block.turn
+    fields: dict[str, object] = {"session": turn.session, "agent": turn.agent, "time": turn.time, "total": block.total}
+    optional = {"branch": turn.branch, "scripted": turn.scripted, "skip": block.skip, "early": block.early}
+    fields.update((name, value) for name, value in optional.items() if value)
+    header = json.dumps(fields, separators=(",", ":")).replace(">", "\\u003e").replace("<", "\\u003c")
+    title = (f"{clock.to_minute(turn.time)} UTC", turn.agent, turn.branch, "continued" if block.skip else "")
+    lines = ["## " + escape_line(" · ".join(filter(None, title))), *write_entries(turn.entries), ""]
+    if stitched:
+        for number in range(_STITCH_EVERY - 1, len(lines), _STITCH_EVERY):
+            lines[number] += f"<!--{turn.id}-->"
+    identity = turn.id.encode()
+    return b"%s%s %s -->\n%s\n%s%s -->\n\n" % (
+        OPENING, identity, header.encode(), "\n".join(lines).encode(), CLOSING, identity
+    )  # fmt: skip
+
+
+def read_header(line: bytes) -> Block | None:
+    """The block that an opening line announces, without its entries; None if the line is damaged."""
+    identity, _, rest = line[len(OPENING) :].decode("utf-8", "replace").partition(" ")
+    try:
+        fields = json.loads(rest.rstrip().removesuffix("-->"))
+        texts = [fields.get(name, "") for name in ("session", "agent", "time", "branch", "early")]
+        counts = [fields.get(name, 0) for name in ("skip", "total")]
+    except (ValueError, AttributeError, RecursionError):
+        return None
+    if not (
+        identity.isalnum() and all(type(t) is str for t in texts) and all(type(n) is int and n >= 0 for n in counts)
+    ):
+        return None
+    session, agent, time, branch, early = texts
+    turn = Turn(identity, session, agent, time, branch, (), bool(fields.get("scripted")))
+    return Block(turn, counts[0], counts[1], early if early.isalnum() else "")
+
+
+def read_block(data: bytes) -> Block | None:
+    opening, _, rest = data.partition(b"\n")
+    block = read_header(opening)
+    if block is None:
+        return None
+    text = rest.decode("utf-8", "replace").replace("\r\n", "\n").replace(f"<!--{block.turn.id}-->", "")
+    lines = text.split("\n")
+    entries = read_entries(_own_side(lines) if "\n=======\n" in text or "\n>>>>>>>" in text else lines)
+    return block._replace(turn=block.turn._replace(entries=tuple(entries)))
+
+
+def join_blocks(blocks: Iterable[Block]) -> list[Turn]:
+    """Whole turns, oldest first. Entries go by their position, so a block that a merge repeats counts once."""
+    turns: dict[str, Turn] = {}
+    for block in blocks:
+        known = turns.get(block.turn.id)
+        if known:
+            entries = known.entries[: block.skip] + block.turn.entries + known.entries[block.total :]
+            turns[known.id] = known._replace(entries=entries)
+        else:
+            turns[block.turn.id] = block.turn
+    return sorted(turns.values(), key=lambda turn: turn.time)
+
+
+def _own_side(lines: list[str]) -> Iterator[str]:
+    """The lines of a block that an unresolved merge has shuffled with another. Its first marker tells its side."""
+    own = here = ""
+    for line in lines:
+        side = {"<<<<<<<": "ours", "|||||||": "base", "=======": "theirs", ">>>>>>>": ""}.get(line[:7])
+        if side is not None:
+            own = own or ("ours" if side else "theirs")
+            here = side
+        elif here in ("", own):
+            yield line

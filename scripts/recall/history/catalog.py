@@ -1,0 +1,129 @@
+"""A disposable table of contents for the history, so that no hook has to read the history itself.
+
+Each block is listed twice, under its turn and under its session, in one of a few dozen append-only shards. A state
+file vouches for the shards and for the history's stamp. If anything differs from it, after a crash, a pull or an edit,
+the catalog is made anew. Use it with the store locked.
+"""
+
+from __future__ import annotations
+
+import json
+import os
+from zlib import crc32
+
+from recall import files
+from recall.history.blocks import Block
+from recall.history.recent import Session, keep_recent, note_block
+from recall.history.scan import Place, scan
+from recall.ids import short_session, stable_id
+from recall.store import cache
+from recall.store.project import CACHE, Project, history_stamp
+from recall.turn import Turn
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable, Iterator
+
+_STATE = "catalog.json"
+_FOLDER = "catalog"
+_SHARDS = 64
+_BATCH = 5000  # blocks held in memory while the catalog is made anew
+
+
+class Catalog:
+    def __init__(self, project: Project) -> None:
+        self.project = project
+        self._shards: dict[int, bytes] = {}
+        state = cache.load(project, _STATE) or {}
+        # Changes whenever the history did anything but grow by Recall's own appends.
+        self.generation: str = state.get("generation", "")
+        self.turns: int = state.get("turns", 0)
+        self.recent = {row[0]: Session(*row) for row in state.get("recent", ())}
+        self._checksums: list[int] = state.get("checksums", [])
+        self.is_current: bool = state.get("stamp") == history_stamp(project)
+
+    def turn_places(self, identity: str) -> Iterator[Place]:
+        """A turn's blocks, last first."""
+        return self._lookup(identity)
+
+    def session_places(self, session: str) -> Iterator[Place]:
+        """A session's blocks, last first. `session` is a full id or its short form."""
+        places = self._lookup(_session_key(session))
+        return (
+            place
+            for place in places
+            if session in (place.header.turn.session, short_session(place.header.turn.session))
+        )
+
+    def add(self, places: Iterable[Place]) -> None:
+        """List blocks that were just appended. They are vouched for once `save` is called."""
+        additions: dict[int, list[bytes]] = {}
+        for start, end, header in places:
+            turn = header.turn
+            row = json.dumps([start, end, *header[1:], *turn[:5], turn.scripted], separators=(",", ":"))
+            for key in (turn.id, _session_key(turn.session)):
+                additions.setdefault(_shard_of(key), []).append(f"\n{key} {row}".encode())
+            self.turns += not header.skip
+            note_block(self.recent, turn, end - start)
+        for shard, lines in additions.items():
+            data = b"".join(lines)
+            files.append(self._path(shard), data)
+            self._checksums[shard] = crc32(data, self._checksums[shard])
+            if shard in self._shards:
+                self._shards[shard] += data
+
+    def save(self) -> None:
+        self.recent = keep_recent(self.recent)
+        state = {"generation": self.generation, "turns": self.turns, "checksums": self._checksums}
+        cache.save(
+            self.project, _STATE, {**state, "recent": list(self.recent.values()), "stamp": history_stamp(self.project)}
+        )
+
+    def rebuild(self) -> None:
+        files.remove(self.project.path(CACHE, _STATE))
+        files.make_folder(self.project.path(CACHE, _FOLDER))
+        for shard in range(_SHARDS):
+            files.remove(self._path(shard))
+        self.generation, self.turns, self.recent = os.urandom(6).hex(), 0, {}
+        self._shards, self._checksums = {}, [0] * _SHARDS
+        batch: list[Place] = []
+        for place in scan(self.project):
+            batch.append(place)
+            if len(batch) == _BATCH:
+                self.add(batch)
+                batch = []
+        self.add(batch)
+        self.save()
+        self.is_current = True
+
+    def _lookup(self, key: str) -> Iterator[Place]:
+        data = self._read(_shard_of(key))
+        needle = f"\n{key} ".encode("utf-8", "replace")
+        found = len(data)
+        while (found := data.rfind(needle, 0, found)) >= 0:
+            stop = data.find(b"\n", found + 1)
+            row = json.loads(data[found + len(needle) : stop if stop > 0 else None])
+            start, end, skip, total, early, identity, session, agent, time, branch, scripted = row
+            yield Place(
+                start, end, Block(Turn(identity, session, agent, time, branch, (), scripted), skip, total, early)
+            )
+
+    def _read(self, shard: int) -> bytes:
+        if shard not in self._shards:
+            data = files.read(self._path(shard))
+            if crc32(data) != self._checksums[shard]:
+                self.rebuild()
+                data = files.read(self._path(shard))
+            self._shards[shard] = data
+        return self._shards[shard]
+
+    def _path(self, shard: int) -> str:
+        return self.project.path(CACHE, _FOLDER, f"{shard:02d}")
+
+
+def _session_key(session: str) -> str:
+    return "s" + stable_id(short_session(session))
+
+
+def _shard_of(key: str) -> int:
+    return crc32(key.encode("utf-8", "replace")) % _SHARDS

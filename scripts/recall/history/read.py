@@ -1,0 +1,86 @@
+"""Turns from the history: all of them, a session's, the latest, or what an id names."""
+
+from __future__ import annotations
+
+from recall.errors import RecallError
+from recall.history.blocks import join_blocks
+from recall.history.scan import Place, read_places, scan
+from recall.history.write import open_catalog
+from recall.ids import short_session
+from recall.record import Record
+from recall.store.project import Project, locked
+from recall.turn import Turn
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable, Iterator
+
+_SHORTEST_ID = 4
+
+
+class Found(Record):
+    session: str
+    turn: str = ""  # empty when the id names a whole session
+
+
+def session_turns(project: Project, session: str, max_bytes: float = float("inf")) -> list[Turn]:
+    """A session's turns, oldest first: all, or as many of the last as `max_bytes` of history hold."""
+    if not project.exists:
+        return []
+    with locked(project):
+        return turns_at(project, last_places(open_catalog(project).session_places(session), max_bytes))
+
+
+def latest_turns(project: Project, limit: int) -> list[Turn]:
+    """Oldest first. They go by their time, since an import or a merge adds old turns at the end of the file."""
+    places = list(scan(project))
+    newest = sorted(
+        {place.header.turn.id: place.header.turn.time for place in places}.items(), key=lambda pair: pair[1]
+    )
+    wanted = dict(newest[-limit:])
+    return turns_at(project, (place for place in places if place.header.turn.id in wanted))
+
+
+def last_places(last_first: Iterable[Place], max_bytes: float) -> list[Place]:
+    """Take blocks until they fill `max_bytes`, but never a turn's later blocks without its first."""
+    taken = []
+    for place in last_first:
+        taken.append(place)
+        max_bytes -= place.end - place.start
+        if max_bytes <= 0 and not place.header.skip:
+            break
+    return taken
+
+
+def turns_at(project: Project, places: Iterable[Place]) -> list[Turn]:
+    return join_blocks(read_places(project, sorted(places, key=lambda place: place.start)))
+
+
+def all_sessions(project: Project) -> Iterator[list[Turn]]:
+    """Every session's turns, holding one session in memory at a time."""
+    places: dict[str, list[Place]] = {}
+    for place in scan(project):
+        places.setdefault(place.header.turn.session, []).append(place)
+    return (turns_at(project, own) for own in places.values())
+
+
+def find(project: Project, given: str) -> Found | None:
+    """The turn or session that an id names: in full, in its short form, or by a start that fits only one."""
+    if not project.exists:
+        return None
+    with locked(project):
+        catalog = open_catalog(project)
+        found = {Found(place.header.turn.session, given) for place in catalog.turn_places(given)}
+        if found:
+            return min(found)
+        found = {Found(place.header.turn.session) for place in catalog.session_places(given)}
+    if not found and len(given) >= _SHORTEST_ID:
+        for turn in (place.header.turn for place in scan(project)):
+            if turn.id.startswith(given):
+                found.add(Found(turn.session, turn.id))
+            if turn.session.startswith(given) or short_session(turn.session).startswith(given):
+                found.add(Found(turn.session))
+    if len(found) > 1:
+        candidates = ", ".join(sorted(each.turn or each.session for each in found)[:5])
+        raise RecallError(f"The id {given!r} fits more than one thing: {candidates}", "Give it in full.")
+    return found.pop() if found else None

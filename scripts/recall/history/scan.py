@@ -1,0 +1,122 @@
+"""Finding the blocks in the history, and reading them from where they are."""
+
+from __future__ import annotations
+
+import os
+
+from recall.errors import RecallError
+from recall.history.blocks import CLOSING, FORMAT, FORMAT_MARK, OPENING, Block, read_block, read_header
+from recall.record import Record
+from recall.store import exclusions
+from recall.store.project import FORGOTTEN, HISTORY, Project
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable, Iterator
+
+_LEGACY_HEADING = b"## Session "
+_LEGACY_PROMPT = b"**You:**"
+_LEGACY_REPLY = b"**Claude:**"
+_BOM = b"\xef\xbb\xbf"
+
+
+class Place(Record):
+    """Where a block lies in the file, and what its opening line says."""
+
+    start: int
+    end: int
+    header: Block
+
+
+def scan(project: Project, start: int = 0) -> Iterator[Place]:
+    """Every whole block from byte `start` on, less forgotten ones, which a merge may have brought back."""
+    forgotten = exclusions.load(project, FORGOTTEN).ids
+    return (place for place in scan_file(project.path(HISTORY), start) if place.header.turn.id not in forgotten)
+
+
+def scan_file(path: str, start: int = 0) -> Iterator[Place]:
+    """A block counts once its closing line is there, so a torn one is passed over."""
+    if not os.path.isfile(path):
+        return
+    unclosed: dict[bytes, tuple[int, bytes]] = {}
+    old = _LegacyScan()
+    position = start
+    with open(path, "rb") as stream:
+        stream.seek(start)
+        for line in stream:
+            here, position = position, position + len(line)
+            if line[0] == 62:  # ">": most lines are quoted text
+                continue
+            if here == 0 and line.startswith(_BOM):
+                here, line = len(_BOM), line[len(_BOM) :]
+            if line.startswith(OPENING):
+                yield from old.close(here)
+                unclosed[line[len(OPENING) :].partition(b" ")[0]] = (here, line)
+            elif line.startswith(CLOSING) and line.rstrip().endswith(b"-->"):
+                begin, opening = unclosed.pop(line[len(CLOSING) :].partition(b" ")[0], (0, b""))
+                header = read_header(opening)
+                if header:
+                    yield Place(begin, position, header)
+            elif line.startswith(FORMAT_MARK):
+                _refuse_newer_format(path, line)
+                yield from old.close(here)
+            elif line.startswith((_LEGACY_HEADING, _LEGACY_PROMPT, _LEGACY_REPLY, b"# Project history")):
+                yield from old.see(here, line)
+    yield from old.close(position)
+
+
+def read_places(project: Project, places: Iterable[Place], path: str = "") -> Iterator[Block]:
+    """The blocks at `places`, with their entries."""
+    path = path or project.path(HISTORY)
+    if not os.path.isfile(path):
+        return
+    with open(path, "rb") as stream:
+        for start, end, header in places:
+            stream.seek(start)
+            data = stream.read(end - start)
+            if data.startswith(OPENING):
+                block = read_block(data)
+            else:
+                from recall.history.legacy import read_entries
+
+                entries = read_entries(data, os.path.basename(project.root), project.settings.redact_patterns)
+                block = Block(header.turn._replace(entries=entries), total=len(entries))
+            if block:
+                yield block
+
+
+def _refuse_newer_format(path: str, line: bytes) -> None:
+    version = line[len(FORMAT_MARK) :].partition(b" ")[0][:9]
+    if version.isdigit() and int(version) > FORMAT:
+        raise RecallError(f"{path} is in format {int(version)}, from a newer Recall", "Update Recall.")
+
+
+class _LegacyScan:
+    """Cuts the earlier plugin's sessions into turns. They have no closing line: each runs up to the next."""
+
+    def __init__(self) -> None:
+        self._heading = b""
+        self._seen: dict[bytes, int] = {}
+        self._open: tuple[int, Block] | None = None
+
+    def see(self, position: int, line: bytes) -> Iterator[Place]:
+        from recall.history import legacy
+
+        if line.startswith(b"# ") or legacy.read_heading(line):
+            yield from self.close(position)
+            self._heading, self._seen = line, {}
+        elif line.startswith(_LEGACY_PROMPT) or (line.startswith(_LEGACY_REPLY) and not self._open):
+            yield from self._end_turn(position)
+            # Counting only equal lines keeps a turn's id when one before it is forgotten.
+            self._seen[line] = self._seen.get(line, 0) + 1
+            header = legacy.read_header(self._heading, self._seen[line], line)
+            self._open = (position, header) if header else None
+
+    def close(self, position: int) -> Iterator[Place]:
+        self._heading = b""
+        return self._end_turn(position)
+
+    def _end_turn(self, position: int) -> Iterator[Place]:
+        if self._open:
+            yield Place(self._open[0], position, self._open[1])
+            self._open = None
