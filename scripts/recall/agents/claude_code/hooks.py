@@ -1,0 +1,72 @@
+"""What Claude Code tells a hook, and what it accepts in answer."""
+
+from __future__ import annotations
+
+import os
+
+from recall.agents.protocol import CAPTURE, COMPACTED, END, FRESH, RESUMED, SLASH_COMMAND, START, Event, Response
+from recall.agents.rows import text_at
+from recall.checkout import find_checkout
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Mapping
+    from typing import Any
+
+_CONTEXT_LIMIT = 10_000  # UTF-16 code units; one more, and the model gets only the first 2,000
+
+_KINDS = {
+    "SessionStart": START,
+    "Stop": CAPTURE,
+    "StopFailure": CAPTURE,
+    "PreCompact": CAPTURE,
+    "SessionEnd": END,
+    "UserPromptExpansion": SLASH_COMMAND,
+}
+_SOURCES = {"resume": RESUMED, "fork": RESUMED, "compact": COMPACTED}
+
+
+def read_event(payload: dict[str, Any], environment: Mapping[str, str]) -> Event | None:
+    name = text_at(payload, "hook_event_name")
+    folder = _launch_folder(environment.get("CLAUDE_PROJECT_DIR", ""), text_at(payload, "cwd"))
+    if name not in _KINDS or not folder:
+        return None
+    transcript = text_at(payload, "transcript_path")
+    return Event(
+        kind=_KINDS[name],
+        session=text_at(payload, "session_id") or os.path.basename(transcript).removesuffix(".jsonl"),
+        folder=folder,
+        transcript=transcript and os.path.abspath(os.path.expanduser(transcript)),
+        source=_SOURCES.get(text_at(payload, "source"), FRESH),
+        attended=environment.get("CLAUDE_CODE_SESSION_ATTENDED") != "0"
+        and environment.get("CLAUDE_CODE_ENTRYPOINT") != "sdk-cli",
+        prompt_id=text_at(payload, "prompt_id"),
+        reply=text_at(payload, "last_assistant_message") if name == "Stop" else "",
+        command=text_at(payload, "command_name"),
+        text=text_at(payload, "command_args"),
+    )
+
+
+def write_response(payload: dict[str, Any], response: Response) -> dict[str, Any]:
+    name = text_at(payload, "hook_event_name")
+    if response.output:
+        # Blocking the expansion is what spares the model call.
+        specific = {"hookEventName": name, "suppressOriginalPrompt": True}
+        return {"decision": "block", "reason": response.output, "hookSpecificOutput": specific}
+    answer: dict[str, Any] = {"systemMessage": response.notice} if response.notice else {}
+    if response.context:
+        answer["hookSpecificOutput"] = {"hookEventName": name, "additionalContext": response.context}
+    return answer
+
+
+def room_after(context: str) -> int:
+    return _CONTEXT_LIMIT - len(context.encode("utf-16-le", "replace")) // 2
+
+
+def _launch_folder(launched_in: str, current: str) -> str:
+    if not launched_in:
+        return current if os.path.isdir(current) else ""
+    if os.path.isdir(launched_in):
+        return launched_in
+    # `claude -w` removes its worktree before SessionEnd, and then runs the hook in the main checkout.
+    return current if os.path.isdir(current) and find_checkout(os.path.abspath(current)) else ""

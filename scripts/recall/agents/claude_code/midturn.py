@@ -1,0 +1,60 @@
+"""Messages typed while the agent works. A client files one as queue operations, as an attachment, or as both."""
+
+from __future__ import annotations
+
+from recall.agents.claude_code.words import typed_words
+from recall.agents.rows import content_at, object_at, text_at
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from recall.agents.rows import Row
+
+
+class MidTurn:
+    def __init__(self) -> None:
+        self.waiting: list[str] = []
+        self._dequeued = False
+        self._heard_once: list[tuple[str, str]] = []
+
+    def new_turn(self) -> None:
+        # A prompt that did not come off the queue shows that the queue was emptied without a row to say so.
+        if not self._dequeued:
+            self.waiting.clear()
+        self._dequeued = False
+        self._heard_once.clear()
+
+    def from_operation(self, row: Row) -> str:
+        """The user's words, if this operation handed them to the agent for the first time."""
+        operation, text = text_at(row, "operation"), content_at(row, "content")
+        if operation == "enqueue":
+            self.waiting.append(text)
+        elif operation == "popAll":
+            self.waiting.clear()
+        elif operation in ("dequeue", "remove"):
+            if text in self.waiting:
+                self.waiting.remove(text)
+            elif self.waiting and not text:
+                text = self.waiting.pop(0)
+            if operation == "remove":
+                return self._first_hearing("operation", "attachment", text)
+            self._dequeued = True
+        return ""
+
+    def from_attachment(self, attachment: Row) -> str:
+        is_typed = attachment.get("commandMode") in (None, "prompt") and is_human(attachment)
+        if attachment.get("type") != "queued_command" or not is_typed:
+            return ""
+        return self._first_hearing("attachment", "operation", content_at(attachment, "prompt"))
+
+    def _first_hearing(self, source: str, other_source: str, text: str) -> str:
+        words = typed_words(text)
+        if (other_source, words) in self._heard_once:
+            self._heard_once.remove((other_source, words))
+            return ""
+        self._heard_once.append((source, words))
+        is_bare_command = words.startswith("/") and words[1:].replace("-", "").replace(":", "").isalnum()
+        return "" if is_bare_command else words
+
+
+def is_human(row: Row) -> bool:
+    return object_at(row, "origin").get("kind") in (None, "human") and not row.get("isMeta")

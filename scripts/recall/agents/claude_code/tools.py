@@ -1,0 +1,89 @@
+"""What is kept of a tool call, once its result is known."""
+
+from __future__ import annotations
+
+import os
+import re
+
+from recall.agents.entries import Entries, task_status
+from recall.agents.outcome import command_entries
+from recall.agents.rows import content_at, object_at, objects_at, text_at
+from recall.turn import ANSWER, FILE, PENDING, PLAN, REJECTION, TASK, Entry
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from recall.agents.rows import Row
+
+_EDITORS = ("Edit", "MultiEdit", "Write", "NotebookEdit")
+_SHELLS = ("Bash", "PowerShell")
+_REFUSED = ("The user doesn't want to", "[Request interrupted", "Permission for this", "Permission to use")
+_REASON_FOLLOWS = ("the user said:", "following reason for the rejection:")
+
+
+def add_call(entries: Entries, call: Row, result: Row, details: Row) -> None:
+    """`details` is the row's `toolUseResult`, which older clients lack."""
+    tool, arguments = text_at(call, "name"), object_at(call, "input")
+    output = content_at(result, "content")
+    failed = result.get("is_error") is True
+    if tool == "ExitPlanMode":
+        plan = text_at(arguments, "plan") or text_at(details, "plan")
+        if plan.strip():
+            entries.add(Entry(PLAN, plan.strip()))
+    if failed and output.startswith(_REFUSED):
+        entries.add(*_rejection(tool, arguments, output))
+    elif tool in _SHELLS:
+        if not output.startswith("<tool_use_error>"):
+            still_running = not failed and (arguments.get("run_in_background") or details.get("backgroundTaskId"))
+            entries.add(*command_entries(text_at(arguments, "command"), output, None if still_running else failed))
+    elif not failed:
+        _add_success(entries, tool, arguments, output, details)
+
+
+def _add_success(entries: Entries, tool: str, arguments: Row, output: str, details: Row) -> None:
+    if tool in _EDITORS:
+        path = _path(arguments)
+        if not _is_plan_file(path):
+            entries.add(Entry(FILE, path))
+    elif tool.endswith("AskUserQuestion"):
+        entries.add(*(Entry(ANSWER, answer, "", question) for question, answer in _answers(arguments, output, details)))
+    elif tool == "TodoWrite":
+        entries.set_tasks(
+            (text_at(todo, "content"), text_at(todo, "status")) for todo in objects_at(arguments, "todos")
+        )
+    elif tool == "TaskCreate":
+        number = text_at(object_at(details, "task"), "id") or output.partition("#")[2].partition(" ")[0]
+        entries.add(Entry(TASK, text_at(arguments, "subject"), PENDING, number))
+    elif tool == "TaskUpdate" and (status := task_status(text_at(arguments, "status"))):
+        entries.add(Entry(TASK, text_at(arguments, "subject"), status, str(arguments.get("taskId", ""))))
+
+
+def _path(arguments: Row) -> str:
+    return text_at(arguments, "file_path") or text_at(arguments, "notebook_path")
+
+
+def _is_plan_file(path: str) -> bool:
+    """A plan is drafted in the client's own folder, and is kept when it is put forward."""
+    folder = os.path.dirname(path.replace("\\", "/"))
+    return folder.endswith("/.claude/plans") or folder == f"{os.environ.get('CLAUDE_CONFIG_DIR')}/plans"
+
+
+def _rejection(tool: str, arguments: Row, output: str) -> list[Entry]:
+    reason = next((output.partition(lead)[2] for lead in _REASON_FOLLOWS if lead in output), "")
+    reason = reason.partition("<system-reminder>")[0].partition("\n\nNote: The user's next message")[0].strip()
+    refused = "the plan" if tool == "ExitPlanMode" else f"{tool} {_path(arguments) or text_at(arguments, 'command')}"
+    return [Entry(REJECTION, reason, "", refused.strip())] if reason else []
+
+
+def _answers(arguments: Row, output: str, details: Row) -> list[tuple[str, str]]:
+    given = object_at(details, "answers")
+    if given:
+        answers = []
+        for question, answer in given.items():
+            text = ", ".join(map(str, answer)) if isinstance(answer, list) else str(answer).strip()
+            note = text_at(object_at(object_at(details, "annotations"), question), "notes").strip()
+            answers.append((question, f"{text}\n{note}" if note and note != text else text))
+        return answers
+    if output.startswith("User responses:"):  # the same tool, as wrappers around the client offer it
+        questions = [text_at(question, "question") for question in objects_at(arguments, "questions")]
+        return list(zip(questions, (answer.strip() for answer in re.split(r"\n\d+\. ", output)[1:])))
+    return re.findall(r'"([^"]{1,1000})"="([^"]+)"', output)

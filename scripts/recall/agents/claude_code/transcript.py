@@ -1,0 +1,176 @@
+"""Cutting a Claude Code transcript into turns."""
+
+from __future__ import annotations
+
+import os
+
+from recall import clock
+from recall.agents.claude_code.midturn import MidTurn, is_human
+from recall.agents.claude_code.tools import add_call
+from recall.agents.claude_code.words import element, typed_words
+from recall.agents.entries import Entries
+from recall.agents.outcome import command_entries
+from recall.agents.protocol import RawTurn
+from recall.agents.rows import OVERSIZED, OVERSIZED_MARK, content_at, object_at, objects_at, read_rows, text_at
+from recall.ids import stable_id
+from recall.turn import ASIDE, CUT_SHORT, FAILED, INTERRUPTED, PROMPT, REPLY, Entry, Turn
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    from recall.agents.rows import Row
+
+_OWN_COMMAND = "/recall:"
+
+
+def read_transcript(agent: str, path: str, offset: int) -> Iterator[RawTurn]:
+    reader = _Reader(agent, path, offset)
+    for position, row in _without_repeats(path, offset):
+        reader.see(position, row)
+        if reader.finished:
+            yield reader.finished.pop()
+    reader.close_turn()
+    yield from reader.finished
+
+
+def _without_repeats(path: str, offset: int) -> Iterator[tuple[int, Row]]:
+    """A compaction may write old rows again. Those before `offset` are looked up only once there is a sign of that."""
+    seen: set[str] = set()
+    began = ""
+    for position, row in read_rows(path, offset):
+        if row.get("isSidechain") is True:
+            continue
+        uuid = text_at(row, "uuid")
+        if uuid and offset and row.get("type") in ("user", "assistant", "system"):
+            time = text_at(row, "timestamp")
+            began = began or time
+            if time < began or row.get("subtype") == "compact_boundary":
+                seen.update(_uuids_before(path, offset))
+                offset = 0
+        if uuid not in seen:
+            if uuid:
+                seen.add(uuid)
+            yield position, row
+
+
+def _uuids_before(path: str, offset: int) -> Iterator[str]:
+    for position, row in read_rows(path):
+        if position >= offset:
+            return
+        if uuid := text_at(row, "uuid"):
+            yield uuid
+
+
+class _Reader:
+    def __init__(self, agent: str, path: str, offset: int) -> None:
+        self.finished: list[RawTurn] = []
+        self._agent = agent
+        self._file_name = os.path.basename(path).removesuffix(".jsonl")
+        self._offset = self._position = offset
+        self._mid_turn = MidTurn()
+        self._turn: Turn | None = None
+        self._folder = self._prompt_id = self._shell_input = self._compacted_at = ""
+        self._is_muted = False
+        self._entries = Entries()
+        self._calls: dict[str, Row] = {}
+
+    def see(self, position: int, row: Row) -> None:
+        self._position = position
+        kind = row.get("type")
+        if kind == "assistant":
+            self._see_assistant(row)
+        elif kind == "user":
+            self._see_user(row)
+        elif kind == "queue-operation":
+            self._add_aside(self._mid_turn.from_operation(row))
+        elif kind == "attachment":
+            self._add_aside(self._mid_turn.from_attachment(object_at(row, "attachment")))
+        elif kind == "system" and row.get("subtype") == "compact_boundary":
+            # A fork's file may begin here, and must give the same turn as its parent's does.
+            self._open_turn(row, keep_queue=True)
+            self._compacted_at = text_at(row, "timestamp")
+        elif row is OVERSIZED:
+            if self._turn is None:
+                self._open_turn(row)
+            self._entries.add(Entry(CUT_SHORT, OVERSIZED_MARK))
+
+    def close_turn(self) -> None:
+        entries = [entry for entry in self._entries.items if not self._is_muted or entry.kind == ASIDE]
+        if self._turn:
+            turn = self._turn._replace(entries=tuple(entries))
+            is_waiting = bool(self._calls) or self._is_muted
+            self.finished.append(RawTurn(turn, self._folder, self._offset, self._prompt_id, is_waiting))
+
+    def _open_turn(self, row: Row, *, keep_queue: bool = False) -> None:
+        self.close_turn()
+        if not keep_queue:
+            self._mid_turn.new_turn()
+        if not self._mid_turn.waiting:
+            self._offset = self._position
+        # A fork repeats its parent's rows, with the same uuid or with a pointer to it.
+        uuid = text_at(object_at(row, "forkedFrom"), "messageUuid") or text_at(row, "uuid")
+        is_named_by_session = len(self._file_name) == 36 and self._file_name.count("-") == 4
+        session = self._file_name if is_named_by_session else text_at(row, "sessionId") or self._file_name
+        branch = text_at(row, "gitBranch")
+        self._turn = Turn(
+            id=stable_id(self._agent, uuid or f"{session} {self._position}"),
+            session=session,
+            agent=self._agent,
+            time=clock.from_iso(text_at(row, "timestamp")),
+            branch="" if branch == "HEAD" else branch,
+            entries=(),
+            scripted=row.get("entrypoint") == "sdk-cli",
+        )
+        self._folder, self._prompt_id = text_at(row, "cwd"), text_at(row, "promptId")
+        self._entries, self._calls = Entries(), {}
+        self._shell_input, self._compacted_at, self._is_muted = "", "", False
+
+    def _add_aside(self, words: str) -> None:
+        if words and self._turn and not words.startswith(_OWN_COMMAND):
+            self._entries.add(Entry(ASIDE, words))
+
+    def _see_assistant(self, row: Row) -> None:
+        if "" < text_at(row, "timestamp") < self._compacted_at:
+            return  # the tail of the conversation, which a compaction carries over
+        if self._turn is None:
+            self._open_turn(row)
+        message = object_at(row, "message")
+        text = content_at(message, "content").strip()
+        if row.get("isApiErrorMessage"):
+            self._entries.add(Entry(CUT_SHORT, text, FAILED))
+        elif text and text != "(no content)" and message.get("model") != "<synthetic>":
+            self._entries.add(Entry(REPLY, text))
+        for block in objects_at(message, "content"):
+            if block.get("type") == "tool_use":
+                self._calls[text_at(block, "id")] = block
+
+    def _see_user(self, row: Row) -> None:
+        message = object_at(row, "message")
+        results = [block for block in objects_at(message, "content") if block.get("type") == "tool_result"]
+        for result in results:
+            if call := self._calls.pop(text_at(result, "tool_use_id"), None):
+                add_call(self._entries, call, result, object_at(row, "toolUseResult"))
+        if is_human(row) and not row.get("isCompactSummary"):
+            has_image = any(block.get("type") == "image" for block in objects_at(message, "content"))
+            text = content_at(message, "content") or text_at(row, "message") or ("[image]" if has_image else "")
+            self._see_text(row, text.strip(), beside_result=bool(results))
+        self._prompt_id = text_at(row, "promptId") or self._prompt_id
+
+    def _see_text(self, row: Row, text: str, *, beside_result: bool) -> None:
+        if text.startswith("[Request interrupted by user"):
+            self._entries.add(Entry(CUT_SHORT, "", INTERRUPTED))
+            self._calls.clear()
+            text = text.partition("]")[2]
+        if text.startswith("<bash-input>"):
+            self._open_turn(row)
+            self._shell_input = element(text, "bash-input")
+        elif text.startswith(("<bash-stdout>", "<bash-stderr>")):
+            output = f"{element(text, 'bash-stdout')}\n{element(text, 'bash-stderr')}"
+            self._entries.add(*command_entries(self._shell_input, output, None))
+        elif beside_result:
+            self._add_aside(typed_words(text))
+        elif words := typed_words(text):
+            self._open_turn(row)
+            self._is_muted = words.startswith(_OWN_COMMAND)
+            self._entries.add(Entry(PROMPT, words))

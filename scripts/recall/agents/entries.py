@@ -1,0 +1,50 @@
+"""Collecting a turn's entries, with the rules against repetition that every agent shares."""
+
+from __future__ import annotations
+
+from recall.turn import COMMAND, DONE, DROPPED, FILE, IN_PROGRESS, PENDING, TASK, TASK_LIST, Entry
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+
+_TASK_STATUS = {
+    "pending": PENDING,
+    "in_progress": IN_PROGRESS,
+    "completed": DONE,
+    "deleted": DROPPED,
+    "cancelled": DROPPED,
+}
+
+
+def task_status(word: str) -> str:
+    return _TASK_STATUS.get(word, "")
+
+
+class Entries:
+    def __init__(self) -> None:
+        self.items: list[Entry] = []
+        self._changed: set[Entry] = set()
+        self._tasks: dict[str, str] | None = None
+
+    def add(self, *entries: Entry) -> None:
+        """A file is listed again only after a command, which shows whether it changed since the tests ran."""
+        for entry in entries:
+            if entry.kind == FILE:
+                if not entry.text or entry in self._changed:
+                    continue
+                self._changed.add(entry)
+            elif entry.kind == COMMAND:
+                self._changed.clear()
+            self.items.append(entry)
+
+    def set_tasks(self, tasks: Iterable[tuple[str, str]]) -> None:
+        """For tools that give the whole list of (subject, status) each time: after the first, only changes are kept."""
+        current = {subject: task_status(status) or PENDING for subject, status in tasks if subject}
+        if self._tasks is None or not self._tasks.keys() <= current.keys():
+            self._tasks = {}
+            self.add(Entry(TASK_LIST))
+        self.add(
+            *(Entry(TASK, subject, status) for subject, status in current.items() if self._tasks.get(subject) != status)
+        )
+        self._tasks = current

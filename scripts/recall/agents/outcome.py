@@ -1,0 +1,131 @@
+"""What a shell command came to, read from its output. The output itself is never kept."""
+
+from __future__ import annotations
+
+import re
+
+from recall.redact import drop_private
+from recall.turn import COMMAND, COMMIT, FAILED, OK, PULL_REQUEST, Entry
+
+_CHECKERS = frozenset(
+    """
+    pytest unittest tox nox mypy pyright ruff flake8 pylint jest vitest mocha playwright tsc eslint biome rspec
+    rubocop phpunit phpstan golangci-lint gotestsum staticcheck ctest shellcheck pre-commit xcodebuild make
+    """.split()
+)
+_RUNNERS = frozenset(
+    """
+    npm pnpm yarn bun deno turbo nx go cargo mise just task rake mix mvn mvnw gradle gradlew dotnet swift bazel
+    cmake zig nix stack cabal sbt flutter dart composer hatch node manage.py rails
+    """.split()
+)
+_WRAPPERS = frozenset(
+    """
+    npx bunx pnpx uv uvx poetry pipenv bundle run exec env time timeout sudo xvfb-run python python3 py
+    """.split()
+)
+_CHECK_WORDS = ("test", "build", "lint", "check", "typecheck", "type-check", "vet", "clippy", "verify", "compile", "ci")
+
+_TAIL_CHARS = 4000  # runners sum up at the end
+_MAX_LINE = 400  # longer lines are data, not verdicts
+
+# A pattern is tried only on lines with one of these words: compiling it costs a hook more than searching does.
+_VERDICT_WORDS = ("pass", "fail", "error", "ok", "issue", "problem", "succe", "panic", "built", "fatal", "not found")
+_FAILURE = (
+    r"(?<![\w.])[1-9]\d* (?:tests? |specs? )?(?:fail(?:ed|ing|ures?)?|errors?|issues?)\b|^(?:--- )?FAIL|\bFAILED\b"
+    r"|^panic:|^(?:[Ee]rror|ERROR|fatal)\b|\berror(?: TS\d+|\[E\d+\])?:|^\w*Error:|\b[Ff]ail(?:ures)?:? [1-9]"
+)
+_SUCCESS = r"(?i)\d+ pass|^ok\b|^pass\b|\bpassed\b|\b(?:0|no) (?:issues|errors|fail)|\bsuccess|\bbuilt in\b"
+
+
+def command_entries(command: str, output: str, failed: bool | None) -> list[Entry]:
+    """The entry for a command, then those for any commit or pull request that it made.
+
+    `failed` is the client's word on the exit status, or None if it gave none.
+    """
+    if not command.strip() or _runs_recall(command):
+        return []
+    status, lines = "" if failed is None else FAILED if failed else OK, []
+    if failed or is_check(command):
+        failures, successes = _verdicts(output)
+        # A pipe through `tail` hides the exit status, so the output has the last word.
+        status = FAILED if failures else status
+        lines = list(dict.fromkeys(failures[:1] + failures[-1:])) if status == FAILED else successes[-1:]
+        if failed and not lines:
+            lines = [line for line in _last_lines(output) if " " in line and not line.startswith("Exit code")][-1:]
+    return [Entry(COMMAND, command, status, "\n".join(lines)), *_made(command, output)]
+
+
+def is_check(command: str) -> bool:
+    """Whether a command tests, builds or lints."""
+    for program, *arguments in _simple_commands(command):
+        if program in _CHECKERS or (program.startswith(_CHECK_WORDS[:4]) and program.endswith((".sh", ".py"))):
+            return True
+        targets = [word for word in arguments if not word.startswith("-") or word == "--test"][:3]
+        if program in _RUNNERS and any(_names_check(word.lstrip("-")) for word in targets):
+            return True
+    return False
+
+
+def _names_check(word: str) -> bool:
+    return word in _CHECKERS or any(part in _CHECK_WORDS for part in word.replace("-", ":").split(":"))
+
+
+def _simple_commands(command: str) -> list[list[str]]:
+    """The words of each part of a command line, from the program's bare name on. Quoting is not followed."""
+    line = command.partition("<<")[0][:2000]
+    for separator in ("&&", "|", ";", "("):
+        line = line.replace(separator, "\n")
+    commands = []
+    for words in map(str.split, line.split("\n")):
+        for index, word in enumerate(words):
+            name = word.strip("\"'").rpartition("/")[2]
+            if name and name not in _WRAPPERS and "=" not in word and word[0] not in "-0123456789":
+                commands.append([name, *words[index + 1 :]])
+                break
+    return commands
+
+
+def _runs_recall(command: str) -> bool:
+    """Recall's output must not feed back into the history."""
+    return "recall" in command.lower() and all(
+        program in ("cd", "head", "tail", "recall") or (program == "cli.py" and "scripts/cli.py" in command)
+        for program, *_ in _simple_commands(command) or [[""]]
+    )
+
+
+def _last_lines(output: str) -> list[str]:
+    """Whole lines only: a secret that was cut in two would slip through redaction."""
+    if "<" in output:
+        output = drop_private(output)
+    lines = output[-_TAIL_CHARS:].split("\n")[len(output) > _TAIL_CHARS :]
+    if "\x1b" in output:
+        lines = [re.sub(r"\x1b\[[\d;?]*[A-Za-z]", "", line) for line in lines]
+    if "PRIVATE KEY" in output:
+        return []
+    return [line.strip() for line in lines if len(line) <= _MAX_LINE]
+
+
+def _verdicts(output: str) -> tuple[list[str], list[str]]:
+    failures, successes = [], []
+    for line in _last_lines(output):
+        lowered = line.lower()
+        if any(word in lowered for word in _VERDICT_WORDS):
+            if any(word in lowered for word in ("fail", "error", "issue", "panic", "fatal")) and re.search(
+                _FAILURE, line
+            ):
+                failures.append(line)
+            elif re.search(_SUCCESS, line):
+                successes.append(line)
+    return failures, successes
+
+
+def _made(command: str, output: str) -> list[Entry]:
+    entries = []
+    if "git" in command and any(verb in command for verb in ("commit", "cherry-pick", "revert")):
+        commits = re.findall(r"(?m)^\[[^\]\n]{1,200} ([0-9a-f]{7,40})\] (.+)", output)
+        entries += [Entry(COMMIT, subject, "", commit) for commit, subject in commits]
+    if "pr create" in command or "mr create" in command:
+        addresses = re.findall(r"https://\S{1,300}/(?:pull|merge_requests)/\d+", output)
+        entries += [Entry(PULL_REQUEST, address) for address in addresses[-1:]]
+    return entries

@@ -1,0 +1,58 @@
+"""Reading JSON lines that a client may still be writing, and taking fields from them that may be anything."""
+
+from __future__ import annotations
+
+import json
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+    from typing import Any
+
+    Row = dict[str, Any]
+
+MAX_ROW_BYTES = 32 * 1024 * 1024  # the largest real rows are screenshots, of a few megabytes
+OVERSIZED: Row = {"type": "oversized"}
+OVERSIZED_MARK = "[a transcript row of over 32 MB was left out]"
+
+_decode = json.JSONDecoder(strict=False).decode
+
+
+def read_rows(path: str, offset: int = 0) -> Iterator[tuple[int, Row]]:
+    """Each object with the offset of its line. A malformed or half-written line costs that line only."""
+    with open(path, "rb", buffering=256 * 1024) as stream:
+        stream.seek(offset)
+        while line := stream.readline(MAX_ROW_BYTES):
+            start, offset = offset, offset + len(line)
+            if len(line) == MAX_ROW_BYTES and not line.endswith(b"\n"):
+                while line and not line.endswith(b"\n"):
+                    line = stream.readline(1024 * 1024)
+                    offset += len(line)
+                yield start, OVERSIZED
+                continue
+            try:
+                row = _decode(line.decode("utf-8", "replace").lstrip("\ufeff"))
+            except (ValueError, RecursionError):
+                continue
+            if isinstance(row, dict):
+                yield start, row
+
+
+def text_at(row: Row, key: str) -> str:
+    value = row.get(key)
+    return value if isinstance(value, str) else ""
+
+
+def object_at(row: Row, key: str) -> Row:
+    value = row.get(key)
+    return value if isinstance(value, dict) else {}
+
+
+def objects_at(row: Row, key: str) -> list[Row]:
+    value = row.get(key)
+    return [item for item in value if isinstance(item, dict)] if isinstance(value, list) else []
+
+
+def content_at(row: Row, key: str) -> str:
+    """The text of a field that holds either a string or a list of blocks."""
+    return text_at(row, key) or "\n".join(filter(None, (text_at(block, "text") for block in objects_at(row, key))))
