@@ -1,0 +1,116 @@
+"""Following the transcripts of a project's live sessions, from where each was last read."""
+
+from __future__ import annotations
+
+import os
+from zlib import crc32
+
+from recall import agents, clock
+from recall.agents.protocol import Event, RawTurn
+from recall.store import exclusions, positions
+from recall.store.positions import Position
+from recall.store.project import HISTORY, PAUSE_SWITCH, PAUSED, Project, locked
+from recall.turn import REPLY
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from recall.capture.recorder import Recorder
+
+_LANDMARK_BYTES = 256
+
+
+def catch_up(project: Project, agent: str = "", event: Event | None = None) -> None:
+    """Record what is new in every known transcript, and in that of `event`.
+
+    A session that was interrupted or killed fires no hook of its own, so every hook looks after all of them.
+    """
+    if not project.exists and not (event and event.transcript and project.settings.capture_history):
+        return
+    with locked(project):
+        if project.is_paused:
+            note_pause(project)
+        before = _load_positions(project)
+        known = dict(before)
+        if event and event.transcript:
+            known[event.session] = known.pop(event.session, Position(agent, ""))._replace(path=event.transcript)
+        recorder, unreadable = None, None
+        for session, position in known.items():
+            own_event = event if event and event.session == session else None
+            size = _size(position.path)
+            if not size or (size == position.size and not (own_event and own_event.reply)):
+                continue
+            recorder = recorder or _start_recorder(project)
+            try:
+                known[session] = _read_on(recorder, session, position._replace(size=size), own_event)
+            except OSError as error:
+                if error.filename != position.path:
+                    raise
+                unreadable = error  # one session's trouble must not hold up the others
+        if recorder:
+            recorder.flush()
+        if known != before:
+            positions.save(project, known)
+        if unreadable:
+            raise unreadable
+
+
+def note_pause(project: Project) -> None:
+    """Remember the time that has passed under the pause, for the sessions that no hook reports. Needs the lock."""
+    since = clock.from_epoch(os.path.getmtime(project.path(PAUSE_SWITCH)))
+    exclusions.add(project, PAUSED, [exclusions.span(since, clock.now())])
+
+
+def _load_positions(project: Project) -> dict[str, Position]:
+    """Mending the history may rewind them, so a history that does not end as Recall leaves it is looked at first."""
+    if os.path.isfile(project.path(HISTORY)):
+        with open(project.path(HISTORY), "rb") as stream:
+            stream.seek(max(stream.seek(0, os.SEEK_END) - 32, 0))
+            tail = stream.read()
+        if b"<!-- end " not in tail or not tail.endswith(b" -->\n\n"):
+            from recall.history.write import open_catalog
+
+            open_catalog(project)
+    return positions.load(project)
+
+
+def _start_recorder(project: Project) -> Recorder:
+    from recall.capture.recorder import Recorder  # most session starts have nothing to record
+
+    return Recorder(project)
+
+
+def _read_on(recorder: Recorder, session: str, position: Position, event: Event | None) -> Position:
+    is_same_file = position.offset <= position.size and _landmark(position.path, position.offset) == position.landmark
+    offset = position.offset if is_same_file else 0
+    last = None
+    for raw in agents.load(position.agent).read_turns(position.path, offset):
+        if last:
+            recorder.add(last)
+        last = raw._replace(turn=raw.turn._replace(session=session))
+    if last:
+        recorder.add(last, _early_reply(last, event) if event else "")
+        offset = last.offset
+    return position._replace(offset=offset, landmark=_landmark(position.path, offset))
+
+
+def _early_reply(last: RawTurn, event: Event) -> str:
+    """The reply that a hook was given, if it belongs to the transcript's last turn and has yet to arrive there.
+
+    When in doubt it is left for a later hook, which will find it in the transcript.
+    """
+    reply, entries = event.reply.strip(), last.turn.entries
+    if last.is_waiting or not entries or any(entry.kind == REPLY and entry.text.endswith(reply) for entry in entries):
+        return ""
+    if last.prompt_id and event.prompt_id:
+        return reply if last.prompt_id == event.prompt_id else ""
+    return "" if entries[-1].kind == REPLY else reply
+
+
+def _size(path: str) -> int:
+    return os.path.getsize(path) if os.path.isfile(path) else 0
+
+
+def _landmark(path: str, offset: int) -> int:
+    with open(path, "rb") as stream:
+        stream.seek(max(offset - _LANDMARK_BYTES, 0))
+        return crc32(stream.read(min(offset, _LANDMARK_BYTES)))

@@ -1,0 +1,87 @@
+"""Adding to the history what it lacks of some turns. Use it with the store locked."""
+
+from __future__ import annotations
+
+from zlib import crc32
+
+from recall import clock
+from recall.agents.protocol import RawTurn
+from recall.capture.sanitize import path_bases, sanitize, scrub
+from recall.history.blocks import Block
+from recall.history.write import append_blocks, open_catalog
+from recall.store import exclusions
+from recall.store.project import FORGOTTEN, PAUSED, Project
+from recall.turn import CUT_SHORT, REPLY, Entry
+
+MAX_ENTRIES = 10_000  # in one turn; a long autonomous one has a few hundred
+_OVERFLOW = Entry(CUT_SHORT, f"[this turn went on past {MAX_ENTRIES:,} entries, and the rest was left out]")
+_BATCH_CHARS = 500_000  # held in memory between writes
+
+
+class Recorder:
+    """Call `flush` after the last `add`."""
+
+    def __init__(self, project: Project) -> None:
+        self.project = project
+        self.new_turns = 0
+        self._catalog = open_catalog(project)
+        self._exclusions = exclusions.load(project, PAUSED, FORGOTTEN)
+        self._is_off = project.is_paused or not project.settings.capture_history
+        self._withheld: list[str] = []
+        self._blocks: list[Block] = []
+        self._last_unwritten: dict[str, Block] = {}
+        self._unwritten_chars = 0
+        self._bases: dict[str, tuple[str, ...]] = {}
+
+    def add(self, raw: RawTurn, early_reply: str = "") -> None:
+        """`early_reply` is the turn's next message, which a hook was given before the transcript had it."""
+        turn = raw.turn
+        if self._exclusions.covers(turn):
+            return
+        last = self._last_block(turn.id)
+        entries = turn.entries if len(turn.entries) <= MAX_ENTRIES else (*turn.entries[:MAX_ENTRIES], _OVERFLOW)
+        recorded, awaited = (last.total, last.early) if last else (0, "")
+        fresh = [self._sanitize(entry, raw) for entry in entries[recorded - bool(awaited) :]]
+        if awaited:
+            arrived = next((entry for entry in fresh if _fingerprint(entry) == awaited), None)
+            if arrived:
+                fresh.remove(arrived)
+                awaited = ""
+        if early_reply and not awaited and recorded <= len(entries) <= MAX_ENTRIES:
+            fresh.append(self._sanitize(Entry(REPLY, early_reply), raw))
+            awaited = _fingerprint(fresh[-1])
+        if self._is_off:
+            if fresh or not last:
+                self._withheld.append(turn.id)
+        elif fresh:
+            origin = last.turn if last else turn._replace(branch=scrub(turn.branch, self.project.settings))
+            part = origin._replace(entries=tuple(fresh), time=origin.time or clock.now())
+            self._queue(Block(part, recorded, recorded + len(fresh), awaited))
+
+    def flush(self) -> None:
+        append_blocks(self._catalog, self._blocks)
+        exclusions.add(self.project, PAUSED, self._withheld)
+        self._blocks, self._withheld, self._last_unwritten, self._unwritten_chars = [], [], {}, 0
+
+    def _last_block(self, identity: str) -> Block | None:
+        if identity in self._last_unwritten:
+            return self._last_unwritten[identity]
+        headers = (place.header for place in self._catalog.turn_places(identity))
+        return max(headers, key=lambda header: header.total, default=None)
+
+    def _sanitize(self, entry: Entry, raw: RawTurn) -> Entry:
+        if raw.folder not in self._bases:
+            self._bases[raw.folder] = path_bases(self.project, raw.folder)
+        return sanitize(entry, self.project.settings, self._bases[raw.folder])
+
+    def _queue(self, block: Block) -> None:
+        self.new_turns += not block.skip
+        self._blocks.append(block)
+        self._last_unwritten[block.turn.id] = block
+        self._unwritten_chars += sum(len(entry.text) + 50 for entry in block.turn.entries)
+        if self._unwritten_chars > _BATCH_CHARS:
+            self.flush()
+
+
+def _fingerprint(entry: Entry) -> str:
+    return f"{crc32(entry.text.encode('utf-8', 'replace')):08x}" if entry.kind == REPLY else ""

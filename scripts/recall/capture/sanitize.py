@@ -1,0 +1,99 @@
+"""Making a raw turn fit to store: first redaction, and only then relative paths, reflowing and clipping."""
+
+from __future__ import annotations
+
+import os
+import re
+
+from recall import files
+from recall.checkout import find_checkout
+from recall.redact import drop_private, redact
+from recall.settings import Settings
+from recall.store.project import Project
+from recall.turn import COMMAND, FILE, PROSE_KINDS, USER_KINDS, Entry
+
+MAX_PROSE_CHARS = 100_000  # fifty pages; a longer message is a pasted file
+MAX_LINE_CHARS = 500  # a command, a question or a task; what is longer is a script
+
+
+def scrub(text: str, settings: Settings) -> str:
+    """The one way for text to reach the disk."""
+    text = drop_private(text)
+    return redact(text, settings.redact_patterns) if settings.redact else text
+
+
+def sanitize(entry: Entry, settings: Settings, bases: tuple[str, ...]) -> Entry:
+    text, detail = scrub(entry.text, settings), entry.detail and scrub(entry.detail, settings)
+    if entry.kind == FILE:
+        text = text.replace("\\", "/") if text[1:3] == ":\\" else text
+        bases = tuple(base.replace("\\", "/") for base in bases)
+    if entry.kind not in USER_KINDS:
+        text = _relative(text, bases)
+    if entry.kind == COMMAND:
+        text = _one_line(text)
+    limit = MAX_PROSE_CHARS if entry.kind in PROSE_KINDS else MAX_LINE_CHARS
+    return Entry(entry.kind, _clip(text, limit), entry.status, _clip(_relative(detail, bases), MAX_LINE_CHARS))
+
+
+def path_bases(project: Project, folder: str) -> tuple[str, ...]:
+    """The folders that stand for the project's top in a turn that was recorded in `folder`, innermost first."""
+    bases = {project.root, project.checkout.top if project.checkout else project.root}
+    if os.path.isabs(folder) and os.path.isdir(folder):
+        real = os.path.realpath(folder)
+        checkout = find_checkout(real)
+        is_submodule = checkout and checkout.main_top == checkout.top and files.is_inside(real, project.root)
+        top = (
+            checkout.top
+            if checkout and not is_submodule
+            else next((b for b in bases if files.is_inside(real, b)), real)
+        )
+        # The client may know the same folder by a path that goes through a link.
+        bases |= {top, folder.removesuffix(real[len(top) :])}
+    elif "worktrees/" in folder:  # since removed
+        before, mark, after = folder.rpartition("worktrees/")
+        bases.add(before + mark + after.partition("/")[0])
+    elif not any(files.is_inside(folder, base) for base in bases):
+        bases.add(folder.rstrip("/\\"))
+    return tuple(sorted((base for base in bases if len(base) > 1), key=len, reverse=True))
+
+
+def _relative(text: str, bases: tuple[str, ...]) -> str:
+    for base in bases:
+        if base in text:
+            for going_there in (f"cd {base} && ", f'cd "{base}" && '):
+                text = text.removeprefix(going_there)
+            first, *rests = text.split(base)
+            pieces = [first]
+            for rest in rests:
+                before = pieces[-1][-1:]
+                if _is_in_name(before) or before == "/" or _is_in_name(rest[:1]):
+                    pieces += [base, rest]  # part of another path
+                else:
+                    pieces.append(rest[1:] if rest[:1] in ("/", "\\") and rest[1:2].strip() else f".{rest}")
+            text = "".join(pieces)
+    return text
+
+
+def _is_in_name(character: str) -> bool:
+    return character.isalnum() or character in ("_", "-", ".", "~")
+
+
+def _one_line(command: str) -> str:
+    """A here-document is the body of a file or a message, and is left out."""
+    if "\n" not in command:
+        return command
+    kept, terminator = [], ""
+    for line in map(str.strip, command.replace("\\\n", " ").split("\n")):
+        if terminator:
+            terminator = "" if line == terminator else terminator
+        elif line:
+            opening = "<<" in line and re.search(r"(?<!<)<<-? ?['\"\\]?([A-Za-z_]\w*)", line)
+            terminator = opening[1] if opening else ""
+            kept.append(f"{line} …" if opening else line)
+    return " ↵ ".join(kept)
+
+
+def _clip(text: str, limit: int) -> str:
+    if len(text) <= limit:
+        return text
+    return f"{text[: limit * 3 // 4]} […{len(text) - limit:,} characters left out…] {text[-(limit // 4) :]}"
