@@ -1,0 +1,38 @@
+from __future__ import annotations
+
+from argparse import ArgumentParser, Namespace
+from itertools import groupby
+
+from recall import clock
+from recall.cli.terminal import count, one_line, positive_number, print_json, styled
+from recall.history.read import latest_turns
+from recall.ids import short_session
+from recall.store.project import Project
+from recall.turn import COMMAND, FILE, Turn, as_json, opening_words
+
+
+def configure(parser: ArgumentParser) -> None:
+    parser.add_argument("--limit", type=positive_number, default=20, metavar="N", help="how many turns (default 20)")
+    parser.add_argument("--json", action="store_true", help="print the turns in full, as JSON")
+
+
+def run(project: Project, args: Namespace) -> int:
+    turns = latest_turns(project, args.limit)
+    if args.json:
+        print_json({"turns": [as_json(turn) for turn in turns]})
+        return 0
+    sections = []
+    for (day, session), group in groupby(turns, key=lambda turn: (turn.time[:10], turn.session)):
+        own = list(group)
+        heading = " · ".join(filter(None, (day, own[0].agent, own[-1].branch, f"session {short_session(session)}")))
+        sections.append("\n".join([styled(one_line(heading, 100), "bold"), *map(_line, own)]))
+    print("\n\n".join(sections) or "No turns have been recorded in this project yet.")
+    return 0
+
+
+def _line(turn: Turn) -> str:
+    changed = len({entry.text for entry in turn.entries if entry.kind == FILE})
+    commands = sum(entry.kind == COMMAND for entry in turn.entries)
+    work = ", ".join(count(number, noun) for number, noun in ((changed, "file"), (commands, "command")) if number)
+    start = styled(one_line(f"{turn.id} {clock.to_minute(turn.time)[11:]}", 30), "dim")
+    return f"  {start}  {one_line(opening_words(turn), 64)}{styled(f'  ({work})', 'dim') if work else ''}"

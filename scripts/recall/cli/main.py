@@ -1,0 +1,130 @@
+"""Choosing a command, running it, and turning its failures into one line."""
+
+from __future__ import annotations
+
+import argparse
+import io
+import os
+import sys
+
+from recall import __version__, faults
+from recall.errors import RecallError
+from recall.store.project import open_project
+
+# Each is the module `recall.cli.commands.NAME`, imported only to be run.
+COMMANDS = {
+    "Resume": {
+        "save": "Record what is new and rebuild the digest",
+        "show": "Print the digest that the next session will be given",
+        "log": "List the latest turns",
+        "digest": "Print the digest of a transcript, writing nothing",
+    },
+    "Record": {
+        "pause": "Stop recording; what is said meanwhile is never stored",
+        "unpause": "Record again",
+        "forget": "Remove a turn, a session or a note for good",
+        "share": "Make the history and notes committable, for a team",
+    },
+    "Find": {},
+    "Keep": {},
+    "Run": {
+        "doctor": "Check that everything works, and say how to mend what does not",
+    },
+}
+_SUMMARIES = {name: summary for group in COMMANDS.values() for name, summary in group.items()}
+_MODULES = {"import": "import_"}
+_USAGE_ERROR = 2
+_INTERRUPTED = 130
+_CLOSED_PIPE = 141
+
+
+def main() -> int:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")
+    try:
+        status = run(sys.argv[1:], ".")
+        sys.stdout.flush()
+    except KeyboardInterrupt:
+        print(file=sys.stderr)
+        return _INTERRUPTED
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or the flush at exit fails again
+        return _CLOSED_PIPE
+    return status
+
+
+def run(words: list[str], folder: str) -> int:
+    name = words[0] if words else "--help"
+    if name == "--fenced":
+        from recall.fence import fence
+
+        print(fence(run_captured(words[1:], folder)))
+    elif name in ("-h", "--help", "help"):
+        print(_overview())
+    elif name == "--version":
+        print(f"recall {__version__}")
+    elif name in _SUMMARIES:
+        return _run_command(name, words[1:], folder)
+    else:
+        from difflib import get_close_matches
+
+        advice = "".join(f"Did you mean `recall {similar}`? " for similar in get_close_matches(name, _SUMMARIES, 1))
+        print(f"recall: {name!r} is not a command. {advice}`recall --help` lists them.", file=sys.stderr)
+        return _USAGE_ERROR
+    return 0
+
+
+def run_captured(words: list[str], folder: str) -> str:
+    """All that a command prints, errors included. It cannot ask questions."""
+    streams = sys.stdin, sys.stdout, sys.stderr
+    printed = sys.stdout = sys.stderr = io.StringIO()
+    sys.stdin = io.StringIO()
+    try:
+        run(words, folder)
+    finally:
+        sys.stdin, sys.stdout, sys.stderr = streams
+    return printed.getvalue()
+
+
+def _run_command(name: str, words: list[str], folder: str) -> int:
+    command = __import__(f"recall.cli.commands.{_MODULES.get(name, name)}", fromlist=["run"])
+    parser = argparse.ArgumentParser(
+        f"recall {name}",
+        description=f"{_SUMMARIES[name]}.",
+        # A given width spares argparse an import that costs more than `recall status` may take in all.
+        formatter_class=lambda prog: argparse.HelpFormatter(prog, width=100),
+        allow_abbrev=False,
+    )
+    command.configure(parser)
+    try:
+        args = parser.parse_args(words)
+    except SystemExit as done:
+        return _USAGE_ERROR if done.code else 0
+    project = None
+    try:
+        if hasattr(command, "run_in"):  # it must work where the project cannot be opened, or needs none
+            return int(command.run_in(os.path.abspath(folder), args))
+        project = open_project(folder)
+        for warning in project.warnings:
+            print(f"recall: warning: {warning}", file=sys.stderr)
+        return int(command.run(project, args))
+    except BrokenPipeError:
+        raise
+    except Exception as error:
+        if not isinstance(error, (RecallError, OSError)):
+            faults.log_error(faults.log_paths(folder, project), error)
+        print(f"recall: {faults.describe(error)}", file=sys.stderr)
+        return 1
+
+
+def _overview() -> str:
+    lines = ["usage: recall COMMAND [options]", "", "Local project memory for coding agents."]
+    for job, commands in COMMANDS.items():
+        lines += ["", job, *(f"  {name:<11}{summary}" for name, summary in commands.items())]
+    lines += [
+        "",
+        "Commands act on the project of the current folder. `recall COMMAND --help` gives a command's options,",
+        "`recall --fenced COMMAND` marks its output as data for a model, and `recall --version` prints the version.",
+    ]
+    return "\n".join(lines)

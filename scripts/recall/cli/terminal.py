@@ -1,0 +1,78 @@
+"""Talking to a person at a terminal. Stored text goes through here, so that its control characters never do."""
+
+from __future__ import annotations
+
+import argparse
+import json
+import os
+import re
+import sys
+import time
+
+from recall.errors import RecallError
+
+_STYLES = {"bold": "1", "dim": "2", "red": "31", "green": "32", "yellow": "33", "match": "1;33"}
+
+
+def printable(text: str) -> str:
+    if text.replace("\n", "").isprintable():
+        return text
+    return re.sub("[\0-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]", "\ufffd", text.replace("\r\n", "\n"))
+
+
+def one_line(text: str, width: int) -> str:
+    line = printable(" ".join(text.split()))
+    return line if len(line) <= width else f"{line[: width - 1].rstrip()}…"
+
+
+def styled(text: str, style: str) -> str:
+    wanted = sys.stdout.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+    return f"\x1b[{_STYLES[style]}m{text}\x1b[0m" if wanted else text
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def print_json(value: object) -> None:
+    print(json.dumps(value, indent=2))
+
+
+def positive_number(word: str) -> int:
+    if not word.isdecimal() or not 0 < int(word) < 10**9:
+        raise argparse.ArgumentTypeError(f"{word!r} is not a whole number above 0")
+    return int(word)
+
+
+def confirm(question: str, *, yes: bool) -> bool:
+    """`yes` is the command's --yes flag."""
+    if yes:
+        return True
+    print(f"{question} [y/N] ", end="", flush=True)
+    answer = sys.stdin.readline() if sys.stdin else ""
+    if not answer:
+        print()
+        raise RecallError("Nothing was changed, since nobody answered", "Add --yes to go ahead without being asked.")
+    return answer.strip().lower() in ("y", "yes")
+
+
+class Progress:
+    """A count on standard error, once the work has proved slow: redrawn on a terminal, else a line now and then."""
+
+    def __init__(self, label: str) -> None:
+        self._label = label
+        self._is_live = sys.stderr.isatty()
+        self._next_report = time.monotonic() + (0.3 if self._is_live else 2)
+
+    def __enter__(self) -> Progress:
+        return self
+
+    def __call__(self, done: int, total: int) -> None:
+        if time.monotonic() >= self._next_report:
+            line = f"{self._label}: {done:,} of {total:,}"
+            print(f"\r{line}\x1b[K" if self._is_live else f"{line}\n", end="", file=sys.stderr, flush=True)
+            self._next_report = time.monotonic() + (0.1 if self._is_live else 5)
+
+    def __exit__(self, *_: object) -> None:
+        if self._is_live:
+            print("\r\x1b[K", end="", file=sys.stderr, flush=True)

@@ -1,0 +1,37 @@
+import os
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+pytest.register_assert_rewrite("tests.support")
+
+from tests.support.sandbox import Sandbox  # noqa: E402
+
+settings.register_profile("seeded", derandomize=True, database=None, deadline=None, suppress_health_check=HealthCheck)
+settings.load_profile("seeded")
+
+
+@pytest.fixture
+def sandbox(tmp_path_factory, monkeypatch):
+    """A project outside git. Code that the test calls directly sees the same throwaway home as the processes do."""
+    top = tmp_path_factory.mktemp("box").resolve()
+    (top / "home").mkdir()
+    box = Sandbox(top / "home", top / "shop")
+    for name in list(os.environ):
+        if name.startswith(("CLAUDE", "CODEX", "CURSOR", "OPENCODE", "XDG_", "GIT_", "APPDATA", "LOCALAPPDATA")):
+            monkeypatch.delenv(name)
+    for name in ("HOME", "USERPROFILE", "RECALL_HOME"):
+        monkeypatch.setenv(name, box.env[name])
+    return box
+
+
+@pytest.fixture
+def repo(sandbox):
+    """A project that is a git repository with one commit."""
+    return sandbox.init_git()
+
+
+@pytest.fixture(autouse=True)
+def _no_real_user_folder(monkeypatch):
+    """A test that reaches for the user's folder without a sandbox fails, since nothing can be made under this."""
+    monkeypatch.setenv("RECALL_HOME", os.path.join(__file__, "use-the-sandbox-fixture"))

@@ -1,0 +1,132 @@
+"""A throwaway home and project, and the real entry points run in them with an emptied environment."""
+
+import json
+import os
+import re
+import shutil
+import subprocess
+import sys
+import uuid
+from pathlib import Path
+
+from recall.history.read import all_sessions
+from recall.store.project import open_project
+from tests.support.transcripts import Transcript
+
+REPOSITORY = Path(__file__).resolve().parents[2]
+
+
+class Sandbox:
+    def __init__(self, home, project):
+        self.home, self.project = home, project
+        self.store = project / ".recall"
+        self.user_folder = home / "recall"
+        folders = [Path(sys.executable).parent, Path(shutil.which("git")).parent]
+        self.env = {
+            "PATH": os.pathsep.join([*map(str, folders), os.defpath]),
+            "HOME": str(home),
+            "USERPROFILE": str(home),
+            "RECALL_HOME": str(self.user_folder),
+            "LANG": "C.UTF-8",
+            "GIT_CONFIG_NOSYSTEM": "1",
+            **{name: os.environ[name] for name in ("SYSTEMROOT",) if name in os.environ},
+        }
+        project.mkdir(parents=True, exist_ok=True)
+
+    def at(self, project):
+        """The same user in another folder: a name beside this project, or a full path."""
+        return Sandbox(self.home, self.project.parent / project)
+
+    def session(self, session=None, **options):
+        """A new transcript, in the place where Claude Code would keep it."""
+        folder = self.home / ".claude" / "projects" / re.sub(r"[^A-Za-z0-9]", "-", str(self.project))[:200]
+        return Transcript(folder / f"{session or uuid.uuid4()}.jsonl", self.project, **options)
+
+    def payload(self, event, transcript, **fields):
+        named = {"session_id": transcript.session, "transcript_path": str(transcript.path)}
+        return json.dumps({"hook_event_name": event, "cwd": str(self.project), **named, **fields})
+
+    def hook(self, event, transcript=None, *, env=None, **fields):
+        """Run the hook as Claude Code would, and return its answer."""
+        stdin = self.payload(event, transcript or self.session(), **fields)
+        done = self.script("hook.py", stdin=stdin, env={"CLAUDE_PROJECT_DIR": str(self.project), **(env or {})})
+        assert (done.returncode, done.stderr) == (0, "")
+        return json.loads(done.stdout or "{}")
+
+    def stop(self, transcript, **fields):
+        """A Stop hook that is expected to have nothing to say."""
+        assert self.hook("Stop", transcript, **fields) == {}
+        return transcript
+
+    def injected(self, transcript=None, source="startup", **fields):
+        """What a starting session's model is given."""
+        answer = self.hook("SessionStart", transcript, source=source, **fields)
+        return answer.get("hookSpecificOutput", {}).get("additionalContext", "")
+
+    def slash(self, name, arguments="", transcript=None):
+        answer = self.hook("UserPromptExpansion", transcript, command_name=f"recall:{name}", command_args=arguments)
+        assert answer["decision"] == "block"
+        return answer["reason"]
+
+    def cli(self, *words, status=0, **options):
+        """Run a command; return what it printed on standard output, or on standard error if it was to fail."""
+        done = self.script("cli.py", *words, **options)
+        assert done.returncode == status, done.stdout + done.stderr
+        assert "Traceback" not in done.stderr
+        return done.stdout + done.stderr if status else done.stdout
+
+    def script(self, name, *words, **options):
+        return self.run(sys.executable, REPOSITORY / "scripts" / name, *words, **options)
+
+    def run(self, *words, stdin="", env=None, cwd=None):
+        cwd = cwd or (self.project if self.project.is_dir() else self.home)
+        return subprocess.run(
+            list(map(str, words)),
+            input=stdin,
+            env={**self.env, **(env or {})},
+            cwd=cwd,
+            capture_output=True,
+            encoding="utf-8",
+            timeout=120,
+        )
+
+    def git(self, *words, status=0):
+        done = self.run("git", "-c", "user.name=Test", "-c", "user.email=test@example.com", *words)
+        assert done.returncode == status, done.stdout + done.stderr
+        return done.stdout
+
+    def init_git(self):
+        self.git("init", "-q", "-b", "main")
+        (self.project / "README.md").write_text("# Shop\n")
+        return self.commit("Start the shop")
+
+    def commit(self, subject):
+        self.git("add", "-A")
+        self.git("commit", "-q", "-m", subject)
+        return self
+
+    def configure(self, *, user=False, **settings):
+        folder = self.user_folder if user else self.project
+        folder.mkdir(parents=True, exist_ok=True)
+        (folder / "recall.config.json").write_text(json.dumps(settings))
+
+    @property
+    def history(self):
+        path = self.store / "history.md"
+        return path.read_text(encoding="utf-8") if path.exists() else ""
+
+    @property
+    def context(self):
+        return (self.store / "context.md").read_text(encoding="utf-8")
+
+    def turns(self):
+        return [turn for turns in all_sessions(open_project(str(self.project))) for turn in turns]
+
+    def said(self):
+        """The text of every entry, turn by turn."""
+        return [[entry.text for entry in turn.entries] for turn in self.turns()]
+
+    def files_holding(self, text):
+        """Which of the files that Recall wrote, in the project and for the user, hold `text`."""
+        paths = [*self.store.rglob("*"), *self.user_folder.rglob("*")]
+        return [path.name for path in paths if path.is_file() and text.encode() in path.read_bytes()]
