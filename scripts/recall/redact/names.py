@@ -8,12 +8,13 @@ from recall.redact.alphabet import classes, word_mask, word_set
 from recall.redact.values import ODD, RANDOM, WORDS
 
 # Every telling name holds one of these.
-_STEMS = ("pass", "pw", "secret", "token", "key", "auth", "cred", "bearer", "salt", "sig")
+_STEMS = ("pass", "pw", "secret", "token", "key", "auth", "cred", "bearer", "salt", "sig", "psk", "_pat", "mnemonic")
+_FOREIGN_KEYS = ("キー", "トークン", "密钥", "令牌", "토큰", "ключ", "токен")
 _FOREIGN_PASSWORDS = ("パスワード", "密码", "密碼", "비밀번호", "пароль", "Пароль", "contraseña", "Contraseña")
 
 _PASSWORD_ENDINGS = (
     *("password", "passwd", "passphrase", "passcode", "passwort", "pwd"),
-    *("requirepass", "storepass", "keypass", "sshpass", "dbpass", "masterauth"),
+    *("requirepass", "storepass", "keypass", "sshpass", "dbpass", "masterauth", "psk", "mnemonic"),
 )
 _SECRET_ENDINGS = (
     *("secret", "apikey", "accesskey", "secretkey", "privatekey", "signingkey", "encryptionkey", "masterkey"),
@@ -22,7 +23,7 @@ _SECRET_ENDINGS = (
 )
 _HINTS = word_set(
     "key keys token tokens secret secrets password passwords auth authorization bearer credential credentials "
-    "creds salt sig signature apikey"
+    "salt sig pat signature apikey"
 )
 # Words after the telling one that leave its meaning alone: `DB_PASSWORD_PROD`.
 _QUALIFIERS = word_set(
@@ -32,8 +33,9 @@ _QUALIFIERS = word_set(
 # Words that make it the name of something else: `cache_key`, `first_pass`, `secret_name`.
 _OTHER_SENSES = word_set(
     "public pub publishable cache primary foreign partition sort idempotency row object host commit page next "
-    "first second third single multi render lint test tests fingerprint"
+    "first second third single multi render lint test tests rsa gpg max"
 )
+_ACCOUNTS = word_set("db database smtp mail ssh ftp proxy user admin root become sudo")
 _PROPERTIES = word_set("id ids name file path dir url uri arn ref type hash sha version fingerprint prefix")
 
 _LONGEST_NAME = 80
@@ -44,7 +46,7 @@ _REACH = 120  # how far from its name a value may begin
 def named_values(text: str, plain: bytes, lowered: str) -> list[tuple[str, int, int]]:
     """`plain` is `text` in ASCII, and `lowered` is that in lower case."""
     stems = [stem for stem in _STEMS if stem in lowered]
-    foreign = [] if text.isascii() else [word for word in _FOREIGN_PASSWORDS if word in text]
+    foreign = [] if text.isascii() else [word for word in _FOREIGN_PASSWORDS + _FOREIGN_KEYS if word in text]
     if not stems and not foreign:
         return []
     mask = word_mask(plain)
@@ -73,8 +75,10 @@ def _words_with(stems: list[str], lowered: str, mask: bytes) -> list[tuple[int, 
         end = 0
         while (found := lowered.find(stem, end)) >= 0:
             end = mask.find(b" ", found)
-            if lowered[end - 1] != ".":
-                words.append((mask.rfind(b" ", 0, found) + 1, end))
+            start = mask.rfind(b" ", 0, found) + 1
+            if lowered.endswith("\\n", 0, start + 1):  # an escaped line break is no part of the name
+                start += 1
+            words.append((start, end - (lowered[end - 1] == ".")))
     return words
 
 
@@ -93,6 +97,8 @@ def _meaning(name: str) -> tuple[str, int]:
     """The kind of secret that a name announces, if any, and the least grade of value that bears it out."""
     if name in _FOREIGN_PASSWORDS:
         return "password", ODD
+    if name in _FOREIGN_KEYS:
+        return "secret", RANDOM
     words = _split(name)
     while len(words) > 1 and words[-1] in _QUALIFIERS:
         words.pop()
@@ -100,7 +106,7 @@ def _meaning(name: str) -> tuple[str, int]:
     joined = "".join(words)
     if joined.endswith(_PASSWORD_ENDINGS):
         return "password", WORDS
-    if joined.endswith(_SECRET_ENDINGS):
+    if joined.endswith(_SECRET_ENDINGS) and words[0] != "existing":
         return ("token" if joined.endswith("token") else "secret"), WORDS
     if last in _PROPERTIES or not _OTHER_SENSES.isdisjoint(words[-2:-1]):
         return "", 0
@@ -109,11 +115,13 @@ def _meaning(name: str) -> tuple[str, int]:
 
 def _weaker_meaning(name: str, words: list[str]) -> tuple[str, int]:
     is_variable = name.isupper() and "_" in name
+    if words == ["creds"]:
+        return "password", ODD
     if words[-1] in ("pass", "pw") and name != "PASS":
-        return "password", WORDS if is_variable else ODD
+        return "password", WORDS if is_variable or not _ACCOUNTS.isdisjoint(words) else ODD
     if words[-1].endswith("token"):
         return "token", WORDS if is_variable else ODD
-    if is_variable and ("password" in words or "secret" in words):
+    if is_variable and ("password" in words or "secret" in words or words[-1] == "auth"):
         return "secret", ODD
     return ("", 0) if _HINTS.isdisjoint(words) else ("secret", RANDOM)
 

@@ -17,9 +17,10 @@ _NON_VALUES = word_set(
     "true false yes no on off null nil none undefined empty unset missing required optional enabled disabled default "
     "string str text bytes int integer number bool boolean any object varchar secretstr unknown read write inherit "
     "include omit same-origin bearer basic digest token key secret value input prompt env hidden masked redacted "
-    "placeholder todo tbd n/a ok set invalid expired valid xxx pass pw pwd await new lambda function "
-    "base64 utf8 utf-8 sha1 sha256 sha-256 sha512 md5 argon2 argon2id pbkdf2 aes256 aes-256 hs256 rs256 es256 "
-    "ed25519 oauth2 oauth2.0 2fa 1password auth0 k8s i18n e2e s3 ec2 uint8array int32 int64 uint32 uint64 u32 u64"
+    "placeholder todo tbd n/a ok set invalid expired valid xxx pass pw pwd await new match lambda function "
+    "base64 utf8 utf-8 sha1 sha256 sha-256 sha512 md5 argon2 argon2id pbkdf2 aes256 "
+    "rsa aes sha ed25519 oauth2 oauth2.0 2fa 1password auth0 k8s i18n e2e s3 ec2 "
+    "hs256 rs256 es256 uint8array int32 int64 uint32 uint64 u32 u64"
 )
 _SENTENCE_WORDS = word_set(
     "a an the is are was be been must should can will not no to of for from in on at by with and or if when it this "
@@ -28,28 +29,37 @@ _SENTENCE_WORDS = word_set(
 _PLACEHOLDER_OPENINGS = (
     *("${", "$(", "{{", "#{", "%(", "%s", "$env:", "\\(", "your-", "your_", "your ", "yourapi", "insert_", "replace_"),
     *("/", "./", "../", "~/", "c:\\", "http://", "https://", "op://", "arn:", "vault:", "env:", "process.env", "os."),
+    *(".*", ".+", "pk_live_", "pk_test_", "sha256:"),
 )
+_FORMAT_VERBS = ("%s", "%q", "%v", "%+v", "%d")
 _ELISIONS = ("...", "…", "xxx", "***")
 _FILE_ENDINGS = word_set("pem key crt json yaml yml toml txt env md py js ts tsx go rs rb sh png jpg pdf csv html log")
+_UNITS = word_set("ms s sec min m h hr d days k kb mb gb b px x % bit bits")
+_SYMBOLS = frozenset("!@#%^&*?|~;+<>")
 _BRACKETS = ("<>", "[]", "{}", "()", "%%")
 
 
 def grade(value: str) -> int:
+    if is_generated(value):
+        return RANDOM if looks_random(value) else ODD
     if _is_placeholder(value):
         return NOTHING
+    if value.isalpha() and value.islower():
+        return WORDS
     if looks_random(value):
         return RANDOM
-    if " " in value or _is_compound(value):
+    if " " in value or _is_term(value):
         return WORDS
     shape = classes(value)
     has_symbol = any(symbol in value.rstrip("!?*") for symbol in "!@#$%^&*+?~")
     has_letter = "a" in shape or "A" in shape
     mixed = "a0" in shape or "A0" in shape or "0a" in shape or "0A" in shape
-    return ODD if mixed or (has_letter and (has_symbol or "000" in shape)) else WORDS
+    is_jumbled = len(value) >= 8 and _is_jumbled(shape)
+    return ODD if mixed or is_jumbled or (has_letter and (has_symbol or "000" in shape)) else WORDS
 
 
 def is_literal(value: str) -> bool:
-    return not _is_placeholder(value)
+    return grade(value) > NOTHING
 
 
 def is_odd(value: str) -> bool:
@@ -61,34 +71,55 @@ def looks_random(value: str) -> bool:
 
     Shannon entropy cannot tell the two apart at these lengths: `getUserAccountByEmail` scores as high as a hex key.
     """
-    if len(value) < _RANDOM_LENGTH or " " in value:
+    return len(value) >= _RANDOM_LENGTH and " " not in value and _is_jumbled(classes(value))
+
+
+def is_generated(value: str) -> bool:
+    """A password manager's work, whose punctuation can make it read as a path, a template or code."""
+    if _SYMBOLS.isdisjoint(value) or " " in value:
         return False
-    shape = classes(value)
+    shape = classes(value).replace(" ", "")
+    return len(shape) >= 7 and "a" in shape and "A" in shape and "aaaaa" not in shape and _is_jumbled(shape)
+
+
+def _is_jumbled(shape: str) -> bool:
     digit_changes = shape.count("a0") + shape.count("0a") + shape.count("A0") + shape.count("0A")
     case_changes = shape.count("aA") + 2 * shape.count("AAa") + shape.count("AaA")
-    return digit_changes >= 5 or (digit_changes + case_changes) * 10 >= len(value) * 3
+    return digit_changes >= 5 or (digit_changes + case_changes) * 10 >= len(shape) * 3
 
 
 def is_sentence(value: str) -> bool:
     return " " in value and not _SENTENCE_WORDS.isdisjoint(value.lower().split())
 
 
-def _is_compound(value: str) -> bool:
-    """`base64-encoded`, `256-bit`."""
-    head, _, tail = value.lower().partition("-")
-    return tail.isalpha() and (head in _NON_VALUES or head.isdigit())
+def _is_term(value: str) -> bool:
+    """`base64-encoded`, `RSA-2048`, `256-bit`, `us-east-1a`, `colors.gray.500`: a name made of words and numbers."""
+    parts = value.lower().replace(".", "-").split("-")
+    if len(parts) == 2 and parts[1].isdigit():
+        return parts[0] in _NON_VALUES
+    return len(parts) > 1 and all(
+        part.isalpha() or part.isdigit() or len(part) < 3 or part in _NON_VALUES for part in parts
+    )
+
+
+def _is_measure(lowered: str) -> bool:
+    return lowered[0] in "~0123456789" and lowered.lstrip("~0123456789.,") in _UNITS
 
 
 def _is_placeholder(value: str) -> bool:
     lowered = value.lower()
     if len(value) < 3 or lowered in _NON_VALUES or lowered in _SENTENCE_WORDS or not lowered.strip("x*•.-_#=|`? "):
         return True
+    if _is_measure(lowered):
+        return True
     if value[0] == "/" and value.count("/") < 4 and "." not in value and looks_random(value):
         return False  # base64, not a path
-    if lowered.startswith(_PLACEHOLDER_OPENINGS) or lowered.endswith(("_here", "-here")):
+    if lowered.startswith(_PLACEHOLDER_OPENINGS) or lowered.endswith(("_here", "-here", *_FORMAT_VERBS)):
         return True
     if lowered.endswith(_ELISIONS):  # `sk-...`, but not the better part of a real key
         return not looks_random(value.rstrip("xX*.…"))
+    if value[0] == "<" and value[1:].isalpha():  # the first word of `<your key here>`
+        return True
     if value[0] + value[-1] in _BRACKETS:
         return not looks_random(value[1:-1])
     if value[0] == "$" and (name := value[1:].partition("/")[0].replace(".", "_")).isidentifier():

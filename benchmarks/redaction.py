@@ -1,0 +1,147 @@
+"""What redaction catches and damages beside detect-secrets, and how fast it is.
+
+python -m benchmarks.redaction [CORPUS] [--show]
+
+CORPUS is a folder of Claude Code transcripts, whose prompts, replies and commands are the ordinary text.
+"""
+
+from __future__ import annotations
+
+import argparse
+import json
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+from detect_secrets.core.scan import scan_file
+from detect_secrets.settings import default_settings
+
+SCRIPTS = str(Path(__file__).resolve().parent.parent / "scripts")
+sys.path.insert(0, SCRIPTS)
+
+from recall.redact import find_secrets, redact  # noqa: E402
+from tests.support.secret_shapes import BATCHES, Sample, look_alikes, secrets  # noqa: E402
+
+SEEDS = range(5)
+HOSTILE_UNITS = (
+    "a",
+    "aB3",
+    "eyJ-",
+    "sk-",
+    "password=",
+    'token = "',
+    "pw: ",
+    "://a:@",
+    "-----BEGIN " + "PRIVATE KEY-----",
+)
+FIRST_CALL = """
+import json, sys, time
+sys.path.insert(0, sys.argv[1])
+import recall.record
+start = time.thread_time()
+from recall.redact import redact
+redact(sys.argv[2])
+print(time.thread_time() - start)
+"""
+FIRST_TEXTS = ("Fix the login page.", "The key is that the token expires.", "Run it with DB_PASSWORD=" + "hunter2")
+
+
+def flagged_by_detect_secrets(sample: Sample, folder: Path) -> bool:
+    """It reports lines and rewrites nothing, so any report counts as a catch: an easier test than Recall's."""
+    path = folder / "sample.txt"
+    path.write_text(sample.text, encoding="utf-8")
+    return any(True for _ in scan_file(str(path)))
+
+
+def share(flags: list[bool]) -> str:
+    return f"{sum(flags) / len(flags):6.1%}"
+
+
+def report_accuracy(show: bool) -> None:
+    print("batch   shapes  caught  detect-secrets   look-alikes  damaged  detect-secrets")
+    with default_settings() as settings, tempfile.TemporaryDirectory() as folder:
+        # Verification would send each finding to its provider.
+        settings.disable_filters("detect_secrets.filters.common.is_ignored_due_to_verification_policies")
+        for name, batches in [*((batch, [batch]) for batch in BATCHES), ("all", BATCHES)]:
+            bad = [sample for batch in batches for seed in SEEDS for sample in secrets(batch, seed)]
+            good = [sample for batch in batches for seed in SEEDS for sample in look_alikes(batch, seed)]
+            caught = share([not sample.survives_in(redact(sample.text)) for sample in bad])
+            damaged = share([redact(sample.text) != sample.text for sample in good])
+            theirs = [share([flagged_by_detect_secrets(one, Path(folder)) for one in group]) for group in (bad, good)]
+            print(
+                f"{name:7} {len(bad) // len(SEEDS):6}  {caught}  {theirs[0]:>14}   "
+                f"{len(good) // len(SEEDS):11}   {damaged}  {theirs[1]:>14}"
+            )
+    if show:
+        wrong = [sample for sample in bad if sample.survives_in(redact(sample.text))]
+        wrong += [sample for sample in good if redact(sample.text) != sample.text]
+        print(*sorted({f"  wrong: {sample.template}" for sample in wrong}), sep="\n")
+
+
+def cpu_time(work: Callable[[], object]) -> float:
+    times = []
+    for _ in range(3):
+        start = time.process_time()
+        work()
+        times.append(time.process_time() - start)
+    return min(times)
+
+
+def report_speed() -> None:
+    for text in FIRST_TEXTS:
+        command = [sys.executable, "-I", "-c", FIRST_CALL, SCRIPTS, text]
+        best = min(float(subprocess.check_output(command)) for _ in range(10))
+        print(f"import and first call, {text!r}: {best * 1e3:.1f} ms")
+    short = cpu_time(lambda: [redact("git status --short") for _ in range(10_000)]) / 10_000
+    print(f"a short command: {short * 1e6:.1f} µs")
+    for unit in HOSTILE_UNITS:
+        texts = [unit * (size // len(unit)) for size in (250_000, 1_000_000)]
+        small, large = (cpu_time(lambda text=text: redact(text)) for text in texts)
+        print(f"1 MB of {unit!r}: {large:.2f} s, {large / small:.1f} times the time for a quarter of it")
+
+
+def parse(lines: list[bytes]) -> Iterator[dict]:
+    for line in lines:
+        try:
+            yield json.loads(line)
+        except ValueError:
+            continue
+
+
+def texts_of(row: dict) -> Iterator[str]:
+    content = row["message"].get("content", []) if row.get("type") in ("user", "assistant") else []
+    for block in [{"text": content}] if isinstance(content, str) else content:
+        if text := block.get("text") or block.get("input", {}).get("command"):
+            yield text
+
+
+def report_corpus(corpus: Path, show: bool) -> None:
+    lines = [line for path in sorted(corpus.rglob("*.jsonl")) for line in path.read_bytes().splitlines()]
+    texts = [text for row in parse(lines) for text in texts_of(row)]
+    megabytes = sum(len(text.encode(errors="replace")) for text in texts) / 1e6
+    redacting = cpu_time(lambda: [redact(text) for text in texts])
+    parsing = cpu_time(lambda: sum(1 for _ in parse(lines)))
+    found = [(text, finding) for text in texts for finding in find_secrets(text)]
+    print(f"corpus: {len(found)} findings in {len(texts)} texts ({megabytes:.1f} MB)")
+    print(f"  {megabytes / redacting:.0f} MB/s, {redacting / parsing:.2f} times the parsing of the transcripts' JSON")
+    if show:
+        for text, (kind, start, end) in found:
+            print(f"  {kind}: {text[max(0, start - 40) : start]!r} {text[start:end][:60]!r}")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("corpus", nargs="?", type=Path)
+    parser.add_argument("--show", action="store_true", help="list the mistakes, and each finding in the corpus")
+    arguments = parser.parse_args()
+    report_accuracy(arguments.show)
+    report_speed()
+    if arguments.corpus:
+        report_corpus(arguments.corpus, arguments.show)
+
+
+if __name__ == "__main__":
+    main()
