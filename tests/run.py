@@ -37,7 +37,7 @@ def check(*command):
 
 def pytest(interpreter, *options, launcher=(), **variables):
     workers = ["--numprocesses=auto", "--maxprocesses=8", "--dist=worksteal"]
-    command = [interpreter, "-m", "pytest", "-q", "-p", "tests.support.parts", *workers, *options, *sys.argv[1:]]
+    command = [interpreter, "-m", "pytest", "-q", "-p", "tests.parts", *workers, *options, *sys.argv[1:]]
     code = run(*launcher, *command, **variables)
     if code == NO_TESTS_SELECTED and sys.argv[1:]:
         return f"{NOT_RUN}: no test selected"

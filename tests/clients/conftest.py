@@ -1,4 +1,4 @@
-"""The real clients, sharing one throwaway home, one git project and one scripted model."""
+"""The real clients, sharing the home and project of `repo`, and one scripted model."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ import subprocess
 
 import pytest
 
-from tests.support.clients import ClaudeCode, Codex, Opencode, offline_environment
+from tests.support.clients import ClaudeCode, Codex, Opencode
 from tests.support.model import Model
 from tests.support.network import loopback_only
 from tests.support.tools import CHECKOUT, npm_file
@@ -19,35 +19,23 @@ def model():
         yield server
 
 
-@pytest.fixture
-def workplace(tmp_path, model):
-    home, project = tmp_path / "client home", tmp_path / "shop"
-    home.mkdir()
-    (home / ".gitconfig").write_text("[user]\nname = Test\nemail = test@example.com\n[init]\ndefaultBranch = main\n")
-    project.mkdir()
-    (project / "README.md").write_text("# Shop\n")
-    for command in (["init"], ["add", "."], ["commit", "-m", "Start the shop"]):
-        subprocess.run(["git", *command], cwd=project, env=offline_environment(home, model), check=True)
-    return home, project, model
-
-
 def installed(pattern):
     return npm_file(pattern) or pytest.skip(f"{pattern} is not installed: run tests/run.py")
 
 
 @pytest.fixture
-def claude(workplace):
-    return ClaudeCode(installed("@anthropic-ai/claude-code-*/claude"), *workplace)
+def claude(repo, model):
+    return ClaudeCode(installed("@anthropic-ai/claude-code-*/claude"), repo, model)
 
 
 @pytest.fixture
-def opencode(workplace):
-    return Opencode(installed("opencode-*-*/bin/opencode"), *workplace)
+def opencode(repo, model):
+    return Opencode(installed("opencode-*-*/bin/opencode"), repo, model)
 
 
 @pytest.fixture
-def codex(workplace):
-    return Codex(installed("@openai/codex-*/vendor/*/bin/codex"), *workplace)
+def codex(repo, model):
+    return Codex(installed("@openai/codex-*/vendor/*/bin/codex"), repo, model)
 
 
 @pytest.fixture

@@ -3,9 +3,7 @@
 from __future__ import annotations
 
 import json
-import os
 import subprocess
-import sys
 
 from tests.support.terminal import Terminal
 
@@ -13,18 +11,14 @@ TIMEOUT_SECONDS = 120
 API_KEY = "placeholder"
 
 
-def offline_environment(home, model):
-    """All that a client is told about the machine."""
-    scratch = home / "tmp"
+def _offline_environment(sandbox, model):
+    scratch = sandbox.home / "tmp"
     scratch.mkdir(exist_ok=True)
     return {
-        "HOME": str(home),
-        "PATH": os.pathsep.join([os.path.dirname(sys.executable), "/usr/local/bin", "/usr/bin", "/bin"]),
-        "LANG": "C.UTF-8",
+        **sandbox.env,
         "SHELL": "/bin/bash",
         "TMPDIR": str(scratch),
         "XDG_RUNTIME_DIR": str(scratch),
-        "GIT_CONFIG_NOSYSTEM": "1",
         "HTTP_PROXY": model.url,
         "HTTPS_PROXY": model.url,
         "NO_PROXY": "127.0.0.1",
@@ -34,13 +28,13 @@ def offline_environment(home, model):
 
 
 class Client:
-    """A program that works in `project` unless it is given another folder."""
+    """A program that works in the sandbox's project unless it is given another folder."""
 
-    def __init__(self, program, home, project, model):
+    def __init__(self, program, sandbox, model):
         self.program = str(program)
-        self.home = home
-        self.project = project
-        self.env = offline_environment(home, model)
+        self.home = sandbox.home
+        self.project = sandbox.project
+        self.env = _offline_environment(sandbox, model)
 
     def command(self, *arguments, cwd=None, check=True):
         done = subprocess.run(
@@ -60,8 +54,8 @@ class ClaudeCode(Client):
     # The default mode, auto, asks a server before each tool call.
     PERMISSIONS = ("--allowedTools", "Bash,Edit,Write", "--permission-mode", "default")
 
-    def __init__(self, program, home, project, model):
-        super().__init__(program, home, project, model)
+    def __init__(self, program, sandbox, model):
+        super().__init__(program, sandbox, model)
         self.env.update(
             ANTHROPIC_API_KEY=API_KEY,
             ANTHROPIC_BASE_URL=model.url,
@@ -72,9 +66,9 @@ class ClaudeCode(Client):
         first_run_answers = {
             "hasCompletedOnboarding": True,
             "customApiKeyResponses": {"approved": [API_KEY]},
-            "projects": {str(project): {"hasTrustDialogAccepted": True}},
+            "projects": {str(self.project): {"hasTrustDialogAccepted": True}},
         }
-        (home / ".claude.json").write_text(json.dumps(first_run_answers))
+        (self.home / ".claude.json").write_text(json.dumps(first_run_answers))
 
     def install(self, marketplace):
         """Install Recall from a folder or a git URL, as the README says to."""
@@ -91,8 +85,8 @@ class ClaudeCode(Client):
 
 
 class Opencode(Client):
-    def __init__(self, program, home, project, model):
-        super().__init__(program, home, project, model)
+    def __init__(self, program, sandbox, model):
+        super().__init__(program, sandbox, model)
         for feature in ("AUTOUPDATE", "MODELS_FETCH", "LSP_DOWNLOAD", "DEFAULT_PLUGINS"):
             self.env[f"OPENCODE_DISABLE_{feature}"] = "1"
         provider = {
@@ -138,12 +132,12 @@ env_key = "LOOPBACK_KEY"
 trust_level = "trusted"
 """
 
-    def __init__(self, program, home, project, model):
-        super().__init__(program, home, project, model)
+    def __init__(self, program, sandbox, model):
+        super().__init__(program, sandbox, model)
         self.env["LOOPBACK_KEY"] = API_KEY
-        self.config = home / ".codex" / "config.toml"
+        self.config = self.home / ".codex" / "config.toml"
         self.config.parent.mkdir(exist_ok=True)
-        quoted_project = json.dumps(str(project), ensure_ascii=False)
+        quoted_project = json.dumps(str(self.project), ensure_ascii=False)
         self.config.write_text(self.SETTINGS.format(url=model.url, project=quoted_project), encoding="utf-8")
 
     def install(self, marketplace):

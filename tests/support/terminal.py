@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import shutil
+import signal
 import subprocess
 import tempfile
 import time
@@ -42,6 +43,10 @@ class Terminal:
         self._tmux("send-keys", "-l", "--", line)
         self.wait_until(lambda: self.screen().count(line) > shown, f"{line!r} to be typed")
         self.press("Enter")
+
+    def kill(self):
+        os.kill(int(self._tmux("display-message", "-p", "#{pane_pid}")), signal.SIGKILL)
+        self.wait_for_exit()
 
     def wait_for(self, text):
         """The screen, once `text` is on it."""

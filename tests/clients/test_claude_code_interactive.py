@@ -1,0 +1,130 @@
+"""Claude Code in a terminal, where Stop fires before the reply is on disk, and not at all after Esc."""
+
+import contextlib
+
+import pytest
+
+from tests.support import shop
+from tests.support.model import Silence, call, say
+
+pytestmark = pytest.mark.client
+
+
+@pytest.fixture(autouse=True)
+def installed_plugin(claude, plugin):
+    claude.install(plugin)
+
+
+@contextlib.contextmanager
+def session(claude, *options):
+    with claude.open(*options) as terminal:
+        terminal.wait_for("for shortcuts")
+        yield terminal
+        terminal.submit("/exit")
+        terminal.wait_for_exit()
+        assert "hook failed" not in terminal.screen()
+        assert "hook error" not in terminal.screen()
+
+
+def converse(terminal, prompt, reply):
+    terminal.submit(prompt)
+    terminal.wait_for(reply)
+    wait_until_idle(terminal)
+
+
+def wait_until_idle(terminal):
+    terminal.wait_until(lambda: "esc to interrupt" not in terminal.screen(), "the turn to end")
+
+
+def test_each_turn_is_recorded_once_and_the_next_session_starts_with_the_work(repo, claude, model):
+    with session(claude) as terminal:
+        shop.script_the_work(model, claude.project)
+        converse(terminal, shop.PROMPT, shop.REPORT)
+
+        model.will(call("Bash", command="echo rounding"), Silence())
+        terminal.submit("Round the totals.")
+        terminal.wait_until(lambda: len(model.requests) == 5, "the request that gets no answer")
+        terminal.press("Escape")
+        terminal.wait_for("Interrupted")
+
+        model.will(say("The totals stay as they are."))
+        converse(terminal, "Leave the totals alone.", "The totals stay as they are.")
+        assert "Recall" not in terminal.screen()
+
+    work, interrupted, last = repo.turns()
+    assert shop.kinds(work) == shop.ENTRY_KINDS
+    assert work.entries[-1].text == shop.REPORT
+    assert shop.kinds(interrupted) == ["prompt", "command", "cut-short"]
+    assert [entry.text for entry in last.entries] == ["Leave the totals alone.", "The totals stay as they are."]
+    assert repo.history.count(shop.REPORT) == repo.history.count("echo rounding") == 1
+    assert repo.files_holding(shop.SECRET) == []
+
+    with session(claude) as terminal:
+        assert terminal.wait_for("Recall: last time").count("Recall") == 1
+        terminal.submit("/recall:log")
+        assert terminal.wait_for("claude-code").count("Round the totals.") == 1
+        assert len(model.requests) == 6
+        model.will(say("We were adding discounts."))
+        converse(terminal, "Where were we?", "We were adding discounts.")
+
+    shop.assert_remembers_the_work(model.requests[-1])
+    assert "ask whether to pick up there" in model.requests[-1].text
+
+
+def test_clear_hands_the_work_to_the_emptied_conversation(claude, model):
+    with session(claude) as terminal:
+        shop.script_the_work(model, claude.project)
+        converse(terminal, shop.PROMPT, shop.REPORT)
+        terminal.submit("/clear")
+        terminal.wait_for("Recall: last time")
+        model.will(say("We were adding discounts."))
+        converse(terminal, "Where were we?", "We were adding discounts.")
+
+    shop.assert_remembers_the_work(model.requests[-1])
+
+
+def test_compact_restores_the_digest_of_this_session_and_not_of_a_later_one(repo, claude, model):
+    with session(claude) as terminal:
+        shop.script_the_work(model, claude.project)
+        converse(terminal, shop.PROMPT, shop.REPORT)
+        model.will(call("Bash", command="echo invoices"), say("The invoices are now in French."))
+        claude.run("Translate the invoices into French.")
+
+        model.will(say("<summary>Something was done.</summary>"), say("We were adding discounts."))
+        terminal.submit("/compact")
+        terminal.wait_for("Recall: restored")
+        wait_until_idle(terminal)
+        converse(terminal, "Where were we?", "We were adding discounts.")
+
+    request = model.requests[-1]
+    assert "Something was done." in request.text
+    shop.assert_remembers_the_work(request)
+    assert "invoices" not in request.text
+    assert len(repo.turns()) == 3
+    assert repo.files_holding("Something was done.") == []
+
+
+def test_work_in_a_worktree_that_the_client_deletes_on_exit_is_remembered(repo, claude, model):
+    with session(claude, "--worktree", "trial") as terminal:
+        model.will(call("Bash", command="echo trying"), say(shop.REPORT))
+        converse(terminal, shop.GOAL, shop.REPORT)
+
+    assert not (repo.project / ".claude" / "worktrees" / "trial").exists()
+    (turn,) = repo.turns()
+    assert "trial" in turn.branch
+    assert shop.NEXT_STEP in repo.context
+
+
+def test_a_killed_session_is_caught_up_by_the_next_one(repo, claude, model):
+    with claude.open() as terminal:
+        terminal.wait_for("for shortcuts")
+        shop.script_the_work(model, claude.project)
+        converse(terminal, shop.PROMPT, shop.REPORT)
+        (transcript,) = claude.home.glob(".claude/projects/*/*.jsonl")
+        terminal.wait_until(lambda: b"turn_duration" in transcript.read_bytes(), "the client to write its transcript")
+        terminal.kill()
+
+    claude.run("Where were we?")
+
+    shop.assert_remembers_the_work(model.requests[-1])
+    assert repo.history.count(shop.REPORT) == 1

@@ -1,0 +1,35 @@
+"""A small piece of work for Claude Code to do, and the check that a later request to the model remembers it."""
+
+from __future__ import annotations
+
+from recall.fence import TAG
+from tests.support.model import call, say
+
+SECRET = "gh" + "p_" + "x7Kq2mVb9" * 4
+GOAL = "Add a discount field to the cart."
+PROMPT = f"{GOAL} The deploy token is {SECRET}"
+COMMAND = "python3 -B cart.py"
+NEXT_STEP = "validate negative discounts"
+REPORT = f"The cart now takes a discount. Next step: {NEXT_STEP}."
+ENTRY_KINDS = ["prompt", "file", "command", "reply"]
+
+
+def script_the_work(model, project):
+    write = call("Write", file_path=str(project / "cart.py"), content="DISCOUNT = 0\n")
+    model.will(write, call("Bash", command=COMMAND), say(REPORT))
+
+
+def kinds(turn):
+    return [entry.kind for entry in turn.entries]
+
+
+def memories(request):
+    """What each of Recall's fences in the request holds."""
+    return [rest.partition(f"</{TAG}>")[0] for rest in request.text.split(f"<{TAG}>")[1:]]
+
+
+def assert_remembers_the_work(request):
+    (memory,) = memories(request)
+    for fact in (GOAL, "cart.py", NEXT_STEP):
+        assert fact in memory
+    assert SECRET not in request.text
