@@ -59,7 +59,8 @@ def _assigned(text: str, start: int, end: int, least: int) -> tuple[int, int] | 
         whole = grade(block[2].partition("\n")[0].strip()) >= least and match_at(_BLOCK, text, at)
         return whole.span(2) if whole else None
     if sign[0].endswith(("==", "!=")) or (sign[0] == "=" and at > sign.end()):
-        return value_at(text, at, max(least, ODD), max(least, ODD))
+        is_comparison = sign[0].startswith(" ")
+        return value_at(text, at, max(least, ODD), RANDOM if is_comparison else max(least, ODD))
     before = text[max(0, start - 40) : start].rpartition("\n")[2]
     return _on_the_line(text, at, before, text[start:end], sign[0], line, least)
 

@@ -35,7 +35,7 @@ _FORMAT_VERBS = ("%s", "%q", "%v", "%+v", "%d")
 _ELISIONS = ("...", "…", "xxx", "***")
 _FILE_ENDINGS = word_set("pem key crt json yaml yml toml txt env md py js ts tsx go rs rb sh png jpg pdf csv html log")
 _UNITS = word_set("ms s sec min m h hr d days k kb mb gb b px x % bit bits")
-_SYMBOLS = frozenset("!@#%^&*?|~;+<>")
+_SYMBOLS = frozenset("!@#%^&*?|~;<>")
 _BRACKETS = ("<>", "[]", "{}", "()", "%%")
 
 
