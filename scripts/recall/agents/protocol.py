@@ -9,6 +9,8 @@ from recall.turn import Turn
 START = "start"
 CAPTURE = "capture"
 END = "end"
+PROMPT = "prompt"  # the user has sent a message, which the model has yet to see
+EDIT = "edit"  # the agent is about to change files
 SLASH_COMMAND = "slash-command"
 
 # How a session came to start.
@@ -41,7 +43,9 @@ class Event(Record):
     prompt_id: str = ""
     reply: str = ""  # the last message of the turn, which may not be in the transcript yet
     command: str = ""
-    text: str = ""  # the command's arguments
+    text: str = ""  # the command's arguments, or the prompt
+    paths: tuple[str, ...] = ()  # the files of an edit: absolute, or relative to `folder`
+    subagent: str = ""  # who is acting, if it is not the session's main agent: it has a context of its own
 
 
 class Response(Record):

@@ -4,8 +4,20 @@ from __future__ import annotations
 
 import os
 
-from recall.agents.protocol import CAPTURE, COMPACTED, END, FRESH, RESUMED, SLASH_COMMAND, START, Event, Response
-from recall.agents.rows import text_at
+from recall.agents.protocol import (
+    CAPTURE,
+    COMPACTED,
+    EDIT,
+    END,
+    FRESH,
+    PROMPT,
+    RESUMED,
+    SLASH_COMMAND,
+    START,
+    Event,
+    Response,
+)
+from recall.agents.rows import object_at, text_at
 from recall.checkout import find_checkout
 
 TYPE_CHECKING = False
@@ -22,7 +34,10 @@ _KINDS = {
     "PreCompact": CAPTURE,
     "SessionEnd": END,
     "UserPromptExpansion": SLASH_COMMAND,
+    "UserPromptSubmit": PROMPT,
+    "PreToolUse": EDIT,
 }
+_PATH_KEYS = ("file_path", "notebook_path")
 _SOURCES = {"resume": RESUMED, "fork": RESUMED, "compact": COMPACTED}
 
 
@@ -43,7 +58,9 @@ def read_event(payload: dict[str, Any], environment: Mapping[str, str]) -> Event
         prompt_id=text_at(payload, "prompt_id"),
         reply=text_at(payload, "last_assistant_message") if name == "Stop" else "",
         command=text_at(payload, "command_name"),
-        text=text_at(payload, "command_args"),
+        text=_typed(text_at(payload, "prompt")) if _KINDS[name] == PROMPT else text_at(payload, "command_args"),
+        paths=tuple(filter(None, (text_at(object_at(payload, "tool_input"), key) for key in _PATH_KEYS))),
+        subagent=text_at(payload, "agent_id"),
     )
 
 
@@ -61,6 +78,11 @@ def write_response(payload: dict[str, Any], response: Response) -> dict[str, Any
 
 def room_after(context: str) -> int:
     return _CONTEXT_LIMIT - len(context.encode("utf-16-le", "replace")) // 2
+
+
+def _typed(prompt: str) -> str:
+    """The client also submits a background task's result as a prompt."""
+    return "" if prompt.startswith("<task-notification>") else prompt
 
 
 def _launch_folder(launched_in: str, current: str) -> str:
