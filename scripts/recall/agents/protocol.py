@@ -46,6 +46,7 @@ class Event(Record):
     text: str = ""  # the command's arguments, or the prompt
     paths: tuple[str, ...] = ()  # the files of an edit: absolute, or relative to `folder`
     subagent: str = ""  # who is acting, if it is not the session's main agent: it has a context of its own
+    turns: tuple[RawTurn, ...] = ()  # the session so far, from a client that keeps no transcript file
 
 
 class Response(Record):

@@ -1,0 +1,50 @@
+"""What Codex tells a hook, and what it accepts in answer. It follows Claude Code's format, with a few differences."""
+
+from __future__ import annotations
+
+from recall.agents.claude_code import hooks as claude_code
+from recall.agents.protocol import EDIT, Event, Response
+from recall.agents.rows import object_at, read_rows, text_at
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Mapping
+    from typing import Any
+
+_CONTEXT_LIMIT = 10_000  # UTF-8 bytes; one more, and the middle is cut out
+_PATCH_HEADERS = ("*** Add File: ", "*** Update File: ", "*** Delete File: ", "*** Move to: ")
+
+
+def read_event(payload: dict[str, Any], environment: Mapping[str, str]) -> Event | None:
+    # Any of Claude Code's variables here were inherited from a session that started Codex, and describe that one.
+    event = claude_code.read_event(payload, {})
+    if event is None:
+        return None
+    patch = text_at(object_at(payload, "tool_input"), "command") if event.kind == EDIT else ""
+    return event._replace(
+        transcript="" if event.subagent else event.transcript,
+        attended=not _is_headless(event.transcript),
+        prompt_id=text_at(payload, "turn_id"),
+        paths=patched_files(patch),
+    )
+
+
+def write_response(payload: dict[str, Any], response: Response) -> dict[str, Any]:
+    """Codex fails a hook that prints a key it does not know, so it is given context and notices only."""
+    return claude_code.write_response(payload, Response(response.context, response.notice))
+
+
+def room_after(context: str) -> int:
+    return _CONTEXT_LIMIT - len(context.encode("utf-8", "replace"))
+
+
+def patched_files(patch: str) -> tuple[str, ...]:
+    return tuple(line.partition(": ")[2].strip() for line in patch.split("\n") if line.startswith(_PATCH_HEADERS))
+
+
+def _is_headless(rollout: str) -> bool:
+    try:
+        _, first = next(read_rows(rollout))
+    except (OSError, ValueError, StopIteration):
+        return False
+    return text_at(object_at(first, "payload"), "source") == "exec"

@@ -1,0 +1,61 @@
+"""What the shim in `opencode/recall.js` tells the hook, and what it is answered.
+
+The shim sends {"agent": "opencode", "event", "session", "directory", "attended"}, and with that "info" and "messages"
+to capture or end, "text" for a prompt, and "tool_input" for an edit. Projects keep the shim that they were given, so
+fields may be added here but never renamed.
+"""
+
+from __future__ import annotations
+
+import os
+
+from recall.agents.protocol import CAPTURE, EDIT, END, PROMPT, START, Event, RawTurn, Response
+from recall.agents.rows import object_at, objects_at, text_at
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Mapping
+    from typing import Any
+
+_CONTEXT_LIMIT = 40_000  # characters; opencode has no limit, so this one only stops a runaway file
+_KINDS = {"start": START, "capture": CAPTURE, "end": END, "prompt": PROMPT, "edit": EDIT}
+
+
+def read_event(payload: dict[str, Any], environment: Mapping[str, str]) -> Event | None:
+    name, folder = text_at(payload, "event"), text_at(payload, "directory")
+    if name not in _KINDS or not os.path.isdir(folder):
+        return None
+    return Event(
+        kind=_KINDS[name],
+        session=text_at(payload, "session"),
+        folder=folder,
+        attended=payload.get("attended") is not False,
+        text=text_at(payload, "text"),
+        paths=_edited_files(object_at(payload, "tool_input")),
+        turns=_turns(payload),
+    )
+
+
+def write_response(payload: dict[str, Any], response: Response) -> dict[str, Any]:
+    return {name: text for name, text in (("context", response.context), ("notice", response.notice)) if text}
+
+
+def room_after(context: str) -> int:
+    return _CONTEXT_LIMIT - len(context)
+
+
+def _turns(payload: dict[str, Any]) -> tuple[RawTurn, ...]:
+    messages = objects_at(payload, "messages")
+    if not messages:
+        return ()
+    from recall.agents.opencode.messages import turns_of
+
+    return tuple(turns_of(object_at(payload, "info"), messages))
+
+
+def _edited_files(tool_input: dict[str, Any]) -> tuple[str, ...]:
+    if "patchText" in tool_input:  # OpenAI's models edit with the tool that they have in Codex
+        from recall.agents.codex.hooks import patched_files
+
+        return patched_files(text_at(tool_input, "patchText"))
+    return tuple(filter(None, [text_at(tool_input, "filePath")]))
