@@ -8,15 +8,16 @@ HEAVY = ("client", "browser", "model")
 
 
 def pytest_addoption(parser):
-    parser.addoption("--only-numpy", action="store_true", help="only the test files that mention numpy")
+    parser.addoption("--only-numpy", action="store_true", help="only test files that, or whose conftest, name numpy")
     parser.addoption("--only-heavy", action="store_true", help="only the tests that --heavy names")
     parser.addoption("--heavy", action="append", default=[], choices=HEAVY, help="run these too; a skip is a failure")
 
 
 def pytest_ignore_collect(collection_path, config):
-    if config.option.only_numpy and collection_path.match("test_*.py") and b"numpy" not in collection_path.read_bytes():
-        return True
-    return None
+    if not (config.option.only_numpy and collection_path.match("test_*.py")):
+        return None
+    sources = [collection_path, *collection_path.parent.glob("conftest.py")]
+    return None if any(b"numpy" in source.read_bytes() for source in sources) else True
 
 
 def _needs(item):

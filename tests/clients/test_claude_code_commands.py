@@ -46,12 +46,13 @@ def test_what_is_said_between_pause_and_unpause_is_never_stored(repo, claude, mo
     assert repo.files_holding("birthday") + repo.files_holding("pony") == []
 
 
-@pytest.mark.parametrize("options", [(), WITHOUT_HOOKS], ids=["hook", "body"])
-def test_arguments_never_reach_a_shell(claude, options):
+@pytest.mark.parametrize(("options", "model_calls"), [((), 0), (WITHOUT_HOOKS, 3)], ids=["hook", "body"])
+def test_arguments_never_reach_a_shell(claude, model, options, model_calls):
     for arguments in ("$(touch ran) `touch ran`", '"; touch ran; echo "', "it's; touch ran"):
         claude.run(f"/recall:log {arguments}", *options)
 
     assert not (claude.project / "ran").exists()
+    assert len(model.requests) == model_calls
 
 
 def test_a_bad_argument_is_named_as_it_was_typed(claude, model):

@@ -29,7 +29,8 @@ def memories(request):
 
 
 def assert_remembers_the_work(request):
-    (memory,) = memories(request)
+    found = memories(request)
+    assert len(found) == 1
     for fact in (GOAL, "cart.py", NEXT_STEP):
-        assert fact in memory
+        assert fact in found[0]
     assert SECRET not in request.text
