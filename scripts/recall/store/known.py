@@ -7,24 +7,62 @@ import os
 from recall import files
 from recall.home import user_folder
 from recall.ids import stable_id
-from recall.store.project import Project
+from recall.record import Record
+from recall.remote import remote_of
+from recall.store.project import CACHE, Project
+
+_MARK = "mark"
+
+
+class Known(Record):
+    root: str
+    mark: str = ""  # random, and kept in the store too, so that it goes along when the folder is moved or copied
+    remote_key: str = ""  # a hash: it groups a folder that is gone with its clones, and can hold no credential
 
 
 def register(project: Project) -> None:
-    path = os.path.join(_folder(), stable_id(project.root))
-    if os.path.exists(path):
-        return
+    """Add the project, or bring its entry up to date. If it was moved here, its old entry goes."""
     try:
+        entry = Known(project.root, _mark(project), remote_key(remote_of(project.checkout)))
+        content = b"\0".join(map(os.fsencode, entry))
+        if files.read(_path(project.root)) == content:
+            return
         files.make_folder(user_folder())
         files.make_folder(_folder())
-        files.replace(path, os.fsencode(project.root))
+        files.replace(_path(project.root), content)
+        for other in entries():
+            if other.mark == entry.mark and not os.path.exists(other.root):
+                drop(other.root)
     except OSError:
-        pass  # a sandbox may allow writes to the project alone; the next hook outside it adds the entry
+        pass  # it has no store yet, or a sandbox allows writes to the project alone and a later hook adds the entry
 
 
-def known_roots() -> list[str]:
+def entries() -> list[Known]:
     names = os.listdir(_folder()) if os.path.isdir(_folder()) else []
-    return sorted(os.fsdecode(files.read(os.path.join(_folder(), name))) for name in names if "." not in name)
+    contents = (files.read(os.path.join(_folder(), name)) for name in names if "." not in name)
+    found = (Known(*map(os.fsdecode, content.split(b"\0")[: len(Known._fields)])) for content in contents)
+    return sorted(entry for entry in found if os.path.isabs(entry.root))
+
+
+def drop(root: str) -> None:
+    files.remove(_path(root))
+
+
+def remote_key(remote: str) -> str:
+    return stable_id(remote.lower()) if remote else ""
+
+
+def _mark(project: Project) -> str:
+    path = project.path(CACHE, _MARK)
+    mark = files.read(path, 64)
+    if not mark.isalnum():
+        mark = os.urandom(8).hex().encode()
+        files.replace(path, mark)
+    return mark.decode()
+
+
+def _path(root: str) -> str:
+    return os.path.join(_folder(), stable_id(root))
 
 
 def _folder() -> str:
