@@ -1,0 +1,1 @@
+"""Notes: preferences, decisions and lessons that outlast the digest. See docs/notes.md."""

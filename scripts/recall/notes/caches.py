@@ -1,0 +1,44 @@
+"""The files under `.cache/` that hold words of notes."""
+
+from __future__ import annotations
+
+from recall import files
+from recall.errors import RecallError
+from recall.store import cache, known
+from recall.store.project import CACHE, Project, locked, open_project
+
+INDEX = "notes-index.json"
+OPENING = "notes-opening.json"
+
+
+def may_write(project: Project) -> bool:
+    """A project that has opted out of Recall gets no store for the sake of user-wide notes."""
+    return project.exists or project.settings.capture_history
+
+
+def load(project: Project, name: str) -> object:
+    return cache.load(project, name) if project.exists else None
+
+
+def save(project: Project, name: str, value: object) -> None:
+    if not may_write(project):
+        return
+    try:
+        with locked(project):
+            cache.save(project, name, value)
+    except (OSError, RecallError):
+        return  # the notes are still recalled, only more slowly
+    known.register(project)  # so that `drop` finds it
+
+
+def drop(project: Project, *, everywhere: bool) -> None:
+    """Every project on the machine may have cached a user-wide note."""
+    projects = [project]
+    for root in known.known_roots() if everywhere else ():
+        try:
+            projects.append(open_project(root))
+        except (OSError, RecallError):
+            continue
+    for each in projects:
+        for name in (INDEX, OPENING):
+            files.remove(each.path(CACHE, name))

@@ -1,0 +1,180 @@
+"""Suggested notes, which wait for the user's word and are never given to an agent.
+
+They are files in `inbox/`, which ignores itself even in a shared store. Its file `decided` lists, by id alone, those
+that were accepted or dismissed.
+"""
+
+from __future__ import annotations
+
+import os
+
+from recall import clock, files
+from recall.errors import RecallError
+from recall.ids import stable_id
+from recall.record import Record
+from recall.store import exclusions
+from recall.store.project import GITIGNORE, Project, locked
+
+# `count_waiting` must be cheap, so what reads and writes notes is imported late.
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+    from typing import Any
+
+    from recall.notes.keep import Kept
+
+INBOX = "inbox"
+_DECIDED = os.path.join(INBOX, "decided")
+
+
+class Suggestion(Record):
+    text: str
+    type: str = ""
+    quote: str = ""  # the words in the history that it rests on
+    origin: str = ""  # why it is suggested
+    sources: tuple[str, ...] = ()  # turn ids
+    tags: tuple[str, ...] = ()
+    paths: tuple[str, ...] = ()
+    created: str = ""  # when it was said
+    id: str = ""  # given by `offer`
+
+
+def count_waiting(project: Project) -> int:
+    return len(_ids(project))
+
+
+def waiting(project: Project) -> list[Suggestion]:
+    """The latest first."""
+    found = [suggestion for id in _ids(project) if (suggestion := _read(project, id))]
+    return sorted(found, key=lambda suggestion: suggestion.created, reverse=True)
+
+
+def offer(project: Project, suggestions: Iterable[Suggestion]) -> list[Suggestion]:
+    """Add those that are not waiting, decided or noted already, and return them."""
+    from recall.notes.folder import load_notes
+    from recall.notes.likeness import wording
+
+    noted = {wording(note.text) for note in load_notes(project)}
+    added = []
+    for suggestion in suggestions:
+        scrubbed = _scrubbed(project, suggestion)
+        if scrubbed and wording(scrubbed.text) not in noted:
+            noted.add(wording(scrubbed.text))
+            added.append(scrubbed._replace(id=stable_id(wording(scrubbed.quote or scrubbed.text))))
+    return _add(project, added) if added else []
+
+
+def accept(project: Project, id: str, *, text: str = "", **options: Any) -> Kept:
+    """Make it a note, perhaps in other words. `options` are those of `keep.remember`."""
+    from recall.notes.keep import remember
+
+    with locked(project):
+        suggestion = require(project, id)
+        fields = {field: getattr(suggestion, field) for field in ("type", "tags", "paths", "sources")}
+        kept = remember(project, text or suggestion.text, **{**fields, **options})
+        _decide(project, suggestion)
+    return kept
+
+
+def dismiss(project: Project, id: str) -> None:
+    with locked(project):
+        _decide(project, require(project, id))
+
+
+def discard(project: Project, turn_ids: Iterable[str], matching: str = "") -> int:
+    """Remove those that came from these turns, or that hold `matching` in any case. Returns how many."""
+    turns, sought = set(turn_ids), matching.casefold()
+    doomed = [
+        suggestion
+        for suggestion in waiting(project)
+        if turns.intersection(suggestion.sources) or (sought and sought in _words_of(suggestion).casefold())
+    ]
+    for suggestion in doomed:
+        files.remove(_path(project, suggestion.id))
+    return len(doomed)
+
+
+def require(project: Project, given: str) -> Suggestion:
+    """By its id, or by a start that fits only one."""
+    ids = [id for id in _ids(project) if given and id.startswith(given)]
+    suggestion = _read(project, ids[0]) if len(ids) == 1 else None
+    if not suggestion:
+        cause = f"{given!r} fits several suggestions" if len(ids) > 1 else f"No suggestion {given[:80]!r} is waiting"
+        raise RecallError(cause, "`recall review --list` lists them.")
+    return suggestion
+
+
+def make_folder(project: Project) -> None:
+    """Call with the store locked."""
+    files.make_folder(project.path(INBOX))
+    if not os.path.exists(project.path(INBOX, GITIGNORE)):
+        files.replace(project.path(INBOX, GITIGNORE), b"# Suggestions are yours alone, even in a shared store.\n*\n")
+
+
+def _scrubbed(project: Project, suggestion: Suggestion) -> Suggestion | None:
+    """None if it could never become a note."""
+    from recall.capture.sanitize import scrub
+    from recall.notes.keep import checked, guess_type
+    from recall.notes.note import Note
+
+    kind = suggestion.type or guess_type(suggestion.text)
+    try:
+        note = checked(project, Note("", suggestion.text, kind, suggestion.tags, suggestion.paths))
+    except RecallError:
+        return None
+    quote, origin = (scrub(text, project.settings) for text in (suggestion.quote, suggestion.origin))
+    created = suggestion.created or clock.now()
+    return Suggestion(note.text, note.type, quote, origin, suggestion.sources, note.tags, note.paths, created)
+
+
+def _add(project: Project, suggestions: list[Suggestion]) -> list[Suggestion]:
+    from recall.notes.front_matter import Document, write
+    from recall.notes.likeness import wording
+
+    added = []
+    for suggestion in suggestions:
+        head = {key: value for key, value in suggestion._asdict().items() if key not in ("id", "text")}
+        content = write(Document((), suggestion.text).changed(head)).encode("utf-8", "replace")
+        with locked(project):  # one at a time, so that a large import holds up no hook
+            make_folder(project)
+            decided = files.read(project.path(_DECIDED))
+            is_decided = any(id.encode() in decided for id in (suggestion.id, stable_id(wording(suggestion.text))))
+            if not is_decided and not os.path.exists(_path(project, suggestion.id)):
+                files.replace(_path(project, suggestion.id), content)
+                added.append(suggestion)
+    return added
+
+
+def _decide(project: Project, suggestion: Suggestion) -> None:
+    from recall.notes.likeness import wording
+
+    exclusions.add(project, _DECIDED, [suggestion.id, stable_id(wording(suggestion.text))])
+    files.remove(_path(project, suggestion.id))
+
+
+def _read(project: Project, id: str) -> Suggestion | None:
+    from recall.capture.sanitize import scrub
+    from recall.notes.markdown import Broken, read_document, to_note
+
+    try:
+        document = read_document(_path(project, id))
+    except Broken:
+        return None
+    note = to_note(document, _path(project, id), project.settings)
+    quote, origin = (scrub(document.text(key), project.settings) for key in ("quote", "origin"))
+    return Suggestion(note.text, note.type, quote, origin, note.sources, note.tags, note.paths, note.created, id)
+
+
+def _words_of(suggestion: Suggestion) -> str:
+    return "\n".join([suggestion.text, suggestion.quote, suggestion.origin, *suggestion.tags, *suggestion.paths])
+
+
+def _ids(project: Project) -> list[str]:
+    try:
+        return sorted(name[:-3] for name in os.listdir(project.path(INBOX)) if name.endswith(".md"))
+    except (FileNotFoundError, NotADirectoryError):
+        return []
+
+
+def _path(project: Project, id: str) -> str:
+    return project.path(INBOX, f"{id}.md")
