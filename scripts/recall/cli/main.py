@@ -25,10 +25,14 @@ COMMANDS = {
         "forget": "Remove a turn, a session or a note for good",
         "share": "Make the history and notes committable, for a team",
     },
-    "Find": {},
+    "Find": {
+        "projects": "List the projects on this machine, with their sessions by month",
+    },
     "Keep": {},
     "Run": {
         "doctor": "Check that everything works, and say how to mend what does not",
+        "status": "Print one line on the recording, fit for a status line",
+        "mcp": "Serve the memory to an agent, over the Model Context Protocol",
     },
 }
 _SUMMARIES = {name: summary for group in COMMANDS.values() for name, summary in group.items()}

@@ -1,0 +1,81 @@
+"""A status line runs this after every message, so it reads a few small files and never the history."""
+
+from __future__ import annotations
+
+import os
+import time
+from argparse import ArgumentParser, Namespace
+
+from recall import clock, faults
+from recall.cli.terminal import count, print_json
+from recall.errors import RecallError
+from recall.record import Record
+from recall.store.project import CONTEXT, HISTORY, Project, open_project
+
+_AGES = (("d", 86_400), ("h", 3600), ("m", 60))
+
+
+class Status(Record):
+    state: str  # "recording", "paused", "off" or "blocked"
+    turns: int | None = None  # unknown from a pull or an edit of the history until the next hook
+    digest_time: str | None = None
+    digest_age_seconds: int | None = None
+    notes_waiting: int = 0
+    problem: str | None = None  # what blocks it
+
+
+def configure(parser: ArgumentParser) -> None:
+    parser.add_argument("--json", action="store_true", help="print the same facts as JSON")
+
+
+def run_in(folder: str, args: Namespace) -> int:
+    # Claude Code's status line follows the agent's `cd`. This variable does not, and is what the hooks go by.
+    try:
+        status = _status(open_project(os.environ.get("CLAUDE_PROJECT_DIR") or folder))
+    except (RecallError, OSError) as error:
+        status = Status("blocked", problem=faults.describe(error))
+    if args.json:
+        print_json(status._asdict())
+    else:
+        print(f"Recall: {' · '.join(_parts(status))}")
+    return 0  # even when blocked: a status line shows nothing of a command that fails
+
+
+def _status(project: Project) -> Status:
+    state = "off" if not project.settings.capture_history else "paused" if project.is_paused else "recording"
+    if not project.exists:
+        return Status(state, 0)
+    from recall.notes.inbox import count_waiting
+
+    status = Status(state, _turns(project), notes_waiting=count_waiting(project))
+    try:
+        written = os.path.getmtime(project.path(CONTEXT))
+    except FileNotFoundError:
+        return status
+    return status._replace(digest_time=clock.from_epoch(written), digest_age_seconds=max(int(time.time() - written), 0))
+
+
+def _turns(project: Project) -> int | None:
+    if not os.path.exists(project.path(HISTORY)):
+        return 0
+    from recall.history.catalog import Catalog
+
+    catalog = Catalog(project)
+    return catalog.turns if catalog.is_current else None
+
+
+def _parts(status: Status) -> list[str]:
+    if status.problem:
+        return ["not recording", "run `recall doctor`"]
+    parts = [status.state]
+    if status.turns is not None:
+        parts.append(count(status.turns, "turn"))
+    if status.digest_age_seconds is not None:
+        parts.append(f"digest {_age(status.digest_age_seconds)}")
+    if status.notes_waiting:
+        parts.append(f"{count(status.notes_waiting, 'note')} to review")
+    return parts
+
+
+def _age(seconds: int) -> str:
+    return next((f"{seconds // size}{unit} old" for unit, size in _AGES if seconds >= size), "just made")
