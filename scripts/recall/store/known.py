@@ -44,6 +44,10 @@ def entries() -> list[Known]:
     return sorted(entry for entry in found if os.path.isabs(entry.root))
 
 
+def known_roots() -> list[str]:
+    return [entry.root for entry in entries()]
+
+
 def drop(root: str) -> None:
     files.remove(_path(root))
 
