@@ -30,6 +30,8 @@ COMMANDS = {
     },
     "Keep": {},
     "Run": {
+        "install": "Connect opencode, Codex, Cursor or Claude Desktop",
+        "uninstall": "Undo `install`, and keep the memory",
         "doctor": "Check that everything works, and say how to mend what does not",
         "status": "Print one line on the recording, fit for a status line",
         "mcp": "Serve the memory to an agent, over the Model Context Protocol",

@@ -1,0 +1,1 @@
+"""Connecting agents to Recall through their own configuration files, and undoing that."""

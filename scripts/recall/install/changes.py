@@ -1,0 +1,134 @@
+"""Working out what installing or uninstalling would do to a file, and then doing it."""
+
+from __future__ import annotations
+
+import os
+import stat
+
+from recall import files
+from recall.errors import RecallError
+from recall.ids import stable_id
+from recall.install import receipts
+from recall.install.draft import Draft, undo
+from recall.install.parts import Part, Unfit
+from recall.install.receipts import Receipt
+from recall.record import Record
+
+_BYTE_ORDER_MARK = b"\xef\xbb\xbf"
+_SHARED = 0o666  # less the umask, like any other file of the project
+
+
+class Change(Record):
+    part: Part
+    before: str | None = None  # None: there is no such file
+    after: str | None = None
+    receipt: Receipt | None = None
+    refusal: str = ""  # why the file is left alone
+
+    @property
+    def is_needed(self) -> bool:
+        return self.before != self.after
+
+
+def to_install(part: Part, root: str) -> Change:
+    try:
+        before = _read(part.path, root)
+        if before is not None and part.is_in(before):
+            return Change(part, before, before, Receipt(stable_id(before), [], part.path))
+        original = _without(part, before)  # an older Recall may have written something else
+        draft = Draft(original or "")
+        part.add_to(draft)
+        _require_writable(part.path)
+    except Unfit as unfit:
+        return Change(part, refusal=str(unfit))
+    earlier = receipts.load(part.path)
+    existing = part.path if original is not None else earlier.existing if earlier else _nearest_folder(part.path)
+    return Change(part, before, draft.text, Receipt(stable_id(draft.text), draft.insertions, existing))
+
+
+def to_uninstall(part: Part, root: str) -> Change:
+    try:
+        before = _read(part.path, root)
+        after = _without(part, before)
+        if after != before:
+            _require_writable(part.path)
+    except Unfit as unfit:
+        return Change(part, refusal=str(unfit))
+    return Change(part, before, after)
+
+
+def apply(change: Change, root: str) -> None:
+    if change.refusal:
+        return
+    path = change.part.path
+    if change.is_needed:
+        if _read(path, root) != change.before:
+            raise RecallError(f"{path} changed while Recall was waiting", "Run the command again.")
+        if change.after is None:
+            _delete(path, root)
+        else:
+            _write(os.path.realpath(path), change.after)
+    if change.is_needed or change.receipt:
+        receipts.save(path, change.receipt)
+
+
+def _without(part: Part, text: str | None) -> str | None:
+    if text is None:
+        return None
+    receipt = receipts.load(part.path)
+    is_untouched = receipt and receipt.result == stable_id(text)
+    rest = undo(text, receipt.insertions) if receipt and is_untouched else part.remove_from(text)
+    if rest or rest == text:
+        return rest
+    if not receipt or receipt.existing != part.path:
+        return None
+    return "{}\n" if not is_untouched and part.path.endswith((".json", ".jsonc")) else ""
+
+
+def _read(path: str, root: str) -> str | None:
+    # A clone can bring links, and through one Recall would write to any of the user's files.
+    if files.is_inside(path, root) and not files.is_inside(os.path.realpath(path), root):
+        raise Unfit("a link leads from it out of the project")
+    if not os.path.lexists(path):
+        return None
+    if not os.path.isfile(path):
+        raise Unfit("it is not a plain file")
+    try:
+        return files.read(path).removeprefix(_BYTE_ORDER_MARK).decode("utf-8")
+    except UnicodeDecodeError as error:
+        raise Unfit("it is not in UTF-8") from error
+    except OSError as error:
+        raise Unfit(f"it cannot be read ({error.strerror})") from error
+
+
+def _require_writable(path: str) -> None:
+    folder = _nearest_folder(os.path.realpath(path))
+    if not os.path.isdir(folder):
+        raise Unfit(f"{folder} is not a folder")
+    if not os.access(folder, os.W_OK) or (os.path.exists(path) and not os.access(path, os.W_OK)):
+        raise Unfit("it is read-only")
+
+
+def _nearest_folder(path: str) -> str:
+    folder = os.path.dirname(path)
+    return folder if os.path.exists(folder) or folder == path else _nearest_folder(folder)
+
+
+def _write(path: str, text: str) -> None:
+    mode = stat.S_IMODE(os.stat(path).st_mode) if os.path.exists(path) else None
+    mark = _BYTE_ORDER_MARK if files.read(path, 3) == _BYTE_ORDER_MARK else b""
+    os.makedirs(os.path.dirname(path), exist_ok=True)
+    files.replace(path, mark + text.encode(), mode=_SHARED if mode is None else mode, durable=True)
+    if mode is not None:
+        os.chmod(path, mode)  # the umask may have narrowed it
+
+
+def _delete(path: str, root: str) -> None:
+    """With the folders that were made for it."""
+    receipt = receipts.load(path)
+    kept = receipt.existing if receipt else root
+    os.remove(path)
+    folder = os.path.dirname(path)
+    while folder != kept and files.is_inside(folder, kept) and not os.path.islink(folder) and not os.listdir(folder):
+        os.rmdir(folder)
+        folder = os.path.dirname(folder)

@@ -1,0 +1,42 @@
+"""All that connecting or disconnecting one client would change."""
+
+from __future__ import annotations
+
+import os
+
+from recall.errors import RecallError
+from recall.install import changes
+from recall.install.changes import Change
+from recall.install.clients import Client, Site
+from recall.install.parts import OwnFile
+from recall.store.project import Project, open_project
+
+
+def site_in(folder: str) -> Site:
+    if not os.path.isdir(folder):
+        raise RecallError(f"{folder} is not a folder", "Give --project the folder of your project.")
+    return site_of(open_project(folder))
+
+
+def site_of(project: Project) -> Site:
+    """Clients read the files of the working tree that they are in, even where the store is the main checkout's."""
+    return Site(
+        project.checkout.top if project.checkout else project.root, os.path.relpath(project.store, project.root)
+    )
+
+
+def is_connected(client: Client, site: Site) -> bool:
+    return changes.to_uninstall(client.parts(site)[0], site.root).is_needed
+
+
+def to_connect(client: Client, site: Site) -> list[Change]:
+    plan = [changes.to_install(part, site.root) for part in client.parts(site)]
+    if plan[0].refusal and isinstance(plan[0].part, OwnFile):
+        return plan[:1]  # the rest relies on it: without its shim, opencode would give the model the digest unfenced
+    # An entry that is there already is the user's own, unless an earlier install, or a teammate's, put it there.
+    was_connected = is_connected(client, site) or not plan[0].is_needed
+    return [change._replace(receipt=None) if was_connected and not change.is_needed else change for change in plan]
+
+
+def to_disconnect(client: Client, site: Site) -> list[Change]:
+    return [changes.to_uninstall(part, site.root) for part in client.parts(site)]
