@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import argparse
+import gc
 import io
 import os
 import sys
+from types import ModuleType
 
 from recall import __version__, faults
 from recall.errors import RecallError
@@ -57,6 +59,7 @@ def main() -> int:
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or the flush at exit fails again
         return _CLOSED_PIPE
+    gc.freeze()  # the collections on the way out would take a tenth of a short command's time
     return status
 
 
@@ -95,16 +98,9 @@ def run_captured(words: list[str], folder: str) -> str:
 
 def _run_command(name: str, words: list[str], folder: str) -> int:
     command = __import__(f"recall.cli.commands.{_MODULES.get(name, name)}", fromlist=["run"])
-    parser = argparse.ArgumentParser(
-        f"recall {name}",
-        description=f"{_SUMMARIES[name]}.",
-        # A given width spares argparse an import that costs more than `recall status` may take in all.
-        formatter_class=lambda prog: argparse.HelpFormatter(prog, width=100),
-        allow_abbrev=False,
-    )
-    command.configure(parser)
     try:
-        args = parser.parse_args(words)
+        # Building a parser would take `recall status` over its time limit, so it states its defaults itself.
+        args = command.DEFAULTS if not words and hasattr(command, "DEFAULTS") else _parse(name, command, words)
     except SystemExit as done:
         return _USAGE_ERROR if done.code else 0
     project = None
@@ -122,6 +118,18 @@ def _run_command(name: str, words: list[str], folder: str) -> int:
             faults.log_error(faults.log_paths(folder, project), error)
         print(f"recall: {faults.describe(error)}", file=sys.stderr)
         return 1
+
+
+def _parse(name: str, command: ModuleType, words: list[str]) -> argparse.Namespace:
+    parser = argparse.ArgumentParser(
+        f"recall {name}",
+        description=f"{_SUMMARIES[name]}.",
+        # A given width spares argparse an import that costs more than `recall status` may take in all.
+        formatter_class=lambda prog: argparse.HelpFormatter(prog, width=100),
+        allow_abbrev=False,
+    )
+    command.configure(parser)
+    return parser.parse_args(words)
 
 
 def _overview() -> str:

@@ -12,6 +12,8 @@ from recall.errors import RecallError
 from recall.record import Record
 from recall.store.project import CONTEXT, HISTORY, Project, open_project
 
+DEFAULTS = Namespace(json=False)
+
 _AGES = (("d", 86_400), ("h", 3600), ("m", 60))
 
 
