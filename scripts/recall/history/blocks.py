@@ -43,13 +43,19 @@ def write_block(block: Block, *, stitched: bool = False) -> bytes:
     header = json.dumps(fields, separators=(",", ":")).replace(">", "\\u003e").replace("<", "\\u003c")
     title = (f"{clock.to_minute(turn.time)} UTC", turn.agent, turn.branch, "continued" if block.skip else "")
     lines = ["## " + escape_line(" · ".join(filter(None, title))), *write_entries(turn.entries), ""]
-    if stitched:
-        for number in range(_STITCH_EVERY - 1, len(lines), _STITCH_EVERY):
-            lines[number] += f"<!--{turn.id}-->"
     identity = turn.id.encode()
-    return b"%s%s %s -->\n%s\n%s%s -->\n\n" % (
-        OPENING, identity, header.encode(), "\n".join(lines).encode(), CLOSING, identity
-    )  # fmt: skip
+    opening, closing = b"%s%s %s -->" % (OPENING, identity, header.encode()), b"%s%s -->" % (CLOSING, identity)
+    data = b"%s\n%s\n%s\n" % (opening, "\n".join(lines).encode(), closing)
+    return stitch(data, turn.id) if stitched else data
+
+
+def stitch(data: bytes, identity: str) -> bytes:
+    """Make a block safe to merge. Doing it again changes nothing."""
+    mark = _stitch_mark(identity).encode()
+    lines = data.replace(mark, b"").replace(b"\r\n", b"\n").split(b"\n")
+    for number in range(_STITCH_EVERY, len(lines) - 2, _STITCH_EVERY):
+        lines[number] += mark
+    return b"\n".join(lines)
 
 
 def read_header(line: bytes) -> Block | None:
@@ -75,7 +81,7 @@ def read_block(data: bytes) -> Block | None:
     block = read_header(opening)
     if block is None:
         return None
-    text = rest.decode("utf-8", "replace").replace("\r\n", "\n").replace(f"<!--{block.turn.id}-->", "")
+    text = rest.decode("utf-8", "replace").replace("\r\n", "\n").replace(_stitch_mark(block.turn.id), "")
     lines = text.split("\n")
     entries = read_entries(_own_side(lines) if "\n=======\n" in text or "\n>>>>>>>" in text else lines)
     return block._replace(turn=block.turn._replace(entries=tuple(entries)))
@@ -92,6 +98,10 @@ def join_blocks(blocks: Iterable[Block]) -> list[Turn]:
         else:
             turns[block.turn.id] = block.turn
     return sorted(turns.values(), key=lambda turn: turn.time)
+
+
+def _stitch_mark(identity: str) -> str:
+    return f"<!--{identity}-->"
 
 
 def _own_side(lines: list[str]) -> Iterator[str]:

@@ -21,13 +21,10 @@ def read_heading(line: bytes) -> Turn | None:
     return Turn("", found[1], "claude-code", f"{found[2]}T{found[3]}:00.000Z", "", ()) if found else None
 
 
-def read_header(heading: bytes, number: int, first_line: bytes) -> Block | None:
-    """The turn that begins with `first_line`, the `number`th under `heading`, without its entries."""
-    turn = read_heading(heading)
-    if turn is None:
-        return None
-    identity = stable_id(turn.session, turn.time, first_line.strip().decode("utf-8", "replace"), str(number))
-    return Block(turn._replace(id=identity))
+def read_header(session: Turn, data: bytes) -> Block:
+    """A turn without its entries. Its id comes from its words, since forgetting another turn changes its place."""
+    words = data.decode("utf-8", "replace").split()
+    return Block(session._replace(id=stable_id(session.session, session.time, *words)))
 
 
 def read_entries(data: bytes, project_name: str, patterns: tuple[str, ...]) -> tuple[Entry, ...]:

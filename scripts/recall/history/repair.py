@@ -74,7 +74,7 @@ def _restore_private_turns(catalog: Catalog) -> bool:
     ]
     if not lost:
         return False
-    blocks = b"".join(write_block(block, stitched=True) for block in read_places(project, lost, link))
+    blocks = b"".join(write_block(block, stitched=True) + b"\n" for block in read_places(project, lost, link))
     path = project.path(HISTORY)
     files.append(path, (b"\n" if os.path.exists(path) else PREAMBLE) + blocks)
     faults.log(

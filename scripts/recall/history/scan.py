@@ -9,6 +9,7 @@ from recall.history.blocks import CLOSING, FORMAT, FORMAT_MARK, OPENING, Block, 
 from recall.record import Record
 from recall.store import exclusions
 from recall.store.project import FORGOTTEN, HISTORY, Project
+from recall.turn import Turn
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -39,7 +40,7 @@ def scan_file(path: str, start: int = 0) -> Iterator[Place]:
     if not os.path.isfile(path):
         return
     unclosed: dict[bytes, tuple[int, bytes]] = {}
-    old = _LegacyScan()
+    old = _LegacyScan(path)
     position = start
     with open(path, "rb") as stream:
         stream.seek(start)
@@ -94,29 +95,31 @@ def _refuse_newer_format(path: str, line: bytes) -> None:
 class _LegacyScan:
     """Cuts the earlier plugin's sessions into turns. They have no closing line: each runs up to the next."""
 
-    def __init__(self) -> None:
-        self._heading = b""
-        self._seen: dict[bytes, int] = {}
-        self._open: tuple[int, Block] | None = None
+    def __init__(self, path: str) -> None:
+        self._path = path
+        self._session: Turn | None = None
+        self._start: int | None = None
 
     def see(self, position: int, line: bytes) -> Iterator[Place]:
-        from recall.history import legacy
+        from recall.history.legacy import read_heading
 
-        if line.startswith(b"# ") or legacy.read_heading(line):
+        session = read_heading(line)
+        if session or line.startswith(b"# "):
             yield from self.close(position)
-            self._heading, self._seen = line, {}
-        elif line.startswith(_LEGACY_PROMPT) or (line.startswith(_LEGACY_REPLY) and not self._open):
+            self._session = session
+        elif line.startswith(_LEGACY_PROMPT) or (line.startswith(_LEGACY_REPLY) and self._start is None):
             yield from self._end_turn(position)
-            # Counting only equal lines keeps a turn's id when one before it is forgotten.
-            self._seen[line] = self._seen.get(line, 0) + 1
-            header = legacy.read_header(self._heading, self._seen[line], line)
-            self._open = (position, header) if header else None
+            self._start = position
 
     def close(self, position: int) -> Iterator[Place]:
-        self._heading = b""
-        return self._end_turn(position)
+        yield from self._end_turn(position)
+        self._session = None
 
-    def _end_turn(self, position: int) -> Iterator[Place]:
-        if self._open:
-            yield Place(self._open[0], position, self._open[1])
-            self._open = None
+    def _end_turn(self, end: int) -> Iterator[Place]:
+        start, self._start = self._start, None
+        if self._session and start is not None:
+            from recall.history.legacy import read_header
+
+            with open(self._path, "rb") as stream:
+                stream.seek(start)
+                yield Place(start, end, read_header(self._session, stream.read(end - start)))

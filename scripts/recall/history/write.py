@@ -31,11 +31,11 @@ def append_blocks(catalog: Catalog, blocks: list[Block]) -> None:
     lead_in = _lead_in(path)
     stitched = project.is_shared
     written = [write_block(block, stitched=stitched) for block in blocks]
-    position = files.append(path, b"".join([lead_in, *written])) + len(lead_in)
+    position = files.append(path, lead_in + b"\n".join([*written, b""])) + len(lead_in)
     places = []
     for block, data in zip(blocks, written):
-        places.append(Place(position, position + len(data) - 1, block))  # the blank line after it is not its own
-        position += len(data)
+        places.append(Place(position, position + len(data), block))
+        position += len(data) + 1
     catalog.add(places)
     catalog.save()
     if lead_in:

@@ -6,7 +6,7 @@ A line is a turn's id, or a span of time: "START END", then a session's key if i
 from __future__ import annotations
 
 from recall import files
-from recall.ids import stable_id
+from recall.ids import short_session, stable_id
 from recall.record import Record
 from recall.store.project import Project
 from recall.turn import Turn
@@ -18,8 +18,7 @@ class Exclusions(Record):
 
     def covers(self, turn: Turn) -> bool:
         return turn.id in self.ids or any(
-            start <= turn.time <= end and session in ([], [stable_id(turn.session)])
-            for start, end, *session in self.spans
+            start <= turn.time <= end and session in ([], [_key(turn.session)]) for start, end, *session in self.spans
         )
 
 
@@ -30,7 +29,7 @@ def load(project: Project, *names: str) -> Exclusions:
 
 
 def span(start: str, end: str, session: str = "") -> str:
-    return f"{start} {end} {stable_id(session)}" if session else f"{start} {end}"
+    return f"{start} {end} {_key(session)}" if session else f"{start} {end}"
 
 
 def add(project: Project, name: str, lines: list[str]) -> None:
@@ -39,3 +38,7 @@ def add(project: Project, name: str, lines: list[str]) -> None:
         old = files.decode(files.read(project.path(name))).split("\n")
         content = "".join(f"{line}\n" for line in dict.fromkeys(old + lines) if line)
         files.replace(project.path(name), content.encode(), durable=True)
+
+
+def _key(session: str) -> str:
+    return stable_id(short_session(session))  # the earlier plugin's history knows a session by its short id alone
