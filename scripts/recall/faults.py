@@ -27,17 +27,21 @@ class Fault(Record):
     told: str = ""  # when the user last saw it
 
 
-def describe(error: BaseException) -> str:
-    """One line with the cause and the remedy."""
+def explain(error: BaseException) -> tuple[str, str]:
+    """The cause and the remedy."""
     if isinstance(error, RecallError):
-        return str(error)
+        return error.cause, error.remedy
     if isinstance(error, OSError) and error.strerror:
         is_full = error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
-        remedy = "Free some disk space" if is_full else "Check that path and its permissions"
         path = str(error.filename2 or error.filename or "a file")
         name = path.rsplit(".", 2)[0] if path.endswith(files.TEMPORARY) else path
-        return f"Cannot use {name}: {error.strerror}. {remedy}, then run `recall doctor`."
-    return f"Unexpected {type(error).__name__}: {str(error)[:200]}. This is a bug; `recall doctor` names its log."
+        remedy = "Free some disk space." if is_full else "Check that path and its permissions."
+        return f"Cannot use {name}: {error.strerror}", remedy
+    return f"Unexpected {type(error).__name__}: {str(error)[:200]}", "This is a bug; `recall doctor` names its log."
+
+
+def describe(error: BaseException) -> str:
+    return str(RecallError(*explain(error)))
 
 
 def log_paths(folder: str, project: Project | None) -> list[str]:
@@ -75,6 +79,11 @@ def take_untold(paths: list[str]) -> list[str]:
     if untold:
         _write(paths, [fault._replace(told=fault.told or clock.now()) for fault in faults])
     return untold
+
+
+def clear(paths: list[str]) -> None:
+    for path in paths:
+        files.remove(path)
 
 
 def read(paths: list[str]) -> list[Fault]:

@@ -1,0 +1,53 @@
+from __future__ import annotations
+
+from argparse import ArgumentParser, Namespace
+
+from recall.cli.terminal import count, print_json, printable, styled
+from recall.doctor import examine
+from recall.doctor.finding import FAULT, FINE, NOTE, Finding
+
+_STYLES = {FINE: "green", NOTE: "yellow", FAULT: "red"}
+
+
+def configure(parser: ArgumentParser) -> None:
+    parser.add_argument("--fix", action="store_true", help="repair what can be repaired without losing anything")
+    parser.add_argument("--json", action="store_true", help="print the findings as JSON")
+
+
+def run_in(folder: str, args: Namespace) -> int:
+    findings = examine(folder)
+    fixed = []
+    if args.fix:
+        fixed = [finding for finding in findings if _fix(finding)]
+        findings = examine(folder)
+    faults = sum(finding.level == FAULT for finding in findings)
+    if args.json:
+        print_json({"ok": not faults, "findings": list(map(_as_json, findings)), "fixed": list(map(_as_json, fixed))})
+    else:
+        for finding in fixed:
+            print(f"{styled('fixed', 'green')}  {printable(f'{finding.subject:<12} {finding.message}')}")
+        for finding in findings:
+            print(f"{styled(f'{finding.level:<5}', _STYLES[finding.level])}  {_text(finding)}")
+        print(f"\n{count(faults, 'fault')} found." if faults else "\nNo faults found.")
+    return 1 if faults else 0
+
+
+def _fix(finding: Finding) -> bool:
+    if finding.fix is None:
+        return False
+    try:
+        finding.fix()
+    except OSError:
+        return False  # the second examination reports it as still there
+    return True
+
+
+def _text(finding: Finding) -> str:
+    remedy = f"\n{'':<20}→ {finding.remedy}" if finding.remedy else ""
+    return printable(f"{finding.subject:<12} {finding.message}{remedy}")
+
+
+def _as_json(finding: Finding) -> dict[str, object]:
+    fields = finding._asdict()
+    fields["fixable"] = fields.pop("fix") is not None
+    return fields
