@@ -118,9 +118,12 @@ def _grouped() -> list[KnownProject]:
     for folder in folders.values():
         source = _source(folder, folders)
         remote_key = known.remote_key(source.remote) if source.project else source.entry.remote_key
-        members = groups.setdefault(remote_key or source.entry.mark or source.entry.root, [])
-        members.insert(0 if source is folder and source.project else len(members), folder)
-    return sorted(map(_as_one, groups.values()), key=lambda project: project.name.lower())
+        groups.setdefault(remote_key or source.entry.mark or source.entry.root, []).append(folder)
+    projects = (
+        _as_one(members, named_for=min(members, key=lambda each: (not each.project, _source(each, folders) != each)))
+        for members in groups.values()
+    )
+    return sorted(projects, key=lambda project: project.name.lower())
 
 
 def _source(folder: _Folder, folders: dict[str, _Folder]) -> _Folder:
@@ -129,12 +132,10 @@ def _source(folder: _Folder, folders: dict[str, _Folder]) -> _Folder:
     return folders.get(folder.remote or (checkout.main_top if checkout else ""), folder)
 
 
-def _as_one(members: list[_Folder]) -> KnownProject:
-    """The first of `members` is not a local clone of another."""
-    remote = members[0].remote
-    members = sorted(members, key=lambda folder: (folder.project is None, folder.entry.root))
+def _as_one(members: list[_Folder], named_for: _Folder) -> KnownProject:
+    remote, root = named_for.remote, named_for.entry.root
     return KnownProject(
-        name=os.path.basename(remote.removesuffix(".git") or members[0].entry.root) or members[0].entry.root,
+        name=os.path.basename(remote.removesuffix(".git") or root) or root,
         remote=remote,
         stores=tuple(folder.project for folder in members if folder.project),
         missing=tuple(folder.entry.root for folder in members if folder.is_missing),
