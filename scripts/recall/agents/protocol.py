@@ -17,6 +17,7 @@ SLASH_COMMAND = "slash-command"
 FRESH = "fresh"
 RESUMED = "resumed"  # or forked: it still holds what it was given before
 COMPACTED = "compacted"
+REPEATED = "repeated"  # fresh or reopened: the client keeps nothing that it was given, and asks each time
 
 
 class RawTurn(Record):
@@ -33,6 +34,19 @@ class RawTurn(Record):
     is_waiting: bool = False  # a tool call has no result yet
 
 
+class StoredSession(Record):
+    """A session that its client has kept, in a file of its own or in a database."""
+
+    agent: str
+    session: str
+    path: str
+    folder: str  # where it was recorded; empty if that cannot be told
+    started: str
+    is_subagent: bool = False
+    updated: str = ""  # none of its turns began after this; empty if unknown
+    stamp: str = ""  # changes whenever the session does; empty if only reading it would tell
+
+
 class Event(Record):
     kind: str
     session: str
@@ -47,6 +61,9 @@ class Event(Record):
     paths: tuple[str, ...] = ()  # the files of an edit: absolute, or relative to `folder`
     subagent: str = ""  # who is acting, if it is not the session's main agent: it has a context of its own
     turns: tuple[RawTurn, ...] = ()  # the session so far, from a client that keeps no transcript file
+    is_archived: bool = False  # that client's archive has the session, should it die before it sends the turns
+    piece: RawTurn | None = None  # a turn with only the entries that have just happened
+    route: str = ""  # which set of hooks this is, in a client that may run two
 
 
 class Response(Record):
@@ -57,14 +74,11 @@ class Response(Record):
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterator, Mapping
+    from collections.abc import Iterator, Mapping, Sequence
     from typing import Any, Protocol
 
     class Agent(Protocol):
         NAME: str
-
-        def wrote(self, head: bytes) -> bool:
-            """Whether a file that begins like this is one of its transcripts."""
 
         def read_turns(self, path: str, offset: int = 0) -> Iterator[RawTurn]: ...
 
@@ -79,3 +93,18 @@ if TYPE_CHECKING:
 
         def room_after(self, context: str) -> int:
             """How much of the client's limit on added context this text leaves; negative if it is too long."""
+
+    class Archive(Protocol):
+        """An agent's `archive` module. A file that cannot be read raises OSError or RecallError."""
+
+        TITLE: str  # the agent's name as its makers write it
+
+        def wrote(self, path: str, head: bytes) -> bool:
+            """Whether this file, which begins with `head`, is one of its own."""
+
+        def find_files(self, folders: Sequence[str]) -> Iterator[str]:
+            """The files on this machine that may hold sessions from these folders or below; all, if none is given."""
+
+        def list_sessions(self, path: str) -> Iterator[StoredSession]: ...
+
+        def read_session(self, stored: StoredSession) -> Iterator[RawTurn]: ...

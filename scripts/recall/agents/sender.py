@@ -8,6 +8,7 @@ from recall import files
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Mapping
     from typing import Any
 
 _HEAD_BYTES = 256  # a rollout's first line gives its type after a time and a number
@@ -19,6 +20,10 @@ def sender_of(payload: dict[str, Any]) -> str:
     if "cursor_version" in payload or "conversation_id" in payload:
         return "cursor"
     return "codex" if _is_rollout(payload.get("transcript_path", "")) else "claude-code"
+
+
+def route_of(environment: Mapping[str, str]) -> str:
+    return "plugin" if environment.get("CLAUDE_PLUGIN_ROOT") else "project"
 
 
 def _is_rollout(path: object) -> bool:

@@ -6,7 +6,7 @@ import os
 from zlib import crc32
 
 from recall import agents, clock
-from recall.agents.protocol import Event, RawTurn
+from recall.agents.protocol import START, Event, RawTurn
 from recall.store import exclusions, positions
 from recall.store.positions import Position
 from recall.store.project import HISTORY, PAUSE_SWITCH, PAUSED, Project, locked
@@ -24,40 +24,53 @@ def catch_up(project: Project, agent: str = "", event: Event | None = None) -> N
 
     A session that was interrupted or killed fires no hook of its own, so every hook looks after all of them.
     """
-    if not project.exists and not (event and event.transcript and project.settings.capture_history):
+    has_news = event and (event.transcript or event.turns or event.piece)
+    if not project.exists and not (has_news and project.settings.capture_history):
         return
     with locked(project):
         if project.is_paused:
             note_pause(project)
-        before = _load_positions(project)
-        known = dict(before)
-        if event and event.transcript:
-            known[event.session] = known.pop(event.session, Position(agent, ""))._replace(path=event.transcript)
-        recorder, unreadable = None, None
-        for session, position in known.items():
-            own_event = event if event and event.session == session else None
-            size = _size(position.path)
-            if not size or (size == position.size and not (own_event and own_event.reply)):
-                continue
-            recorder = recorder or _start_recorder(project)
-            try:
-                known[session] = _read_on(recorder, session, position._replace(size=size), own_event)
-            except OSError as error:
-                if error.filename != position.path:
-                    raise
-                unreadable = error  # one session's trouble must not hold up the others
-        if recorder:
-            recorder.flush()
-        if known != before:
-            positions.save(project, known)
-        if unreadable:
-            raise unreadable
+        if event and (event.turns or event.piece):
+            from recall.capture.carried import record_carried
+
+            record_carried(project, event)
+        _follow_transcripts(project, agent, event)
+        if event is None or event.kind == START:
+            from recall.capture.unfinished import recover
+
+            recover(project, keep_watching=event is None)
 
 
 def note_pause(project: Project) -> None:
     """Remember the time that has passed under the pause, for the sessions that no hook reports. Needs the lock."""
     since = clock.from_epoch(os.path.getmtime(project.path(PAUSE_SWITCH)))
     exclusions.add(project, PAUSED, [exclusions.span(since, clock.now())])
+
+
+def _follow_transcripts(project: Project, agent: str, event: Event | None) -> None:
+    before = _load_positions(project)
+    known = dict(before)
+    if event and event.transcript:
+        known[event.session] = known.pop(event.session, Position(agent, ""))._replace(path=event.transcript)
+    recorder, unreadable = None, None
+    for session, position in known.items():
+        own_event = event if event and event.session == session else None
+        size = _size(position.path)
+        if not size or (size == position.size and not (own_event and own_event.reply)):
+            continue
+        recorder = recorder or _start_recorder(project)
+        try:
+            known[session] = _read_on(recorder, session, position._replace(size=size), own_event)
+        except OSError as error:
+            if error.filename != position.path:
+                raise
+            unreadable = error  # one session's trouble must not hold up the others
+    if recorder:
+        recorder.flush()
+    if known != before:
+        positions.save(project, known)
+    if unreadable:
+        raise unreadable
 
 
 def _load_positions(project: Project) -> dict[str, Position]:

@@ -9,9 +9,10 @@ from recall.agents.protocol import RawTurn
 from recall.capture.sanitize import path_bases, sanitize, scrub
 from recall.history.blocks import Block
 from recall.history.write import append_blocks, open_catalog
+from recall.ids import stable_id
 from recall.store import exclusions
-from recall.store.project import FORGOTTEN, PAUSED, Project
-from recall.turn import CUT_SHORT, REPLY, Entry
+from recall.store.project import FORGOTTEN, FROM_HOOKS, PAUSED, Project
+from recall.turn import CUT_SHORT, REPLY, Entry, Turn
 
 MAX_ENTRIES = 10_000  # in one turn; a long autonomous one has a few hundred
 _OVERFLOW = Entry(CUT_SHORT, f"[this turn went on past {MAX_ENTRIES:,} entries, and the rest was left out]")
@@ -26,6 +27,7 @@ class Recorder:
         self.new_turns = 0
         self._catalog = open_catalog(project)
         self._exclusions = exclusions.load(project, PAUSED, FORGOTTEN)
+        self._from_hooks = exclusions.load(project, FROM_HOOKS).ids
         self._is_off = project.is_paused or not project.settings.capture_history
         self._withheld: list[str] = []
         self._blocks: list[Block] = []
@@ -36,7 +38,7 @@ class Recorder:
     def add(self, raw: RawTurn, early_reply: str = "") -> None:
         """`early_reply` is the turn's next message, which a hook was given before the transcript had it."""
         turn = raw.turn
-        if self._exclusions.covers(turn):
+        if self._exclusions.covers(turn) or (self._from_hooks and stable_id(turn.session) in self._from_hooks):
             return
         last = self._last_block(turn.id)
         entries = turn.entries if len(turn.entries) <= MAX_ENTRIES else (*turn.entries[:MAX_ENTRIES], _OVERFLOW)
@@ -50,18 +52,28 @@ class Recorder:
         if early_reply and not awaited and recorded <= len(entries) <= MAX_ENTRIES:
             fresh.append(self._sanitize(Entry(REPLY, early_reply), raw))
             awaited = _fingerprint(fresh[-1])
+        self._continue(turn, last, fresh, awaited)
+
+    def extend(self, piece: RawTurn) -> None:
+        """Put a piece's entries after those that its turn has so far."""
+        if not self._exclusions.covers(piece.turn):
+            fresh = [self._sanitize(entry, piece) for entry in piece.turn.entries]
+            self._continue(piece.turn, self._last_block(piece.turn.id), fresh, "")
+
+    def flush(self) -> None:
+        append_blocks(self._catalog, self._blocks)
+        exclusions.add(self.project, PAUSED, self._withheld)
+        self._blocks, self._withheld, self._last_unwritten, self._unwritten_chars = [], [], {}, 0
+
+    def _continue(self, turn: Turn, last: Block | None, fresh: list[Entry], awaited: str) -> None:
         if self._is_off:
             if fresh or not last:
                 self._withheld.append(turn.id)
         elif fresh:
             origin = last.turn if last else turn._replace(branch=scrub(turn.branch, self.project.settings))
             part = origin._replace(entries=tuple(fresh), time=origin.time or clock.now())
+            recorded = last.total if last else 0
             self._queue(Block(part, recorded, recorded + len(fresh), awaited))
-
-    def flush(self) -> None:
-        append_blocks(self._catalog, self._blocks)
-        exclusions.add(self.project, PAUSED, self._withheld)
-        self._blocks, self._withheld, self._last_unwritten, self._unwritten_chars = [], [], {}, 0
 
     def _last_block(self, identity: str) -> Block | None:
         if identity in self._last_unwritten:

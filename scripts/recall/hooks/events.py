@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from recall.agents.protocol import CAPTURE, END, START, Event, Response
+from recall.agents.protocol import CAPTURE, END, REPEATED, START, Event, Response
 from recall.capture.live import catch_up
 from recall.hooks.boundary import Boundary
 from recall.store.project import Project
@@ -10,6 +10,7 @@ from recall.store.project import Project
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from recall.agents.protocol import Agent
+    from recall.context import Digest
 
 
 def on_start(project: Project, agent: Agent, event: Event, boundary: Boundary) -> Response:
@@ -21,7 +22,8 @@ def on_start(project: Project, agent: Agent, event: Event, boundary: Boundary) -
         boundary.tell_once(warning)
     digest = None
     with boundary:
-        digest = briefing.session_digest(project, event)
+        digest = _session_digest(project, event)
+    _point_launcher_here()
     # An old digest is better than none, when the store cannot be written.
     response = briefing.brief(project, event, digest or context.stored(project), agent.room_after)
     return response._replace(notice="\n".join(filter(None, [response.notice, *_reminders(project)])))
@@ -38,6 +40,25 @@ def on_end(project: Project, agent: Agent, event: Event, boundary: Boundary) -> 
     catch_up(project, agent.NAME, event)
     context.current(project)
     return Response()
+
+
+def _session_digest(project: Project, event: Event) -> Digest:
+    from recall.briefing import session_digest
+
+    if event.source != REPEATED:
+        return session_digest(project, event)
+    from recall.hooks.repeats import same_digest
+
+    return same_digest(project, event.session, lambda: session_digest(project, event))
+
+
+def _point_launcher_here() -> None:
+    from recall.install import launcher
+
+    try:
+        launcher.point_here()
+    except OSError:
+        pass  # only other agents need it, and `doctor` says so if one does
 
 
 def _reminders(project: Project) -> list[str]:

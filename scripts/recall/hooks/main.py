@@ -7,10 +7,11 @@ import os
 import sys
 
 from recall import agents
-from recall.agents.protocol import END, SLASH_COMMAND, Event, Response
+from recall.agents.protocol import CAPTURE, END, PROMPT, SLASH_COMMAND, Event, Response
+from recall.agents.sender import sender_of
 from recall.hooks.boundary import Boundary
 from recall.hooks.events import HANDLERS
-from recall.store.project import open_project
+from recall.store.project import Project, open_project
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -40,11 +41,9 @@ def _answer(data: bytes) -> dict[str, Any]:
     if not isinstance(payload, dict):
         sys.stderr.write("recall: this hook expects a JSON object from a coding agent on its standard input.\n")
         return {}
-    for agent in map(agents.load, agents.NAMES):
-        event = agent.read_event(payload, os.environ)
-        if event:
-            return agent.write_response(payload, respond(agent, event))
-    return {}
+    agent = agents.load(sender_of(payload))
+    event = agent.read_event(payload, os.environ)
+    return agent.write_response(payload, respond(agent, event)) if event else {}
 
 
 def respond(agent: Agent, event: Event) -> Response:
@@ -56,7 +55,22 @@ def respond(agent: Agent, event: Event) -> Response:
     response = Response()
     with boundary:
         boundary.project = open_project(event.folder)
-        response = HANDLERS[event.kind](boundary.project, agent, event, boundary)
+        response = _handle(boundary.project, agent, event, boundary)
     # What is printed as a session ends, or with nobody watching, is never seen: it waits for a later hook.
     notices = boundary.notices() if event.kind != END and event.attended else []
     return response._replace(notice="\n".join(filter(None, [response.notice, *notices])))
+
+
+def _handle(project: Project, agent: Agent, event: Event, boundary: Boundary) -> Response:
+    if event.route and event.kind not in (CAPTURE, END):  # recording twice is harmless; answering twice is not
+        from recall.hooks.repeats import is_answered_by_twin
+
+        with boundary:
+            if is_answered_by_twin(project, event):
+                return Response()
+    if event.is_archived and event.kind == PROMPT:
+        from recall.capture.unfinished import note_begun
+
+        with boundary:
+            note_begun(project, agent.NAME, event)
+    return HANDLERS[event.kind](project, agent, event, boundary)

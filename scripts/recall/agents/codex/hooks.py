@@ -5,6 +5,7 @@ from __future__ import annotations
 from recall.agents.claude_code import hooks as claude_code
 from recall.agents.protocol import EDIT, Event, Response
 from recall.agents.rows import object_at, read_rows, text_at
+from recall.agents.sender import route_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -26,6 +27,7 @@ def read_event(payload: dict[str, Any], environment: Mapping[str, str]) -> Event
         attended=not _is_headless(event.transcript),
         prompt_id=text_at(payload, "turn_id"),
         paths=patched_files(patch),
+        route=route_of(environment),
     )
 
 

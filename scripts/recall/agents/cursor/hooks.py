@@ -4,8 +4,13 @@ from __future__ import annotations
 
 import os
 
-from recall.agents.protocol import CAPTURE, END, START, Event, Response
+from recall import clock
+from recall.agents.protocol import CAPTURE, END, START, Event, RawTurn, Response
 from recall.agents.rows import text_at
+from recall.agents.sender import route_of
+from recall.checkout import current_branch, find_checkout
+from recall.ids import stable_id
+from recall.turn import CUT_SHORT, FAILED, FILE, INTERRUPTED, PROMPT, REPLY, Entry, Turn
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -13,19 +18,69 @@ if TYPE_CHECKING:
     from typing import Any
 
 _CONTEXT_LIMIT = 10_000  # characters; Cursor documents no limit, so this is Claude Code's
-_KINDS = {"sessionStart": START, "stop": CAPTURE, "preCompact": CAPTURE, "sessionEnd": END}
+
+# In lower case, since Claude Code's hooks, which Cursor also runs, may be told an event's name in their own spelling.
+_KINDS = {"sessionstart": START, "stop": CAPTURE, "precompact": CAPTURE, "sessionend": END}
+_TEXTS = {
+    "beforesubmitprompt": (PROMPT, "prompt"),
+    "afterfileedit": (FILE, "file_path"),
+    "afteragentresponse": (REPLY, "text"),
+}
+_CUT_SHORT = {"aborted": INTERRUPTED, "error": FAILED}
 
 
 def read_event(payload: dict[str, Any], environment: Mapping[str, str]) -> Event | None:
-    name, folder = text_at(payload, "hook_event_name"), environment.get("CURSOR_PROJECT_DIR", "")
-    if name not in _KINDS or not os.path.isdir(folder):
+    name, folder = text_at(payload, "hook_event_name").lower(), _workspace(payload, environment)
+    session = text_at(payload, "conversation_id") or text_at(payload, "session_id")
+    # The plugin's hooks hear of a prompt, but never of what follows it.
+    entries = [] if environment.get("CLAUDE_PLUGIN_ROOT") else _entries(name, payload)
+    if not (folder and session and (entries or name in _KINDS)):
         return None
-    return Event(_KINDS[name], text_at(payload, "conversation_id"), folder, text_at(payload, "transcript_path"))
+    kind = _KINDS.get(name, CAPTURE)
+    return Event(
+        kind=kind,
+        session=session,
+        folder=folder,
+        transcript=text_at(payload, "transcript_path"),
+        # Only the answer to a start has a place for a notice, so at other times notices must wait.
+        attended=kind == START and not payload.get("is_background_agent"),
+        piece=_piece(session, text_at(payload, "generation_id"), folder, entries) if entries else None,
+        route=route_of(environment),
+    )
 
 
 def write_response(payload: dict[str, Any], response: Response) -> dict[str, Any]:
-    return {"additional_context": response.context} if response.context else {}
+    if text_at(payload, "hook_event_name") == "beforeSubmitPrompt":
+        return {"continue": True}
+    answer = {"additional_context": response.context, "user_message": response.notice}
+    return {key: text for key, text in answer.items() if text}
 
 
 def room_after(context: str) -> int:
     return _CONTEXT_LIMIT - len(context)
+
+
+def _workspace(payload: dict[str, Any], environment: Mapping[str, str]) -> str:
+    roots = payload.get("workspace_roots")
+    named = [environment.get("CURSOR_PROJECT_DIR"), *(roots if isinstance(roots, list) else ())]
+    return next((folder for folder in named if isinstance(folder, str) and os.path.isdir(folder)), "")
+
+
+def _entries(name: str, payload: dict[str, Any]) -> list[Entry]:
+    if name == "aftershellexecution":
+        from recall.agents.outcome import command_entries
+
+        return command_entries(text_at(payload, "command"), text_at(payload, "output"), None)
+    if name == "stop" and text_at(payload, "status") in _CUT_SHORT:
+        return [Entry(CUT_SHORT, "", _CUT_SHORT[payload["status"]])]
+    kind, field = _TEXTS.get(name, ("", ""))
+    text = text_at(payload, field).strip()
+    return [Entry(kind, text)] if kind and text else []
+
+
+def _piece(session: str, generation: str, folder: str, entries: list[Entry]) -> RawTurn:
+    """A generation is one prompt with all that answers it."""
+    checkout = find_checkout(os.path.realpath(folder))
+    branch = current_branch(checkout) if checkout else ""
+    identity = stable_id("cursor", session, generation)
+    return RawTurn(Turn(identity, session, "cursor", clock.now(), branch, tuple(entries)), folder)

@@ -9,7 +9,7 @@ from __future__ import annotations
 
 import os
 
-from recall.agents.protocol import CAPTURE, EDIT, END, PROMPT, START, Event, RawTurn, Response
+from recall.agents.protocol import CAPTURE, EDIT, END, PROMPT, REPEATED, START, Event, RawTurn, Response
 from recall.agents.rows import object_at, objects_at, text_at
 
 TYPE_CHECKING = False
@@ -29,10 +29,12 @@ def read_event(payload: dict[str, Any], environment: Mapping[str, str]) -> Event
         kind=_KINDS[name],
         session=text_at(payload, "session"),
         folder=folder,
+        source=REPEATED,
         attended=payload.get("attended") is not False,
         text=text_at(payload, "text"),
         paths=_edited_files(object_at(payload, "tool_input")),
         turns=_turns(payload),
+        is_archived=True,
     )
 
 
