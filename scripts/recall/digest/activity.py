@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 
-from recall.agents.outcome import is_check
-from recall.digest.layout import COMMANDS, COMMITS, ESSENTIAL, FILES, GIT, LEFT_OFF, Line
+from recall.agents.outcome import _simple_commands, is_check
+from recall.digest.layout import AFTER_PROSE, COMMANDS, COMMITS, ESSENTIAL, FILES, GIT, LEFT_OFF, Line
 from recall.digest.text import code, counted, one_line
 from recall.turn import COMMAND, COMMIT, CUT_SHORT, DELETED, FAILED, FILE, OK, PULL_REQUEST, Entry, Turn
 
@@ -14,18 +15,30 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from recall.git import RepoState
 
-AFTER_PROSE = (1 << 30,)
+Events = list[tuple[Entry, str]]  # each entry with the id of its turn, newest first
+
 _OUTCOMES = {OK: "passed", FAILED: "failed"}
-_MOST_FILES = 30
+_FEW_FILES = 4
+_MOST_FILES = 20
 _MOST_COMMANDS = 4
 _MOST_COMMITS = 10
+_RECENT_COMMANDS = 150
+_LONGEST_COMMAND = 120
+_EVERYDAY = """
+    awk cat cd chmod command cp curl cut date diff do done du echo file find for gh git grep head if jq kill ln ls mkdir
+    mv printf ps pwd rg rm rmdir sed sleep sort stat tail test touch tr tree true uniq wc which xargs
+"""
+_OUTPUT_TRIMMING = r" 2>&1| \| (?:tail|head|grep)\b(?:\"[^\"]*\"|'[^']*'|[^;&\"'])*?(?= &&|;|$)"
 
 
 def activity_lines(turns: list[Turn], repo: RepoState | None) -> Iterator[Line]:
-    events = [(entry, turn.id) for turn in turns for entry in turn.entries]
+    events = [(entry, turn.id) for turn in reversed(turns) for entry in reversed(turn.entries)]
+    check = next((event for event in events if event[0].kind == COMMAND and is_check(event[0].text)), None)
     yield from _ending(turns[-1])
-    yield from _checks(events)
+    if check:
+        yield Line(LEFT_OFF, _last_check(check[0], events), ESSENTIAL, check[1], AFTER_PROSE)
     yield from _files(events)
+    yield from _commands(events, _bare(check[0].text) if check else "")
     yield from _commits(events)
     if repo:
         yield from _git(repo, {entry.text for entry, _ in events if entry.kind == COMMIT})
@@ -40,61 +53,86 @@ def _ending(turn: Turn) -> Iterator[Line]:
         yield Line(LEFT_OFF, f"The last turn stopped at {code(last.text)}.", ESSENTIAL, turn.id, AFTER_PROSE)
 
 
-def _checks(events: list[tuple[Entry, str]]) -> Iterator[Line]:
-    seen: set[str] = set()
-    edited: set[str] = set()
-    for entry, turn in reversed(events):
-        if entry.kind == FILE:
-            edited.add(entry.text)
-        elif entry.kind == COMMAND and entry.text not in seen and is_check(entry.text):
-            if not seen:
-                yield Line(LEFT_OFF, _last_check(entry, edited), ESSENTIAL, turn, AFTER_PROSE)
-            elif entry.status != FAILED and len(entry.text) <= 120:
-                yield Line(COMMANDS, code(entry.text), 1 / len(seen), turn)
-            seen.add(entry.text)
-            if len(seen) > _MOST_COMMANDS:
-                return
-
-
-def _last_check(check: Entry, edited: set[str]) -> str:
-    text = f"Last check: {code(check.text, 120)} {_OUTCOMES.get(check.status, 'ran')}"
-    if check.detail.strip():
-        text += f" ({one_line(check.detail, 200 if check.status == FAILED else 80)})"
+def _last_check(check: Entry, events: Events) -> str:
+    text = f"Last check: {code(_bare(check.text), _LONGEST_COMMAND)} {_OUTCOMES.get(check.status, 'ran')}"
+    if check.status == FAILED and check.detail.strip():
+        text += f" ({one_line(check.detail, 200)})"
+    elif count := re.search(r"\b\d+ (?:tests? )?pass\w*", check.detail):
+        text += f" ({count[0]})"
+    entries = [entry for entry, _ in events]
+    edited = {entry.text for entry in entries[: entries.index(check)] if entry.kind == FILE}
     return f"{text}; {counted(len(edited), 'file')} changed after it." if edited else f"{text}."
 
 
-def _files(events: list[tuple[Entry, str]]) -> Iterator[Line]:
-    changes = [(entry, turn) for entry, turn in reversed(events) if entry.kind == FILE]
-    edits = Counter(entry.text for entry, _ in changes)
+def _bare(command: str) -> str:
+    """A command without what only trimmed its output."""
+    return re.sub(_OUTPUT_TRIMMING, "", command[:1000]).strip()
+
+
+def _commands(events: Events, shown: str) -> Iterator[Line]:
+    """The short commands that did something, most often run first. One that failed when last run is left out."""
+    runs = [(_bare(entry.text), entry, turn) for entry, turn in events if entry.kind == COMMAND][:_RECENT_COMMANDS]
+    latest = {command: (entry, turn) for command, entry, turn in reversed(runs)}
+    listed = [shown]
+    for command, _ in Counter(command for command, _, _ in runs).most_common():
+        entry, turn = latest[command]
+        is_short = len(command) <= _LONGEST_COMMAND and "\n" not in command
+        if is_short and entry.status != FAILED and not _only_looks(command) and command not in "\n".join(listed):
+            yield Line(COMMANDS, code(command), 0.3 / len(listed), turn)
+            listed.append(command)
+            if len(listed) > _MOST_COMMANDS:
+                return
+
+
+def _only_looks(command: str) -> bool:
+    return all(
+        program in _EVERYDAY.split() for program, *_ in _simple_commands(re.sub("\"[^\"]*\"|'[^']*'", "", command))
+    )
+
+
+def _files(events: Events) -> Iterator[Line]:
+    changes = [(entry, turn) for entry, turn in events if entry.kind == FILE]
     latest = {entry.text: (entry, turn) for entry, turn in reversed(changes)}
     # Ties keep their order, so the latest of equally edited files comes first.
-    for place, (path, _) in enumerate(edits.most_common(_MOST_FILES)):
+    paths = [path for path, _ in Counter(entry.text for entry, _ in changes).most_common()]
+    caption = Line(FILES, f"{len(paths)} in all, most edited first:", 0, prefix="")
+    yield caption
+    for place, path in enumerate(sorted(paths, key=_is_outside)[:_MOST_FILES]):
         entry, turn = latest[path]
-        yield Line(FILES, code(path) + " (deleted)" * (entry.status == DELETED), 3 / (1 + place), turn)
+        text = code(path) + " (deleted)" * (entry.status == DELETED)
+        line = Line(FILES, text, 1.2 / (1 + place), turn)
+        line.needs = [caption] if len(paths) > _FEW_FILES else []
+        yield line
 
 
-def _commits(events: list[tuple[Entry, str]]) -> Iterator[Line]:
-    latest = {entry.text: (entry, turn) for entry, turn in events if entry.kind in (COMMIT, PULL_REQUEST)}
-    for place, (entry, turn) in enumerate(reversed(latest.values())):
-        if entry.kind == PULL_REQUEST:
-            yield Line(COMMITS, f"Pull request: {one_line(entry.text, 160)}", 5, turn)
-        elif place < _MOST_COMMITS:
-            yield Line(COMMITS, one_line(f"{entry.detail} {entry.text}", 120), 3 / (1 + place), turn)
+def _is_outside(path: str) -> bool:
+    return path.startswith(("/", "~", "..")) or path[1:2] == ":"
+
+
+def _commits(events: Events) -> Iterator[Line]:
+    seen = set()
+    for entry, turn in events:
+        if entry.kind in (COMMIT, PULL_REQUEST) and entry.text not in seen:
+            seen.add(entry.text)  # an amended commit is listed once, under its last hash
+            if entry.kind == PULL_REQUEST:
+                yield Line(COMMITS, f"Pull request: {one_line(entry.text, 160)}", 2, turn)
+            elif len(seen) <= _MOST_COMMITS:
+                yield Line(COMMITS, f"{code(entry.detail)} {one_line(entry.text, 120)}", 1.2 / len(seen), turn)
 
 
 def _git(repo: RepoState, listed: set[str]) -> Iterator[Line]:
-    changed = repo.diff_stat[:-1]
     pending = [f"uncommitted: {one_line(repo.diff_stat[-1], 80)}"] if repo.diff_stat else []
     if repo.untracked:
         pending.append(counted(len(repo.untracked), "untracked file"))
     if repo.unpushed:
         pending.append(counted(repo.unpushed, "unpushed commit"))
-    where = f"On {code(repo.branch)}" if repo.branch else "In git"
+    where = f"Git, on {code(repo.branch, 80)}" if repo.branch else "Git"
     yield Line(LEFT_OFF, f"{where}: {'; '.join(pending) or 'nothing uncommitted'}.", ESSENTIAL, "", AFTER_PROSE)
-    for place, row in enumerate(changed[:_MOST_FILES]):
-        yield Line(GIT, f"Uncommitted: {code(row)}", 1.5 / (1 + place))
+    for place, row in enumerate(repo.diff_stat[:-1][:_MOST_FILES]):
+        yield Line(GIT, f"Uncommitted: {code(row)}", 0.6 / (1 + place))
     for place, path in enumerate(repo.untracked[:_MOST_FILES]):
-        yield Line(GIT, f"Untracked: {code(path)}", 0.8 / (1 + place))
+        yield Line(GIT, f"Untracked: {code(path)}", 0.3 / (1 + place))
     for place, commit in enumerate(repo.commits):
-        if commit.partition(" ")[2] not in listed:
-            yield Line(GIT, f"Commit {one_line(commit, 120)}", 1 / (1 + place))
+        short_hash, _, subject = commit.partition(" ")
+        if subject not in listed:
+            yield Line(GIT, f"Commit {code(short_hash)} {one_line(subject, 120)}", 0.6 / (1 + place))

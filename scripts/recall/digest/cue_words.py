@@ -10,7 +10,7 @@ NARRATION = 1 << 0  # the agent says what it is about to do
 OFFER = 1 << 1  # the agent asks for a go-ahead
 OPEN = 1 << 2  # work that is not done yet
 DEFERRED = 1 << 3  # work that was put off on purpose
-NOTHING_OPEN = 1 << 4  # overrules the last two
+NOTHING_OPEN = 1 << 4  # overrules OPEN
 RULE = 1 << 5  # a wish or a prohibition
 STANDING = 1 << 6  # one that outlasts its session
 CHOICE = 1 << 7
@@ -26,32 +26,37 @@ ASSENT = 1 << 16
 REFUSAL = 1 << 17
 PLEASANTRY = 1 << 18
 POINTER = 1 << 19  # announces what follows and says nothing itself
+DIRECTIVE = 1 << 20  # a rule beyond doubt, even in a long prompt
+INTENT = 1 << 21  # narration if said in the middle of a turn
 
 ENGLISH = {
     NARRATION: """let me, ^let s, ^now let s, ^i ll, ^now i ll, ^first i ll, ^next i ll, ^now i need, ^i need to,
-        ^now i have, ^now i can, ^now i see, ^now i understand, ^i m going to, ^i will, ^now update, ^now add, ^now run,
-        ^now fix, ^now the, ^i m checking, ^i m running, ^checking, ^moving on""",
+        ^now i have, ^now i can, ^now i see, ^now i understand, ^i m going to, ^i will,
+        ^i m checking, ^i m running, ^checking, ^moving on, ^i see, ^i can see, ^wait, ^hmm""",
+    INTENT: "^now, ^next, ^first, ^then, ^also, i ll, need to",
     OFFER: """want me to, shall i, should i, would you like, do you want, let me know, if you want, if you d like,
         say the word, happy to, your call, ready to continue, ready to proceed""",
     OPEN: """next step, next steps, ^next, ^remaining, remaining work, still need, still needs, still to do, still open,
         still missing, still fails, still failing, not yet, haven t, hasn t been, left to do, what s left, ^outstanding,
-        you ll need to, open question, open questions, ^to do, ^pending""",
-    DEFERRED: """follow up, follow ups, followup, todo, todos, for later, out of scope, separate pr, future work,
-        next session, next time, tomorrow""",
-    NOTHING_OPEN: "nothing, ^no, none, haven t changed, haven t touched",
+        you ll need to, open question, open questions, ^to do, ^todo, ^todos, ^pending""",
+    DEFERRED: """as a follow up, in a follow up, for a follow up, for follow up, ^follow ups, for later,
+        later pr, separate pr, future work, ^next session, for next session, for next time, next time we, tomorrow""",
+    NOTHING_OPEN: "nothing, ^no, none, haven t changed, haven t touched, todo md, next time",
     RULE: """don t, dont, do not, never, always, must, should, shouldn t, only, keep, avoid, make sure, prefer, no need,
         ^no, instead, rather, ^stop, leave, skip, is fine, s fine""",
+    DIRECTIVE: """^don t, ^dont, ^do not, ^never, ^always, ^make sure, ^no need, ^keep, ^avoid, ^only, ^we must,
+        please don t, please do not, but don t, and don t, must not, must never, from now on, i don t want, i prefer""",
     STANDING: "never, always, from now on, going forward, in future",
-    CHOICE: """use, using, decided, decision, chose, choose, go with, going with, went with, recommend, recommendation,
-        approach, keep, kept, default, stick with, switch to, switched to, the fix""",
+    CHOICE: """use, using, decided, decision, chose, choose, go with, going with, went with, recommend,
+        stick with, switch to, ^switch, let s switch, switched to, replace""",
     REASON: "because, since, so that, so, otherwise, to avoid, to prevent, which means, reason, why, trade off",
-    CAUSE: """root cause, the cause, caused by, the problem, the issue, the bug, culprit, turns out, turned out,
-        real issue, real problem, real bug""",
+    CAUSE: """root cause, the cause, real cause, caused by, culprit, turns out, turned out, ^the problem, ^the issue, ^the bug,
+        problem is, problem was, issue is, issue was, real issue, real problem, real bug, actual bug""",
     PROBLEM: """bug, fails, failed, failing, broken, breaks, wrong, doesn t, didn t, can t, cannot, won t, not working,
         pre existing, flaky, regression, dead end, reverted, workaround, caveat, limitation, never, silently""",
     CHANGE: """instead, actually, switch to, switched to, no longer, changed my mind, i was wrong, scratch that,
-        correction, on second thought, replace, replaced""",
-    DISCARD: "instead of, rather than, switch from, switched from, away from, stop using, no longer use, drop, forget",
+        correction, on second thought, real cause, real issue, real problem, real bug, actual bug""",
+    DISCARD: "instead of, rather than, switch from, switched from, away from, stop using, no longer use, drop, forget, replace",
     DONE: """done, added, fixed, implemented, removed, deleted, created, updated, committed, pushed, merged, resolved,
         renamed, moved, replaced, written, wrote, complete, completed, finished, applied, now""",
     ALL_CLEAR: "tests pass, tests passing, tests passed, all pass, all green, all clean, lint clean, lint is clean, 0 issues",
@@ -61,17 +66,19 @@ ENGLISH = {
         ^lgtm, ^agreed, ^proceed, ^let s do, ^let s go, ^do 1, ^do 2, ^do 3, ^do both, ^option, ^go with""",
     REFUSAL: "^no, ^nope, ^nah, ^not now, ^don t, ^skip, ^leave it, never mind",
     PLEASANTRY: """^hi, ^hello, ^hey, ^thanks, ^thank you, ^great, ^perfect, ^excellent, ^good, ^nice, ^you re right,
-        ^you re absolutely, ^got it, ^sorry, ^fair, ^understood, ^bye""",
+        ^you re absolutely, ^got it, ^sorry, ^fair, ^understood, ^bye, ^you are a, ^you are an""",
     POINTER: "here s, here is, here are, the following, as follows, like this, below",
 }
 
 GERMAN = {
     NARRATION: "lass mich, ^ich werde, ^ich schaue, ^ich prüfe, ^jetzt prüfe, ^jetzt schaue",
+    INTENT: "^jetzt, ^nun, ^zuerst",
     OFFER: "soll ich, möchtest du, möchten sie, willst du, sag bescheid",
     OPEN: "nächster schritt, nächste schritte, als nächstes, noch nicht, noch offen, fehlt noch, ^offen",
     DEFERRED: "für später, nächstes mal, morgen",
     NOTHING_OPEN: "nichts, ^keine",
     RULE: "nicht, nie, niemals, immer, muss, müssen, soll, nur, ohne, kein, keine, keinen, lieber, ^nein",
+    DIRECTIVE: "^nie, ^niemals, ^immer, bitte nicht, bitte nie, bitte keine, auf keinen fall, ab jetzt",
     STANDING: "nie, niemals, immer, ab jetzt",
     CHOICE: "nehmen, nimm, verwenden, verwende, nutzen, entschieden, entscheidung, empfehle",
     REASON: "weil, deshalb, daher, damit, denn, sonst, grund",
@@ -90,11 +97,13 @@ GERMAN = {
 
 RUSSIAN = {
     NARRATION: "^давайте, ^сейчас я, ^сейчас проверю, ^сейчас посмотрю, ^посмотрю, ^проверю",
+    INTENT: "^теперь, ^сначала",
     OFFER: "хотите, хочешь, дайте знать, дай знать",
     OPEN: "следующий шаг, следующие шаги, ^осталось, ещё не, еще не, пока не, ещё нужно, еще нужно",
     DEFERRED: "на потом, в следующий раз, завтра",
     NOTHING_OPEN: "ничего",
     RULE: "не, никогда, всегда, нельзя, должен, должна, должно, только, без, ^нет",
+    DIRECTIVE: "^не, ^никогда, ^всегда, нельзя",
     STANDING: "никогда, всегда, впредь",
     CHOICE: "используем, используй, использовать, решили, решение, выбрал, выбрали, рекомендую",
     REASON: "потому что, так как, поэтому, чтобы, иначе, из за",
@@ -113,11 +122,13 @@ RUSSIAN = {
 
 JAPANESE = {
     NARRATION: "確認します, 見てみます, 調べます, 見ていきます, 読みます, 実行します, ^まず",
+    INTENT: "します。, ちます。, みます。, 把握しました, 確認しました",
     OFFER: "ましょうか, しますか, よろしいですか, 必要であれば",
     OPEN: "次のステップ, 残タスク, 残りの作業, 未対応, 未実装, 未完了, まだ",
-    DEFERRED: "後で, あとで, 次回, 今後",
+    DEFERRED: "後で, あとで, 次回",
     NOTHING_OPEN: "ありません",
     RULE: "ないで, 不要, いらない, 必ず, 禁止, だけ, のみ, ほしい, べき",
+    DIRECTIVE: "ないで, 必ず, 禁止",
     STANDING: "必ず, 常に, 絶対, 今後は",
     CHOICE: "採用, 方針, 使う, 使用, 推奨, おすすめ",
     REASON: "ため, ので, 理由",
@@ -135,11 +146,13 @@ JAPANESE = {
 
 CHINESE = {
     NARRATION: "让我, ^我来, ^我先, ^现在我",
+    INTENT: "^现在, ^接下来",
     OFFER: "要我, 是否需要, 要不要",
     OPEN: "下一步, 还需要, 尚未, 还没, 剩余工作",
     DEFERRED: "待办, 以后再, 后续, 下次",
     NOTHING_OPEN: "没有剩余, 无需",
     RULE: "不要, 不能, 必须, 只用, 只能, 禁止, 别用, 别改",
+    DIRECTIVE: "不要, 必须, 禁止",
     STANDING: "永远, 始终, 一律, 以后都",
     CHOICE: "决定, 采用, 选择, 使用, 建议",
     REASON: "因为, 所以, 由于, 否则, 以免",
@@ -163,6 +176,6 @@ CHORES = """
     commit commits push pull merge rebase amend branch main pr draft open create make run rerun test tests lint check
     fix change changes changed update continue go ahead proceed try retry please pls plz ok okay yes yeah thanks thank
     hi hello hey great good now new look take work done everything still get like want need think also sure one
-    summary overview result results
+    summary overview context background result results
     bitte danke hallo weiter привет спасибо продолжай пожалуйста 你好 谢谢 继续 提交 コミット プッシュ
 """

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Iterator
 from functools import cache
 
@@ -30,23 +31,30 @@ def cues_in(sentence: str, words: list[str]) -> int:
 
 
 def terms_after(cue: int, sentence: str) -> list[str]:
-    """The terms that follow the cue's phrase, up to the first stop word after them."""
-    padded = f" {' '.join(textrank.words(sentence))} "
-    for phrase in _phrases_of(cue):
-        terms: list[str] = []
-        for word in padded.partition(phrase)[2].split():
-            term = textrank.terms_among([word])
-            if terms and not term:
-                break
-            terms += term
-        if terms:
-            return terms
+    """The terms that follow one of the cue's phrases, up to the next stop word or the end of the clause."""
+    for clause in re.split("[,;:—(]", sentence):
+        padded = f" {' '.join(textrank.words(clause))} "
+        for phrase in _phrases_of(cue):
+            terms: list[str] = []
+            for word in padded.partition(phrase)[2].split():
+                term = textrank.terms_among([word])
+                if terms and not term:
+                    break
+                terms += term
+            if terms:
+                return terms
     return []
 
 
 def topic_terms(terms: Iterable[str]) -> set[str]:
     """Those of `terms` that are not about housekeeping."""
     return set(terms) - _chores()
+
+
+@cache
+def cue_terms(cue: int) -> frozenset[str]:
+    """The terms of a cue's own phrases, which say nothing of a sentence's topic."""
+    return frozenset(textrank.terms("".join(_phrases_of(cue))))
 
 
 @cache

@@ -1,129 +1,73 @@
-"""Give each sentence its place in the digest."""
+"""Turn sentences into lines of the digest, each with the lines that make it understandable."""
 
 from __future__ import annotations
 
-from recall.digest.cue_words import NARRATION, RULE, STANDING
-from recall.digest.layout import ESSENTIAL, FINDINGS, GOAL, LEFT_OFF, NEXT, WISHES, Line
-from recall.digest.messages import PLANNED, REPORT, USER, Message
-from recall.digest.prose import Prose
-from recall.digest.requests import gist, goals
-from recall.digest.sentences import Sentence
+from recall.digest.cue_words import NARRATION
 from recall.digest.cues import topic_terms
+from recall.digest.layout import FINDINGS, GOAL, LEFT_OFF, NEXT, Line
+from recall.digest.messages import PLANNED, USER, Message
+from recall.digest.prose import Prose
+from recall.digest.sentences import COLONS, Sentence
 from recall.ids import short_session
-from recall.turn import ANSWER, PROMPT, REJECTION, Turn
+from recall.turn import Turn
 
-_LONGEST_TYPED = 600  # characters; a longer prompt is mostly pasted, and its "must" is not the user's
-_NEXT_WORTH = 4.0
+_USER_PREFIXES = {FINDINGS: "User: ", LEFT_OFF: "- User: ", NEXT: "- User: "}
 
 
 def whence(turn: Turn) -> str:
+    """The mark on a line that comes from another session than the leading one."""
     return f" ({turn.time[:10]}, session {short_session(turn.session)})"
 
 
-class Extracts:
-    """Builds `lines` from the sentences of `prose`."""
+def telling_label(sentence: Sentence) -> Sentence | None:
+    """Its heading or lead-in, unless that says no more than "Summary" or "Let me see"."""
+    label = sentence.label
+    return label if label and not label.cues & NARRATION and topic_terms(label.terms) else None
 
-    def __init__(self, prose: Prose, worth: list[float], lead: list[Turn], replaced: set[int]) -> None:
+
+class Extracts:
+    """A sentence is offered in one section only, the first that takes it, though it may introduce others elsewhere."""
+
+    def __init__(self, prose: Prose, worth: list[float], replaced: set[int]) -> None:
         self.prose = prose
         self.worth = worth
-        self.replaced = replaced
-        self.ages = {id(turn): age for age, turn in enumerate(reversed(lead))}
         self.lines: dict[tuple[str, Sentence], Line] = {}
-        self.placed: set[Sentence] = set()
+        self._taken = {prose.sentences[number] for number in replaced}
 
-    def add_all(self, open_sentences: list[Sentence]) -> None:
-        own = [message for message in self.prose.messages if id(message.turn) in self.ages]
-        self._add_goals(goals(own))
-        for sentence in open_sentences:
-            if sentence.number not in self.replaced and sentence not in self.placed:
-                line = self._line(NEXT, sentence)
-                line.worth = _NEXT_WORTH * max(line.worth, 0.5)
-                turn = self.prose.origins[sentence.number].turn
-                if id(turn) not in self.ages:
-                    line.text += whence(turn)
-        requests: dict[int, Line] = {}
-        for message in self.prose.messages:
-            if id(message.turn) not in self.ages:
-                self._add_standing_wishes(message)
-            elif _is_wish(message) and self.ages[id(message.turn)]:
-                self._add(WISHES, message)
-            else:
-                self._add_exchange(message, requests)
+    def is_free(self, sentence: Sentence) -> bool:
+        return sentence not in self._taken
 
-    def _add_goals(self, found: list[Message]) -> None:
-        standing = [goal for goal in reversed(found) if gist(goal).number not in self.replaced]
-        for goal, prefix in zip(standing, ["- Now: ", "- Started with: "] if len(standing) > 1 else ["- "]):
-            head = self._line(GOAL, gist(goal))
-            head.worth = ESSENTIAL + 2
-            if goal.voice == PLANNED:
-                head.prefix = prefix
-                head.text = head.text.rstrip(":")
-                continue
-            for line in [head, *self._add(GOAL, goal)]:
-                line.prefix = prefix
-                line.worth *= 1.5 if line is not head else 1
+    def free(self, message: Message) -> list[Sentence]:
+        """The sentences that are worth something, and neither taken nor replaced by a later statement."""
+        return [each for each in message.sentences if self.worth[each.number] and each not in self._taken]
 
-    def _add_standing_wishes(self, message: Message) -> None:
-        if message.voice == USER and len(message.entry.text) <= _LONGEST_TYPED:
-            for sentence in message.sentences:
-                if sentence.cues & STANDING and not sentence.is_question and self._is_free(sentence):
-                    self._line(WISHES, sentence).text += whence(message.turn)
+    def order(self, sentence: Sentence) -> tuple[int, ...]:
+        """Newest turn first, other sessions last; within a turn, a plan comes after what was made of it."""
+        message = self.prose.origins[sentence.number]
+        place = self.prose.places[id(message.turn)]
+        return self.prose.age(message) is None, -place, message.voice == PLANNED, sentence.number
 
-    def _add_exchange(self, message: Message, requests: dict[int, Line]) -> None:
-        """Add a message to the record of its turn, where the user's request heads what the agent made of it."""
-        age = self.ages[id(message.turn)]
-        section = FINDINGS if age else LEFT_OFF
-        lines = self._add(section, message)
-        head = gist(message) if message.voice == USER else message.sentences[0]
-        if message.voice == USER:
-            if message.entry.kind == PROMPT and self._is_free(head) | ((section, head) in self.lines):
-                request = requests[id(message.turn)] = self._line(section, head)
-                if not age:
-                    request.worth = ESSENTIAL + 1
-                elif not topic_terms(head.terms):
-                    del requests[id(message.turn)]
-                    request.worth = 0
-            return
-        if message.voice == REPORT and not age and head.cues & NARRATION and self._is_free(head):
-            self._line(section, head).worth = _NEXT_WORTH
-        if id(message.turn) in requests:
-            for line in lines:
-                line.needs.append(requests[id(message.turn)])
-
-    def _add(self, section: str, message: Message) -> list[Line]:
-        free = [each for each in message.sentences if self.worth[each.number] and self._is_free(each)]
-        return [self._line(section, sentence) for sentence in free]
-
-    def _is_free(self, sentence: Sentence) -> bool:
-        return sentence not in self.placed and sentence.number not in self.replaced
-
-    def _line(self, section: str, sentence: Sentence) -> Line:
+    def take(self, section: str, sentence: Sentence) -> Line:
         if (section, sentence) in self.lines:
             return self.lines[section, sentence]
         message = self.prose.origins[sentence.number]
-        age = self.ages.get(id(message.turn), len(self.ages))
-        worth = 0.0 if sentence in self.placed else self.worth[sentence.number]
-        line = Line(section, sentence.text + sentence.context, worth, message.turn.id, (age, sentence.number))
+        worth = self.worth[sentence.number] if self.is_free(sentence) else 0.0
+        line = Line(section, sentence.text + sentence.context, worth, message.turn.id, self.order(sentence))
         self.lines[section, sentence] = line
-        self.placed.add(sentence)
+        self._taken.add(sentence)
         line.terms = sentence.terms
-        line.run = message.entry if message.voice == USER else sentence.block
-        if section == FINDINGS:
-            line.group = message.turn
-        if message.voice == USER:
-            line.prefix = {FINDINGS: "User: ", LEFT_OFF: "- User: ", NEXT: "- User: "}.get(section, line.prefix)
-        elif sentence.is_label:
-            line.text = line.text if line.text.endswith((":", "：", "?")) else line.text + ":"
-        elif sentence.label and (section == NEXT or topic_terms(sentence.label.terms)):
-            line.parent = self._line(section, sentence.label)
-        if sentence.leans_on and not sentence.leans_on.cues & NARRATION and section != NEXT:
-            line.needs.append(self._line(section, sentence.leans_on))
+        if message.voice == USER or section == GOAL:
+            line.run = message
+            line.prefix = _USER_PREFIXES.get(section, line.prefix)
+        else:
+            line.run = sentence.block
+            if sentence.is_label and not line.text.endswith((*COLONS, "?")):
+                line.text += ":"
+            if label := telling_label(sentence):
+                line.parent = self.take(section, label)
+        if before := sentence.leans_on:
+            if self.is_free(before) or (section, before) in self.lines:
+                line.needs.append(self.take(section, before))
+            elif section == FINDINGS:
+                line.worth = 0.0  # it would point at nothing
         return line
-
-
-def _is_wish(message: Message) -> bool:
-    if message.voice != USER or len(message.entry.text) > _LONGEST_TYPED:
-        return False
-    return message.entry.kind in (ANSWER, REJECTION) or any(
-        each.cues & RULE and each.is_prose and not each.is_question for each in message.sentences
-    )

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 from recall.digest.cue_words import ASSENT, DEFERRED, DONE, NOTHING_OPEN, OFFER, OPEN, REFUSAL
-from recall.digest.cues import topic_terms
+from recall.digest.cues import cue_terms, topic_terms
 from recall.digest.messages import REPORT, USER, Message
 from recall.digest.prose import Prose
 from recall.digest.sentences import Sentence
@@ -15,89 +15,103 @@ from textrank import terms
 
 _SAME_ITEM = 0.5  # the share of an item's terms by which a later sentence is taken to be about it
 _MOST_ITEMS = 40  # the newest; this bounds the time
-_LISTED_LIFE = 3  # turns of work in its session that a listed step or a task outlives without a mention
+_LIFE = 3  # turns of work in its own session that a listed step or a task outlives without a mention
 
 
-class Aftermath:
-    """What happened after an item was raised."""
-
+class OpenItems:
     def __init__(self, prose: Prose, turns: Sequence[Turn]) -> None:
-        self.prose = prose
-        self.places = {id(turn): place for place, turn in enumerate(turns)}
-        self.work = [turn for turn in turns if did_work(turn)]
-        self.commits = [(turn, terms(each.text)) for turn in turns for each in turn.entries if each.kind == COMMIT]
+        self._prose = prose
+        self._work = [turn for turn in turns if did_work(turn)]
+        self._commits = [(turn, terms(each.text)) for turn in turns for each in turn.entries if each.kind == COMMIT]
+        self._replies: dict[int, Message] = {}  # to each message, what the user said next in its session
+        following: dict[str, Message] = {}
+        for message in reversed(prose.messages):
+            if message.turn.session in following:
+                self._replies[id(message)] = following[message.turn.session]
+            if message.voice == USER:
+                following[message.turn.session] = message
 
-    def follows(self, later: Turn, turn: Turn) -> bool:
-        return self.places[id(later)] > self.places[id(turn)]
+    def sentences(self) -> list[Sentence]:
+        """The agent's unanswered questions, then what was said to be left or was put off."""
+        pairs = zip(self._prose.sentences, self._prose.origins)
+        raised = [(sentence, message) for sentence, message in pairs if _raises(sentence, message)]
+        return self._questions() + [item[0] for item in raised[-_MOST_ITEMS:] if self._is_still_open(*item)]
 
-    def work_since(self, turn: Turn) -> int:
-        return sum(later.session == turn.session and self.follows(later, turn) for later in self.work)
+    def tasks(self, session: list[Turn]) -> Iterator[tuple[Entry, Turn]]:
+        """The unfinished tasks of a session's task list, each with the turn that last touched it."""
+        tasks = _replay(session)
+        if any(self._work_since(turn) <= _LIFE for _, turn in tasks):
+            for task, turn in tasks:
+                if task.status in (PENDING, IN_PROGRESS) and task.text and not self._settled(terms(task.text), turn):
+                    yield task, turn
 
-    def settles(self, topic: set[str], turn: Turn) -> bool:
+    def _questions(self) -> list[Sentence]:
+        """Those of the last report; or of the one before, if the user only asked something in between."""
+        reports = [each for each in self._prose.messages if each.voice == REPORT and self._prose.age(each) in (0, 1)]
+        for report in reversed(reports):
+            reply = self._replies.get(id(report))
+            if reply and (self._work_since(report.turn) or _is_verdict(reply, ASSENT | REFUSAL)):
+                break
+            closing = report.sentences[-1].block
+            asked = [
+                each for each in report.sentences if _cues(each) & OFFER or (each.is_question and each.block is closing)
+            ]
+            if asked and (not reply or any(sentence.is_question for sentence in reply.sentences)):
+                return [sentence for sentence in asked if not sentence.is_label]
+        return []
+
+    def _is_still_open(self, sentence: Sentence, message: Message) -> bool:
+        if message.voice != USER:
+            is_deferred = _cues(sentence) & DEFERRED
+            is_passing_remark = sentence.cues & OPEN and not is_deferred
+            if self._work_since(message.turn) > (0 if is_passing_remark else _LIFE):
+                return False
+            reply = self._replies.get(id(message))
+            if reply and _is_verdict(reply, REFUSAL if is_deferred else REFUSAL | ASSENT):
+                return False
+        return not self._settled(sentence.terms, message.turn)
+
+    def _work_since(self, turn: Turn) -> int:
+        return sum(later.session == turn.session and self._prose.follows(later, turn) for later in self._work)
+
+    def _settled(self, item: list[str], turn: Turn) -> bool:
         """Whether a later turn reports it done, takes it up, turns it down or raises it afresh."""
+        prose = self._prose
+        topic = topic_terms(item) - _announcing()
         if not topic:
-            return any(self.follows(later, turn) for later in self.work)
-        for number in self.prose.holding(topic, _SAME_ITEM):
-            origin = self.prose.origins[number]
-            is_news = origin.voice == USER or self.prose.sentences[number].cues & (DONE | OPEN | DEFERRED)
-            if is_news and self.follows(origin.turn, turn):
+            return any(prose.follows(later, turn) for later in self._work)
+        for sentence in prose.holding(topic, _SAME_ITEM):
+            origin = prose.origins[sentence.number]
+            is_news = not sentence.is_question if origin.voice == USER else _cues(sentence) & (DONE | OPEN | DEFERRED)
+            if is_news and prose.follows(origin.turn, turn):
                 return True
-        commits = (subject for later, subject in self.commits if self.follows(later, turn))
+        commits = (subject for later, subject in self._commits if prose.follows(later, turn))
         return any(len(topic.intersection(subject)) >= _SAME_ITEM * len(topic) for subject in commits)
 
 
-def open_sentences(after: Aftermath, last: Turn) -> list[Sentence]:
-    """What was said to be left, and the questions that the agent ended turn `last` with."""
-    raised = []
-    replies: dict[str, Message] = {}
-    for message in reversed(after.prose.messages):
-        reply = replies.get(message.turn.session)
-        if message.voice in (REPORT, USER):
-            is_final = message.turn is last and message.voice == REPORT and not reply
-            raised += [
-                (each, message, reply) for each in reversed(message.sentences) if _raises(each, message, is_final)
-            ]
-        if message.voice == USER:
-            replies[message.turn.session] = message
-    return [item[0] for item in reversed(raised[:_MOST_ITEMS]) if _is_still_open(*item, after)]
+def _announcing() -> frozenset[str]:
+    return cue_terms(OPEN) | cue_terms(DEFERRED)
 
 
 def _cues(sentence: Sentence) -> int:
     """Its own cues, and for a list item those of the list."""
     label = sentence.label
-    return sentence.cues | (label.cues if label and label.is_label and not label.cues & NOTHING_OPEN else 0)
+    return sentence.cues | (label.cues if label and label.is_label else 0)
 
 
-def _raises(sentence: Sentence, message: Message, is_final: bool) -> bool:
-    if sentence.is_label or sentence.cues & NOTHING_OPEN:
+def _raises(sentence: Sentence, message: Message) -> bool:
+    cues = _cues(sentence)
+    if not cues & (OPEN | DEFERRED) or sentence.is_label or sentence.is_asking:
         return False
     if message.voice == USER:
-        return bool(sentence.cues & DEFERRED) and sentence.is_prose and not sentence.is_question
-    if sentence.is_question or _cues(sentence) & OFFER:
-        return is_final and (bool(_cues(sentence) & OFFER) or sentence.block is message.sentences[-1].block)
-    return bool(_cues(sentence) & (OPEN | DEFERRED))
+        return bool(cues & DEFERRED) and sentence.is_prose
+    return message.voice == REPORT and bool(cues & DEFERRED or not cues & NOTHING_OPEN)
 
 
-def _is_still_open(sentence: Sentence, message: Message, reply: Message | None, after: Aftermath) -> bool:
-    if not _cues(sentence) & DEFERRED:
-        is_listed = not sentence.cues & OPEN
-        if after.work_since(message.turn) > (_LISTED_LIFE if is_listed else 0):
-            return False
-        if reply and reply.sentences[0].cues & (ASSENT | REFUSAL) and not topic_terms(terms(reply.entry.text)):
-            return False
-    return not after.settles(topic_terms(sentence.terms), message.turn)
-
-
-def open_tasks(after: Aftermath, sessions: Iterable[list[Turn]]) -> Iterator[tuple[Entry, Turn]]:
-    """The unfinished tasks of each session's task list, each with the turn that last touched it."""
-    for turns in sessions:
-        tasks = _replay(turns)
-        touched = max((turn for _, turn in tasks), key=lambda turn: after.places[id(turn)], default=None)
-        if touched and after.work_since(touched) <= _LISTED_LIFE:
-            for task, turn in tasks:
-                is_open = task.status in (PENDING, IN_PROGRESS, "") and task.text
-                if is_open and not after.settles(topic_terms(terms(task.text)), turn):
-                    yield task, turn
+def _is_verdict(reply: Message, cues: int) -> bool:
+    """Whether it is a yes or a no to the whole of what came before, rather than to a part that it names."""
+    first = reply.sentences[0]
+    return bool(first.cues & cues) and not topic_terms(terms(first.text)) - cue_terms(REFUSAL)
 
 
 def _replay(turns: list[Turn]) -> list[tuple[Entry, Turn]]:

@@ -1,30 +1,43 @@
-"""All the sentences that the digest draws on, with the means to ask which of them share a topic."""
+"""All the sentences that the digest draws on: when each was said, and which of them share a topic."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 import textrank
-from recall.digest.messages import Message
+from recall.digest.messages import Message, read_messages
+from recall.digest.replies import add_what_was_answered
+from recall.digest.sentences import Sentence
+from recall.turn import Turn
 
 
 class Prose:
-    def __init__(self, messages: list[Message]) -> None:
-        self.messages = messages
-        self.sentences = [sentence for message in messages for sentence in message.sentences]
-        self.origins = [message for message in messages for _ in message.sentences]
+    def __init__(self, turns: Sequence[Turn], lead: list[Turn], most_chars: int) -> None:
+        self.messages = read_messages(turns, lead[0].session, most_chars)
+        add_what_was_answered(self.messages)
+        self.sentences = [sentence for message in self.messages for sentence in message.sentences]
+        self.origins = [message for message in self.messages for _ in message.sentences]
         for number, sentence in enumerate(self.sentences):
             sentence.number = number
         self.vectors = textrank.Vectors([sentence.terms for sentence in self.sentences])
+        # By identity: hashing a turn would read all its text.
+        self.places = {id(turn): place for place, turn in enumerate(turns)}
+        self._ages = {id(turn): age for age, turn in enumerate(reversed(lead))}
 
-    def holding(self, terms: Iterable[str], share: float) -> list[int]:
-        """The numbers of the sentences that hold at least `share` of `terms`, rare terms counting for more."""
+    def age(self, message: Message) -> int | None:
+        """How many turns before the end of the leading session it was said; None if it is from another session."""
+        return self._ages.get(id(message.turn))
+
+    def follows(self, later: Turn, turn: Turn) -> bool:
+        return self.places[id(later)] > self.places[id(turn)]
+
+    def holding(self, terms: Iterable[str], share: float) -> list[Sentence]:
+        """The sentences that hold at least `share` of `terms`, rare terms counting for more."""
         idf = self.vectors.idf
-        rarest = self.vectors.rarest
         wanted = sorted(set(terms))
         held: dict[int, float] = {}
         for term in wanted:
             for number in set(self.vectors.postings.get(term, ())):
                 held[number] = held.get(number, 0.0) + idf[term]
-        enough = share * sum(idf.get(term, rarest) for term in wanted) - 1e-9
-        return sorted(number for number, weight in held.items() if weight >= enough)
+        enough = share * sum(idf.get(term, self.vectors.rarest) for term in wanted) - 1e-9
+        return [self.sentences[number] for number in sorted(held) if held[number] >= enough]

@@ -2,43 +2,52 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 
 import textrank
-from recall.digest.cue_words import BACK_REFERENCE, POINTER
-from recall.digest.cues import cues_in
+from recall.digest.cue_words import BACK_REFERENCE, NARRATION, OFFER, POINTER
+from recall.digest.cues import cues_in, topic_terms
 from recall.digest.text import code, one_line
 from textrank.blocks import CODE, HEADING, ITEM, ROW, Block
 
 _LONGEST = 420  # characters of a sentence
 _LONGEST_INLINE_CODE = 140
-_FEWEST_TERMS_ALONE = 6  # a shorter lead-in says nothing without its list
 _FEWEST_TERMS_APART = 3  # a shorter opening ("Valid.") is a label of the sentence after it
 _PROSE_SHARE = 0.82  # of a line, in letters and spaces; logs and code have less
-_COLONS = (":", "：")
+COLONS = (":", "：")
 _ASCII_NON_LETTERS = bytes(byte for byte in range(128) if not chr(byte).isalpha() and chr(byte) not in " ,'")
 
 
 class Sentence:
     """A sentence of a message. Compared by identity: the same words said twice are two sentences."""
 
-    __slots__ = ("block", "context", "cues", "is_label", "label", "leans_on", "number", "terms", "text")
+    __slots__ = ("block", "context", "cues", "is_label", "label", "leans_on", "number", "opens_block", "terms", "text")
 
     def __init__(self, text: str, block: Block) -> None:
+        self.text = text = one_line(_without_emphasis(text) if "**" in text else text, _LONGEST)
         words = textrank.words(text)
-        self.text = text
         self.block = block
         self.context = ""  # what it answers, to be shown after it
         self.terms = textrank.terms_among(words)
         self.cues = cues_in(text, words)
         self.number = -1  # its place among all sentences, once `Prose` holds it
         self.is_label = False  # a heading or lead-in, which is shown only above what it introduces
+        self.opens_block = False
         self.label: Sentence | None = None
         self.leans_on: Sentence | None = None
 
     @property
     def is_question(self) -> bool:
         return self.text.endswith(("?", "？"))
+
+    @property
+    def is_asking(self) -> bool:
+        return self.is_question or bool(self.cues & OFFER)
+
+    @property
+    def is_vague(self) -> bool:
+        return bool(self.cues & BACK_REFERENCE) or len(topic_terms(self.terms)) < 2
 
     @property
     def is_prose(self) -> bool:
@@ -63,9 +72,9 @@ def read_message(text: str) -> list[Sentence]:
             # A heading speaks for its first paragraph; a later one may be the message's closing remark.
             is_first = bool(sentences) and sentences[-1] is heading
             _link(found, heading if is_first else None)
-            if found[0].cues & BACK_REFERENCE and sentences and not sentences[-1].is_label:
-                found[0].leans_on = sentences[-1]
-            lead_in = found[-1] if block.text.endswith(_COLONS) else None
+            if found[0].cues & BACK_REFERENCE and sentences and not sentences[-1].label:
+                _lean(found[0], sentences[-1])
+            lead_in = found[-1] if block.text.rstrip("*").endswith(COLONS) else None
         else:
             _link(found, parents[-1] if parents else lead_in or heading)
         if block.kind == ITEM:
@@ -77,26 +86,33 @@ def read_message(text: str) -> list[Sentence]:
 def _link(sentences: list[Sentence], label: Sentence | None) -> None:
     for place, sentence in enumerate(sentences):
         sentence.label = label
-        if place and sentence.cues & BACK_REFERENCE:
-            sentence.leans_on = sentences[place - 1]
+        if place and (sentence.cues & BACK_REFERENCE or (sentence.is_asking and sentence.is_vague)):
+            _lean(sentence, sentences[place - 1])
         elif place and sentence.block.kind == ITEM:
-            sentence.leans_on = sentences[0]
+            _lean(sentence, sentences[0])
+
+
+def _lean(sentence: Sentence, before: Sentence) -> None:
+    if not before.is_label and not before.cues & NARRATION:
+        sentence.leans_on = before
 
 
 def _read_block(block: Block) -> list[Sentence]:
     parts = [block.text] if block.kind in (HEADING, ROW) else textrank.split_line(block.text)
     if len(parts) > 1 and parts[0].count(" ") < _FEWEST_TERMS_APART - 1 and block.kind == ITEM:
         parts[:2] = [f"{parts[0]} {parts[1]}"]
-    sentences = [Sentence(one_line(part, _LONGEST), block) for part in parts]
+    sentences = [Sentence(part, block) for part in parts]
     if sentences:
         last = sentences[-1]
-        says_little = len(last.terms) < _FEWEST_TERMS_ALONE or bool(last.cues & POINTER)
-        last.is_label = block.kind == HEADING or (last.text.endswith(_COLONS) and says_little)
+        next((each for each in sentences if len(each.terms) >= _FEWEST_TERMS_APART), last).opens_block = True
+        if last.text.endswith(COLONS) and not textrank.terms(last.text.rpartition(" ")[2]):
+            last.cues |= POINTER  # "It fails because:" breaks off
+        last.is_label = block.kind == HEADING or last.text.endswith(COLONS)
     return sentences
 
 
 def _prose_blocks(text: str) -> Iterator[Block]:
-    """The blocks without emphasis. Short code joins its lead-in, and a table's row names its columns."""
+    """The blocks but for code. Short code joins its lead-in, and a table's row names its columns."""
     blocks = textrank.read_blocks(text)
     header: list[str] = []
     for block, following in zip(blocks, [*blocks[1:], None]):
@@ -105,16 +121,19 @@ def _prose_blocks(text: str) -> Iterator[Block]:
         is_bold = block.text.startswith("**") and block.text.endswith("**") and block.text.count("**") == 2
         if is_bold and block.kind != ITEM and block.text[-3] not in ".?!":
             block.kind = HEADING
-        block.text = _without_emphasis(block.text)
+        if block.kind == HEADING and (number := re.match(r"\**(\d{1,2}[.)]) ", block.text)):
+            block.marker += number[1]
+            block.text = block.text[: number.start(1)] + block.text[number.end() :]
         if block.kind == ROW:
             cells = [cell.strip() for cell in block.text[1:-1].split("|")]
             if not header or not block.text.strip("|-: "):
                 header = header or cells
                 continue
-            block.text = "; ".join(f"{name}: {cell}" if name else cell for name, cell in zip(header, cells) if cell)
+            named = [f"{name}: {cell}" if name else cell for name, cell in zip(header, cells) if cell]
+            block.text = ": ".join(cells) if len(cells) == 2 else "; ".join(named)
         else:
             header = []
-        if following and following.kind == CODE and block.text.endswith(_COLONS):
+        if following and following.kind == CODE and block.text.rstrip("*").endswith(COLONS):
             lines = [line for line in following.text.splitlines() if line.strip() and not line.startswith("# ")]
             if len(lines) == 1 and len(lines[0]) <= _LONGEST_INLINE_CODE:
                 block.text += " " + code(lines[0])
@@ -122,8 +141,6 @@ def _prose_blocks(text: str) -> Iterator[Block]:
 
 
 def _without_emphasis(text: str) -> str:
-    if "**" not in text:
-        return text
     parts = text.split("`")
     parts[::2] = [part.replace("**", "") for part in parts[::2]]
     return "`".join(parts)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from recall.digest.cues import topic_terms
-from recall.turn import COMMIT, FILE, PLAN, PROSE_KINDS, PULL_REQUEST, TASK, USER_KINDS, Turn
+from recall.turn import COMMIT, FILE, PLAN, PROSE_KINDS, PULL_REQUEST, TASK, USER_KINDS, Entry, Turn
 from textrank import terms
 
 # How much a session amounts to.
@@ -44,3 +44,18 @@ def substance(turns: list[Turn]) -> int:
 
 def did_work(turn: Turn) -> bool:
     return any(entry.kind in _WORK_KINDS for entry in turn.entries)
+
+
+def untried_plans(turns: list[Turn]) -> tuple[set[str], tuple[Turn, Entry] | None]:
+    """The plans after which no file changed: the texts of those that another replaced, and the one still waiting."""
+    drafts = set()
+    waiting = None
+    for turn in turns:
+        for entry in turn.entries:
+            if entry.kind == PLAN:
+                if waiting and waiting[1].text != entry.text:
+                    drafts.add(waiting[1].text)
+                waiting = turn, entry
+            elif entry.kind in (FILE, COMMIT):
+                waiting = None
+    return drafts, waiting

@@ -1,104 +1,87 @@
-"""What each sentence is worth to someone who resumes the work."""
+"""What each sentence is worth to someone who resumes the work.
+
+Worth is a product of factors, with 1 for the first sentence of a report. It starts from who spoke, when and where in
+the message; TextRank then moves some of it to the sentences that other worthy ones are about.
+"""
 
 from __future__ import annotations
 
 import textrank
-from recall.digest import cue_words
+from recall.digest import cue_words as cue
 from recall.digest.messages import PLANNED, PROGRESS, REPORT, USER, Message
 from recall.digest.prose import Prose
 from recall.digest.sentences import Sentence
-from recall.turn import Turn
+from recall.digest.sessions import did_work
 from textrank.blocks import ROW
 
-P = dict(
-    user=2.0,
-    progress=0.35,
-    planned=0.5,
-    floor=0.45,
-    half=3.0,
-    last=1.5,
-    place=0.06,
-    uplace=0.25,
-    other=0.3,
-    cause=1.8,
-    reason=1.2,
-    choice=1.15,
-    problem=1.3,
-    change=1.2,
-    done=1.1,
-    rule=1.3,
-    row=0.6,
-    nested=0.7,
-    gamma=0.3,
-    damping=0.6,
-    pasted=0.3,
-    clear=0.3,
-    a=0.7,
-    b=0.7,
-    c=30,
-    lean=0.8,
-    longp=1.5,
-)
+_VOICES = {USER: 1.1, REPORT: 1.0, PLANNED: 0.7, PROGRESS: 0.35}
+_WORK_REPORT = 1.8  # of a turn that changed something
+_OTHER_SESSION = 0.15
+_AGE_DECAY = 0.3  # these two are exponents: the start of a long session or message still counts
+_PLACE_DECAY = 0.4
+_CUE = 1.3
+_DOUBTFUL = 0.5  # pasted text, table rows, old test results, and a "this" that points at nothing
 
+RANK_SHARE = 0.4  # how far TextRank's score replaces the worth that a sentence started with
 _DAMPING = 0.6
-_TOLERANCE = 0.02
+_TOLERANCE = 0.02  # ranks serve as rough weights, so a few iterations do
+
+_STATEMENT = cue.CAUSE | cue.REASON | cue.PROBLEM | cue.CHOICE | cue.RULE | cue.DONE
+_LONGEST_TYPED = 450  # characters; a longer prompt is mostly pasted
+_LONGEST_REMARK = 600  # a longer reply explains something, wherever it stands in the turn
 
 
-def weigh(prose: Prose, lead: list[Turn]) -> tuple[list[float], list[float]]:
+def weigh(prose: Prose) -> tuple[list[float], list[float]]:
     """The worth of each sentence, and its TextRank score."""
-    ages = {id(turn): age for age, turn in enumerate(reversed(lead))}
     priors: list[float] = []
     for message in prose.messages:
-        age = ages.get(id(message.turn))
-        weight = {USER: P["user"], REPORT: 1.0, PROGRESS: P["progress"], PLANNED: P["planned"]}[
-            message.voice
-        ] * _recency(age)
-        if message.voice == PROGRESS and len(message.entry.text) > 600:
-            weight *= P["longp"]
-        priors += [weight * _merit(each, place, message, age) for place, each in enumerate(message.sentences)]
+        age = prose.age(message)
+        weight = _voice(message) * (_OTHER_SESSION if age is None else (1 + age) ** -_AGE_DECAY)
+        merit = _users_merit if message.voice == USER else _agents_merit
+        priors += [weight * merit(sentence, place, message) for place, sentence in enumerate(message.sentences)]
     if not any(priors):
         return priors, priors
-    ranks = textrank.rank(prose.vectors, priors, damping=P["damping"], tolerance=_TOLERANCE)
+    ranks = textrank.rank(prose.vectors, priors, damping=_DAMPING, tolerance=_TOLERANCE)
     mean = sum(priors) / len(priors)
-    return [prior ** (1 - P["gamma"]) * (rank * mean) ** P["gamma"] for prior, rank in zip(priors, ranks)], ranks
+    return [prior and prior * (rank * mean / prior) ** RANK_SHARE for prior, rank in zip(priors, ranks)], ranks
 
 
-def _recency(age: int | None) -> float:
-    if age is None:
-        return P["other"]
-    return (P["floor"] + (1 - P["floor"]) * 0.5 ** (age / P["half"])) * (P["last"] if age == 0 else 1)
+def _voice(message: Message) -> float:
+    if message.voice == USER and len(message.entry.text) > _LONGEST_TYPED:
+        return _VOICES[USER] * _DOUBTFUL
+    return _WORK_REPORT if message.voice == REPORT and did_work(message.turn) else _VOICES[message.voice]
 
 
-def _merit(sentence: Sentence, place: int, message: Message, age: int | None) -> float:
-    cues = sentence.cues
-    if sentence.is_label or not sentence.terms:
+def _users_merit(sentence: Sentence, place: int, message: Message) -> float:
+    """People put their own words before and after what they paste."""
+    from_edge = min(place, len(message.sentences) - 1 - place)
+    merit: float = (1 + from_edge) ** -_PLACE_DECAY if sentence.terms else 0.0
+    if sentence.cues & cue.RULE:
+        merit *= _CUE
+    return merit if sentence.is_prose else merit * _DOUBTFUL
+
+
+def _agents_merit(sentence: Sentence, place: int, message: Message) -> float:
+    """Agents lead with the point."""
+    if not _says_something(sentence, message):
         return 0.0
-    if message.voice == USER:
-        from_edge = min(place, len(message.sentences) - 1 - place)
-        merit = (1 if sentence.is_prose else P["pasted"]) / (1 + P["uplace"] * from_edge)
-        return merit * (P["rule"] if cues & cue_words.RULE else 1)
-    if cues & (cue_words.NARRATION | cue_words.OFFER) or sentence.is_question:
-        return 0.0
-    if cues & cue_words.PLEASANTRY and len(sentence.terms) < 4:
-        return 0.0
-    merit = 1 / (1 + P["place"] * place)
-    cues |= sentence.label.cues if sentence.label else 0
-    for cue, name in (
-        (cue_words.CAUSE, "cause"),
-        (cue_words.REASON, "reason"),
-        (cue_words.CHOICE, "choice"),
-        (cue_words.PROBLEM, "problem"),
-        (cue_words.CHANGE, "change"),
-        (cue_words.DONE, "done"),
-    ):
-        if cues & cue:
-            merit *= P[name]
-    if cues & cue_words.ALL_CLEAR and age != 0:
-        merit *= P["clear"]
-    if sentence.block.kind == ROW:
-        merit *= P["row"]
-    if sentence.block.indent:
-        merit *= P["nested"]
-    if sentence.leans_on:
-        merit *= P["lean"]
+    merit: float = (1 + place) ** -_PLACE_DECAY
+    cues = sentence.cues | (sentence.label.cues if sentence.label else 0)
+    for kind in (cue.CAUSE | cue.PROBLEM, cue.RULE | cue.REASON, cue.DONE):
+        if cues & kind:
+            merit *= _CUE
+    is_dangling = sentence.cues & cue.BACK_REFERENCE and not sentence.leans_on
+    if is_dangling or sentence.cues & cue.ALL_CLEAR or sentence.block.kind == ROW:
+        merit *= _DOUBTFUL
     return merit
+
+
+def _says_something(sentence: Sentence, message: Message) -> bool:
+    cues = sentence.cues
+    if cues & cue.NARRATION or not sentence.terms:
+        return False
+    if sentence.is_label or cues & cue.PLEASANTRY:
+        return bool(cues & _STATEMENT) and not cues & cue.POINTER and len(sentence.terms) > 3
+    if message.voice == PROGRESS and len(message.entry.text) <= _LONGEST_REMARK:
+        return bool(cues & _STATEMENT) and not cues & cue.INTENT
+    return True
