@@ -22,12 +22,15 @@ COMMANDS = {
         "digest": "Print the digest of a transcript, writing nothing",
     },
     "Record": {
+        "import": "Add the sessions that your agents have already stored",
         "pause": "Stop recording; what is said meanwhile is never stored",
         "unpause": "Record again",
         "forget": "Remove a turn, a session or a note for good",
         "share": "Make the history and notes committable, for a team",
     },
     "Find": {
+        "search": "Find what was said, in any session or note",
+        "read": "Show a turn with those around it, a whole session, or a note",
         "projects": "List the projects on this machine, with their sessions by month",
     },
     "Keep": {},

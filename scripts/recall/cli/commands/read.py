@@ -1,0 +1,46 @@
+from __future__ import annotations
+
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+
+from recall.cli.terminal import print_json, printable, styled
+from recall.errors import RecallError
+from recall.search.reading import Reading, Unknown, as_json, read, sections
+from recall.store.project import Project
+
+
+def configure(parser: ArgumentParser) -> None:
+    parser.add_argument("id", metavar="ID", help="of a turn, a session or a note, in this project or any known one")
+    parser.add_argument("--around", type=_count, default=2, metavar="N", help="turns to show on each side (default 2)")
+    parser.add_argument("--json", action="store_true", help="print it as JSON")
+
+
+def run(project: Project, args: Namespace) -> int:
+    reading = _read_anywhere(project, args.id, args.around)
+    if args.json:
+        print_json(as_json(reading))
+        return 0
+    if reading.project != project.root:
+        print(printable(f"From the project in {reading.project}\n"))
+    print("\n\n".join(styled(printable(text), "bold") if bold else printable(text) for text, bold in sections(reading)))
+    return 0
+
+
+def _read_anywhere(project: Project, id: str, around: int) -> Reading:
+    """An id from `search --all` is read without going to its project."""
+    try:
+        return read(project, id, around=around)
+    except Unknown:
+        from recall.projects import open_all
+
+        for other in open_all():
+            try:
+                return read(other, id, around=around)
+            except (RecallError, OSError):
+                continue
+        raise
+
+
+def _count(word: str) -> int:
+    if not word.isdecimal() or len(word) > 9:
+        raise ArgumentTypeError(f"{word!r} is not a whole number")
+    return int(word)

@@ -1,0 +1,91 @@
+from __future__ import annotations
+
+import os
+from argparse import ArgumentParser, Namespace
+from collections.abc import Iterator
+
+from recall import agents, clock, usage
+from recall.cli.terminal import Progress, one_line, positive_number, print_json, printable, styled
+from recall.errors import RecallError
+from recall.search.engine import NOTE, Hit, as_json, search
+from recall.search.query import Filters
+from recall.store.project import Project
+
+_WIDTH = 100
+
+
+def configure(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "query", nargs="*", metavar="QUERY", help='a question, words, a name or a path; "a phrase" must occur'
+    )
+    parser.add_argument("--agent", choices=agents.NAMES, default="", help="only sessions in this agent")
+    parser.add_argument("--branch", default="", metavar="NAME", help="only sessions that worked on this git branch")
+    parser.add_argument("--since", metavar="WHEN", help="only sessions active since 2026-08-01, 7d, 2w or yesterday")
+    parser.add_argument(
+        "--file", default="", metavar="PATH", help="only sessions that changed this file or folder; needs no QUERY"
+    )
+    parser.add_argument("--all", action="store_true", help="search every known project")
+    parser.add_argument("--limit", type=positive_number, default=10, metavar="N", help="how many results (default 10)")
+    parser.add_argument("--json", action="store_true", help="print the results as JSON")
+
+
+def run(project: Project, args: Namespace) -> int:
+    query = " ".join(args.query)
+    file = os.path.realpath(args.file) if args.file.startswith("..") or os.path.isabs(args.file) else args.file
+    filters = Filters(args.agent, args.branch, clock.parse_since(args.since) if args.since is not None else "", file)
+    if not query.strip() and not any(filters):
+        raise RecallError("There is nothing to search for", "Give a question or some words, or --file PATH.")
+    projects = _every_project(project) if args.all else [project]
+    with Progress("Indexing sessions") as progress:
+        hits = search(projects, query, filters, limit=args.limit, progress=progress)
+    usage.count(project, usage.SEARCHED)
+    if args.json:
+        print_json({"results": list(map(as_json, hits))})
+    elif hits:
+        print("\n\n".join(_describe(hit, names_project=args.all) for hit in hits))
+        print(styled("\n`recall read ID` shows more, and how to reopen the session.", "dim"))
+    elif not any(each.exists for each in projects):
+        print("No match: nothing has been recorded here yet. `recall import` brings in earlier sessions.")
+    else:
+        advice = "other words" + ", fewer filters" * any(filters) + ", or --all for every project" * (not args.all)
+        print(f"No match. Try {advice}.")
+    return 0
+
+
+def _every_project(current: Project) -> list[Project]:
+    from recall.projects import open_all
+
+    return [current, *(project for project in open_all() if project.store != current.store)]
+
+
+def _describe(hit: Hit, *, names_project: bool) -> str:
+    facts = (hit.time[:10], "note" if hit.kind == NOTE else hit.agent, hit.branch, hit.project * names_project)
+    lines = [
+        styled(one_line(hit.title, _WIDTH), "bold"),
+        f"  {styled(one_line(hit.id, 200), 'green')}  {styled(one_line(' · '.join(filter(None, facts)), 200), 'dim')}",
+    ]
+    if hit.passage != hit.title:
+        lines += [f"  {line}" for line in _wrapped(hit)]
+    return "\n".join(lines)
+
+
+def _wrapped(hit: Hit) -> Iterator[str]:
+    text, start, width = printable(hit.passage), 0, _columns() - 3
+    while start < len(text):
+        end = start + width
+        if end < len(text):
+            end = text.rfind(" ", start + width // 2, end) + 1 or end
+        line, done = "", start
+        for first, last in hit.highlights:
+            first, last = max(first, start), min(last, end)
+            if first < last:
+                line, done = line + text[done:first] + styled(text[first:last], "match"), last
+        yield (line + text[done:end]).rstrip()
+        start = end
+
+
+def _columns() -> int:
+    try:
+        return min(max(os.get_terminal_size().columns or _WIDTH, 20), _WIDTH)
+    except OSError:
+        return _WIDTH

@@ -1,0 +1,82 @@
+"""The part of a passage that a result shows, and which of its words to highlight."""
+
+from __future__ import annotations
+
+import re
+
+from recall.search.query import WORD
+from recall.search.terms import analyse
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator, Mapping
+
+Span = tuple[int, int]
+
+_LONGEST = 320
+_LEAD_IN = 100  # how far before the first highlight to look for the start of its sentence
+_SENTENCE_ENDS = (". ", "? ", "! ", "。", " · ")
+
+
+def excerpt(text: str, weights: Mapping[str, float]) -> tuple[str, tuple[Span, ...]]:
+    """One line of `text` that holds as much of the query as fits, and where the query's terms stand in it."""
+    line = _one_line(text)
+    found = list(_find(line, weights))
+    start, end = 0, len(line)
+    if end > _LONGEST:
+        starts = dict.fromkeys([0, *(_start_before(line, first) for first, _, _ in found)])
+        start = max(starts, key=lambda start: _worth(found, start, weights))
+        end = _end_before(line, start + _LONGEST)
+    opening = "…" if start and not line.endswith(_SENTENCE_ENDS, 0, start) else ""
+    shift = len(opening) - start
+    spans = _merged([(first + shift, last + shift) for first, last, _ in found if start <= first and last <= end])
+    return opening + line[start:end] + "…" * (end < len(line)), spans
+
+
+def _one_line(text: str) -> str:
+    """Markdown's marks and rules only clutter a line. A dot stands where a line ended with nothing to show it."""
+    lines = []
+    for line in text.replace("**", "").splitlines():
+        line = " ".join(line.split()).removeprefix("- ")
+        if line.strip("-|:=─ ") and not line.startswith("```"):
+            line = line.lstrip("#").lstrip() if line.startswith(("# ", "##")) else line
+            lines.append(line if line.endswith(tuple(".?!:,;。")) else f"{line} ·")
+    return " ".join(lines).removesuffix(" ·") or " ".join(text.split())
+
+
+def _find(line: str, weights: Mapping[str, float]) -> Iterator[tuple[int, int, str]]:
+    starts = tuple(term[:-1] for term in weights if term.endswith("*"))
+    for word in re.finditer(WORD, line):
+        for term in "".join(analyse(word[0])).split():
+            if term in weights or term.startswith(starts):
+                if term in word[0] and term[0] >= "\u0e00":  # an unspaced run is far longer than what was sought
+                    yield from ((*at.span(), term) for at in re.compile(term).finditer(line, *word.span()))
+                else:
+                    yield (*word.span(), term)
+
+
+def _start_before(line: str, position: int) -> int:
+    earliest = max(position - _LEAD_IN, 0)
+    ends = [at + len(mark) for mark in _SENTENCE_ENDS if (at := line.rfind(mark, earliest, position)) >= 0]
+    return max(ends) if ends else earliest and (line.find(" ", earliest + _LEAD_IN // 2, position) + 1 or earliest)
+
+
+def _end_before(line: str, position: int) -> int:
+    space = line.rfind(" ", position - _LEAD_IN // 2, position)
+    return len(line) if position >= len(line) else len(line[:space].removesuffix(" ·")) if space > 0 else position
+
+
+def _worth(found: list[tuple[int, int, str]], start: int, weights: Mapping[str, float]) -> tuple[float, int]:
+    """Of two stretches with the same terms, the later shows more of what follows them; but the opening comes first."""
+    terms = {term for first, last, term in found if start <= first and last <= start + _LONGEST - _LEAD_IN // 4}
+    return round(sum(weights.get(term, 1) for term in terms), 6), start or _LONGEST * _LONGEST
+
+
+def _merged(spans: list[Span]) -> tuple[Span, ...]:
+    merged: list[Span] = []
+    for first, last in sorted(spans):
+        if merged and first <= merged[-1][1]:
+            first, earlier_last = merged.pop()
+            last = max(last, earlier_last)
+        merged.append((first, last))
+    return tuple(merged)

@@ -1,0 +1,155 @@
+"""Reading what an id names: the turns around a turn, a whole session, or a note."""
+
+from __future__ import annotations
+
+import re
+import shlex
+
+from recall import agents, clock
+from recall.digest.title import session_title
+from recall.errors import RecallError
+from recall.history.read import find, session_turns
+from recall.notes import note as notes
+from recall.notes.folder import find_note
+from recall.record import Record
+from recall.store.project import Project
+from recall.turn import (
+    ANSWER,
+    ASIDE,
+    COMMAND,
+    COMMIT,
+    CUT_SHORT,
+    FILE,
+    PLAN,
+    PROMPT,
+    PULL_REQUEST,
+    REJECTION,
+    REPLY,
+    TASK,
+    Entry,
+    Turn,
+)
+from recall.turn import as_json as turn_as_json
+
+_SPEAKERS = {
+    PROMPT: "You",
+    ASIDE: "You, mid-turn",
+    ANSWER: "You, answering",
+    REJECTION: "You, refusing",
+    REPLY: "Agent",
+    PLAN: "Plan",
+}
+_DEEDS = {
+    FILE: "Changed",
+    COMMAND: "Ran",
+    TASK: "Task",
+    COMMIT: "Committed",
+    PULL_REQUEST: "Opened",
+    CUT_SHORT: "Cut short",
+}
+
+
+class Unknown(RecallError):
+    def __init__(self, id: str) -> None:
+        super().__init__(
+            f"No turn, session or note has the id {id[:80]!r}", "`recall search` and `recall log` show ids."
+        )
+
+
+class Reading(Record):
+    project: str
+    title: str
+    note: notes.Note | None = None
+    turns: tuple[Turn, ...] = ()
+    focus: str = ""  # the turn that was asked for; empty for a whole session
+    earlier: int = 0  # how many of the session's turns are left out before `turns`
+    later: int = 0
+    reopen: str = ""  # the command that reopens the session in its own agent
+
+
+def read(project: Project, id: str, *, around: int = 2) -> Reading:
+    id = id.strip()
+    if note := find_note(project, id):
+        return Reading(project.root, notes.title(note), note)
+    found = find(project, id)
+    turns = session_turns(project, found.session) if found else []
+    if not (found and turns):
+        raise Unknown(id)
+    place = next((place for place, turn in enumerate(turns) if turn.id == found.turn), None)
+    first, last = (0, len(turns)) if place is None else (max(place - around, 0), min(place + around + 1, len(turns)))
+    shown = tuple(turns[first:last])
+    return Reading(
+        project.root, session_title(turns), None, shown, found.turn, first, len(turns) - last, _reopen(turns[0])
+    )
+
+
+def render(reading: Reading) -> str:
+    return "\n\n".join(text for text, _ in sections(reading))
+
+
+def sections(reading: Reading) -> list[tuple[str, bool]]:
+    """The paragraphs of `render`, and whether each is a heading."""
+    if reading.note:
+        return [(_note_heading(reading.note), True), (reading.note.text, False)]
+    last = reading.turns[-1]
+    parts = [(f"{reading.title}\n{_joined(f'Session {last.session}', last.agent, last.branch)}".lstrip(), True)]
+    if reading.reopen:
+        parts.append((f"Reopen it with: {reading.reopen}", False))
+    if reading.earlier or reading.later:
+        total = reading.earlier + len(reading.turns) + reading.later
+        span = (
+            f"Turns {reading.earlier + 1} to {total - reading.later}"
+            if len(reading.turns) > 1
+            else f"Turn {reading.earlier + 1}"
+        )
+        parts.append((f"{span} of {total}. The session's id reads them all.", False))
+    for turn in reading.turns:
+        mark = "the turn asked for" if turn.id == reading.focus else ""
+        parts.append((f"── {_joined(turn.id, f'{clock.to_minute(turn.time)} UTC', mark)}", True))
+        parts.append(("\n".join(filter(None, map(_entry, turn.entries))), False))
+    return parts
+
+
+def as_json(reading: Reading) -> dict[str, object]:
+    note = notes.as_json(reading.note) if reading.note else None
+    return {**reading._asdict(), "note": note, "turns": list(map(turn_as_json, reading.turns))}
+
+
+def _reopen(turn: Turn) -> str:
+    """A shared history can name any session, so one that could pass for an option or for shell text gets none."""
+    if turn.agent not in agents.NAMES or not re.fullmatch(r"\w[\w.-]*", turn.session, re.ASCII):
+        return ""
+    return shlex.join(agents.load(turn.agent).resume_command(turn.session))
+
+
+def _entry(entry: Entry) -> str:
+    """Stored text is indented, so that none of it can pass for a heading or a speaker."""
+    if entry.kind in _SPEAKERS:
+        head, body = f"{_SPEAKERS[entry.kind]}: {entry.detail}".rstrip(), entry.text
+    elif entry.kind in _DEEDS and (entry.text or entry.kind == CUT_SHORT):
+        label = " ".join(
+            filter(
+                None, (_DEEDS[entry.kind], entry.detail * (entry.kind == COMMIT), entry.status and f"({entry.status})")
+            )
+        )
+        head, body = f"{label}: {entry.text}".removesuffix(": "), entry.detail if entry.kind == COMMAND else ""
+    else:
+        return ""
+    return "\n".join([" ".join(head.split()), *(f"    {line}".rstrip() for line in body.splitlines())])
+
+
+def _note_heading(note: notes.Note) -> str:
+    facts = _joined(
+        f"Note {note.id}",
+        note.type,
+        notes.state(note),
+        "pinned" * note.pinned,
+        "user-wide" * note.is_global,
+        note.updated[:10],
+    )
+    lists = {"Tags": note.tags, "Paths": note.paths, "From turns": note.sources, "Links": notes.links(note)}
+    return "\n".join([facts, *(f"{name}: {', '.join(items)}" for name, items in lists.items() if items)])
+
+
+def _joined(*facts: str) -> str:
+    return " ".join(" · ".join(filter(None, facts)).split())
