@@ -28,13 +28,19 @@ class Settings(Record):
     max_context_chars: int = 8_000
     resume: str = "ask"
     redact_patterns: tuple[str, ...] = ()
+    recall_notes: str = "on"
+    learn_command: str = ""
 
 
 # A project's file arrives with a clone, so it may not name anything to run or to open.
-USER_ONLY = frozenset({"redact_patterns"})
+USER_ONLY = frozenset({"learn_command", "redact_patterns"})
 
 _DEFAULTS = Settings()._asdict()
-_CHOICES = {"auto_save_context": ("on_end", "off"), "resume": ("ask", "auto", "off")}
+_CHOICES = {
+    "auto_save_context": ("on_end", "off"),
+    "resume": ("ask", "auto", "off"),
+    "recall_notes": ("on", "start", "off"),
+}
 _RANGES = {"summary_sentences": (0, 200), "max_input_chars": (100, 20_000_000), "max_context_chars": (200, 1_000_000)}
 _SWITCHES = {"true": True, "yes": True, "on": True, "1": True, "false": False, "no": False, "off": False, "0": False}
 
@@ -108,7 +114,7 @@ def _convert(key: str, value: object) -> object:
     if isinstance(default, tuple):
         return _strings(key, value)
     if key in _CHOICES:
-        word = "off" if word == "false" else word
+        word = {"false": "off", "true": "on"}.get(word, word)
         return word if word in _CHOICES[key] else _refuse(key, " or ".join(f'"{each}"' for each in _CHOICES[key]))
     return value.strip() if isinstance(value, str) and "\0" not in value else _refuse(key, "text in quotes")
 

@@ -13,6 +13,9 @@ PROMPT = "prompt"  # the user has sent a message, which the model has yet to see
 EDIT = "edit"  # the agent is about to change files
 SLASH_COMMAND = "slash-command"
 
+# Set in the environment of an agent that Recall itself runs, as `recall learn` does: its hooks then do nothing.
+UNRECORDED = "RECALL_UNRECORDED"
+
 # How a session came to start.
 FRESH = "fresh"
 RESUMED = "resumed"  # or forked: it still holds what it was given before

@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from recall.agents.protocol import CAPTURE, END, REPEATED, START, Event, Response
-from recall.capture.live import catch_up
+from recall.agents.protocol import CAPTURE, EDIT, END, PROMPT, REPEATED, START, Event, Response
 from recall.hooks.boundary import Boundary
 from recall.store.project import Project
 
@@ -15,6 +14,7 @@ if TYPE_CHECKING:
 
 def on_start(project: Project, agent: Agent, event: Event, boundary: Boundary) -> Response:
     from recall import briefing, context
+    from recall.capture.live import catch_up
 
     with boundary:
         catch_up(project, agent.NAME, event)
@@ -25,21 +25,37 @@ def on_start(project: Project, agent: Agent, event: Event, boundary: Boundary) -
         digest = _session_digest(project, event)
     _point_launcher_here()
     # An old digest is better than none, when the store cannot be written.
-    response = briefing.brief(project, event, digest or context.stored(project), agent.room_after)
+    digest = digest or context.stored(project)
+    notes = briefing.Opening()
+    with boundary:
+        notes = briefing.session_notes(project, event, digest, agent.room_after)
+    response = briefing.brief(project, event, digest, notes, agent.room_after)
+    with boundary:
+        briefing.mark_given(project, event, response, notes)
     return response._replace(notice="\n".join(filter(None, [response.notice, *_reminders(project)])))
 
 
 def on_capture(project: Project, agent: Agent, event: Event, boundary: Boundary) -> Response:
+    from recall.capture.live import catch_up
+
     catch_up(project, agent.NAME, event)
     return Response()
 
 
 def on_end(project: Project, agent: Agent, event: Event, boundary: Boundary) -> Response:
     from recall import context
+    from recall.capture.live import catch_up
+    from recall.notes.recalling.opening import opening_notes
 
     catch_up(project, agent.NAME, event)
-    context.current(project)
+    opening_notes(project, context.current(project).text)  # chosen now, so that the next start need not wait
     return Response()
+
+
+def on_prompt_or_edit(project: Project, agent: Agent, event: Event, boundary: Boundary) -> Response:
+    from recall.notes.recalling.hints import hints
+
+    return hints(project, event, agent.room_after)
 
 
 def _session_digest(project: Project, event: Event) -> Digest:
@@ -71,4 +87,4 @@ def _reminders(project: Project) -> list[str]:
     return reminders
 
 
-HANDLERS = {START: on_start, CAPTURE: on_capture, END: on_end}
+HANDLERS = {START: on_start, CAPTURE: on_capture, END: on_end, PROMPT: on_prompt_or_edit, EDIT: on_prompt_or_edit}

@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
-import json
+import gc
 import os
 import sys
 
 from recall import agents
-from recall.agents.protocol import CAPTURE, END, PROMPT, SLASH_COMMAND, Event, Response
+from recall.agents.protocol import CAPTURE, EDIT, END, PROMPT, SLASH_COMMAND, UNRECORDED, Event, Response
 from recall.agents.sender import sender_of
-from recall.hooks.boundary import Boundary
-from recall.hooks.events import HANDLERS
+from recall.hooks.payload import read_payload
 from recall.store.project import Project, open_project
 
 TYPE_CHECKING = False
@@ -18,6 +17,7 @@ if TYPE_CHECKING:
     from typing import Any
 
     from recall.agents.protocol import Agent
+    from recall.hooks.boundary import Boundary
 
 
 def main() -> int:
@@ -25,19 +25,23 @@ def main() -> int:
     try:
         answer = _answer(sys.stdin.buffer.read())
         if answer:
+            import json
+
             sys.stdout.write(json.dumps(answer))  # ASCII, so that the stream's encoding cannot matter
             sys.stdout.flush()
     except (Exception, KeyboardInterrupt) as error:
+        from recall.hooks.boundary import Boundary
+
         with Boundary(os.getcwd()):
             raise RuntimeError(f"the hook could not be answered ({error!r})") from error
+    gc.freeze()  # spares the collections on the way out
     return 0
 
 
 def _answer(data: bytes) -> dict[str, Any]:
-    try:
-        payload = json.loads(data.decode("utf-8", "replace").lstrip("\ufeff"))
-    except ValueError:
-        payload = None
+    if os.environ.get(UNRECORDED):
+        return {}
+    payload = read_payload(data)
     if not isinstance(payload, dict):
         sys.stderr.write("recall: this hook expects a JSON object from a coding agent on its standard input.\n")
         return {}
@@ -51,6 +55,10 @@ def respond(agent: Agent, event: Event) -> Response:
         from recall.hooks.slash import run_slash_command
 
         return run_slash_command(agent, event)
+    if event.kind in (PROMPT, EDIT) and not event.is_archived and _has_no_notes_to_bring(event):
+        return Response()
+    from recall.hooks.boundary import Boundary
+
     boundary = Boundary(event.folder)
     response = Response()
     with boundary:
@@ -61,8 +69,21 @@ def respond(agent: Agent, event: Event) -> Response:
     return response._replace(notice="\n".join(filter(None, [response.notice, *notices])))
 
 
+def _has_no_notes_to_bring(event: Event) -> bool:
+    """These hooks run all the time, so the common case is settled before anything more is imported."""
+    from recall.notes.recalling.hints import may_have_hints
+
+    try:
+        return not may_have_hints(open_project(event.folder), event)
+    except Exception:  # it comes up again inside the boundary
+        return False
+
+
 def _handle(project: Project, agent: Agent, event: Event, boundary: Boundary) -> Response:
-    if event.route and event.kind not in (CAPTURE, END):  # recording twice is harmless; answering twice is not
+    from recall.hooks.events import HANDLERS
+
+    # Recording twice is harmless, and notes keep their own count; any other answer must not be given twice.
+    if event.route and event.kind not in (CAPTURE, END, PROMPT, EDIT):
         from recall.hooks.repeats import is_answered_by_twin
 
         with boundary:

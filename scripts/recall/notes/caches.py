@@ -1,11 +1,15 @@
-"""The files under `.cache/` that hold words of notes."""
+"""The notes' files under `.cache/`. Two of them hold words of notes, and go when a note does."""
 
 from __future__ import annotations
 
 from recall import files
 from recall.errors import RecallError
-from recall.store import cache, known
+from recall.store import cache
 from recall.store.project import CACHE, Project, locked, open_project
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
 
 INDEX = "notes-index.json"
 OPENING = "notes-opening.json"
@@ -16,7 +20,7 @@ def may_write(project: Project) -> bool:
     return project.exists or project.settings.capture_history
 
 
-def load(project: Project, name: str) -> object:
+def load(project: Project, name: str) -> Any:
     return cache.load(project, name) if project.exists else None
 
 
@@ -28,11 +32,16 @@ def save(project: Project, name: str, value: object) -> None:
             cache.save(project, name, value)
     except (OSError, RecallError):
         return  # the notes are still recalled, only more slowly
-    known.register(project)  # so that `drop` finds it
+    if name == INDEX:
+        from recall.store import known
+
+        known.register(project)  # so that `drop` finds it
 
 
 def drop(project: Project, *, everywhere: bool) -> None:
     """Every project on the machine may have cached a user-wide note."""
+    from recall.store import known
+
     projects = [project]
     for root in known.known_roots() if everywhere else ():
         try:

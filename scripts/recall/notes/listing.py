@@ -19,31 +19,38 @@ def notes_folder(project: Project, *, is_global: bool) -> str:
     return os.path.join(user_folder(), NOTES) if is_global else project.path(NOTES)
 
 
-def note_files(project: Project) -> list[os.DirEntry[str]]:
-    """The project's, then the user's. A link is listed, so that it can be reported, but never entered."""
-    return [entry for is_global in (False, True) for entry in walk(notes_folder(project, is_global=is_global))]
+def has_files(project: Project) -> bool:
+    """Whether there may be notes, told without listing them."""
+    for is_global in (False, True):
+        try:
+            with os.scandir(notes_folder(project, is_global=is_global)) as listing:
+                if any(entry.name[0] != "." for entry in listing):
+                    return True
+        except OSError:
+            continue
+    return False
 
 
 def notes_stamp(project: Project) -> str:
     """Text that changes whenever a note does, or the way it is redacted; empty if there are no notes."""
-    stamps = list(map(file_stamp, note_files(project)))
-    return stable_id(*stamps, redaction_stamp(project)) if stamps else ""
-
-
-def file_stamp(entry: os.DirEntry[str]) -> str:
-    try:
-        status = entry.stat(follow_symlinks=False)
-    except OSError:
+    entries = [entry for is_global in (False, True) for entry in walk(notes_folder(project, is_global=is_global))]
+    if not entries:
         return ""
-    return f"{entry.path} {status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
-
-
-def redaction_stamp(project: Project) -> str:
-    return f"{project.settings.redact} {project.settings.redact_patterns}"
+    try:
+        # An edit in place leaves the folder's own time as it was, so each file has to be asked.
+        statuses = [entry.stat(follow_symlinks=False) for entry in entries]
+    except OSError:  # one has just gone, or cannot be reached
+        statuses = [os.lstat(entry) for entry in entries if os.path.lexists(entry)]
+    numbers = hash(tuple([(status.st_size, status.st_mtime_ns, status.st_ctime_ns) for status in statuses]))
+    rules = project.settings.redact, project.settings.redact_patterns
+    return stable_id(f"{numbers} {rules}", *[entry.name for entry in entries])
 
 
 def walk(top: str) -> Iterator[os.DirEntry[str]]:
-    """Markdown files and links, the shallowest first. Hidden folders, such as Obsidian's own, are passed over."""
+    """Markdown files, the shallowest first. Hidden folders, such as Obsidian's own, are passed over.
+
+    A link is listed, so that it can be reported, but never entered.
+    """
     folders = [] if os.path.islink(top) else [top]
     for folder in folders:
         try:

@@ -1,0 +1,77 @@
+"""The notes that a prompt or an edit brings."""
+
+from __future__ import annotations
+
+import os
+
+from recall import files
+from recall.agents.protocol import PROMPT, Event, Response
+from recall.notes.listing import has_files, notes_stamp
+from recall.store.project import Project, locked
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+    from recall.notes.recalling.index import Index
+
+_MOST_FOR_PROMPT = 3
+_MOST_FOR_EDIT = 5
+_FOR_PROMPT = "These notes may bear on the user's message. Weigh those that do; what the user says now comes first."
+_FOR_EDIT = "These notes concern the file that you are changing. Check your change against them."
+
+
+def may_have_hints(project: Project, event: Event) -> bool:
+    """Never during a pause: what was shown would have to be written down, and that tells what was talked about."""
+    has_subject = event.text.strip() and not event.text.startswith("/recall:") if event.kind == PROMPT else event.paths
+    return bool(has_subject) and project.settings.recall_notes == "on" and not project.is_paused and has_files(project)
+
+
+def hints(project: Project, event: Event, room_after: Callable[[str], int]) -> Response:
+    stamp = notes_stamp(project) if may_have_hints(project, event) else ""
+    if not stamp:
+        return Response()
+    from recall.notes import caches
+    from recall.notes.recalling.index import open_index
+
+    if not caches.may_write(project):
+        return Response()
+    index = open_index(project, stamp)
+    numbers = _for_prompt(index, event.text) if event.kind == PROMPT else _for_edit(index, project, event)
+    return _tell(project, event, [index.lines[number] for number in numbers], room_after) if numbers else Response()
+
+
+def _for_prompt(index: Index, prompt: str) -> list[int]:
+    from recall.notes.recalling.relevance import bearing_on
+
+    return bearing_on(index, prompt)[:_MOST_FOR_PROMPT]
+
+
+def _for_edit(index: Index, project: Project, event: Event) -> list[int]:
+    from recall.checkout import find_checkout
+
+    numbers = []
+    for path in event.paths:
+        real = os.path.realpath(os.path.join(event.folder, path))
+        checkout = find_checkout(os.path.dirname(real))  # the agent may have entered a worktree since its launch
+        top = checkout.top if checkout and project.root in (checkout.top, checkout.main_top) else project.root
+        if files.is_inside(real, top):
+            numbers += index.about(real[len(top) :].replace(os.sep, "/").lstrip("/"))
+    return list(dict.fromkeys(numbers))
+
+
+def _tell(project: Project, event: Event, lines: list[str], room_after: Callable[[str], int]) -> Response:
+    from recall import usage
+    from recall.fence import fence
+    from recall.notes.recalling import shown
+
+    guidance = _FOR_PROMPT if event.kind == PROMPT else _FOR_EDIT
+    with locked(project):  # edits made side by side run their hooks side by side
+        lines = shown.unseen(project, event.session + event.subagent, lines)[:_MOST_FOR_EDIT]
+        while lines and room_after(text := f"{guidance}\n\n" + fence("\n".join(lines))) < 0:
+            lines.pop()
+        if not lines:
+            return Response()
+        shown.record(project, event.session + event.subagent, lines)
+    usage.count(project, usage.RECALLED)
+    return Response(text)

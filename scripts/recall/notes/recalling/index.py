@@ -1,0 +1,59 @@
+"""What the hooks need to know of the active notes, cached until one of them changes."""
+
+from __future__ import annotations
+
+import time
+
+from recall import __version__
+from recall.notes import caches
+from recall.record import Record
+from recall.store.project import Project
+
+
+class Index(Record):
+    """Notes are known by their number, the latest first. Flat texts load several times faster than nested lists."""
+
+    stamp: str
+    expires: float  # when the next open note lapses
+    lines: list[str]  # as an agent is given them
+    kinds: str  # a letter a note: its type's first, a capital if it is pinned
+    weights: list[int]  # of all the terms of a note, in hundredths
+    terms: str  # a line a term: the term, then the numbers of the notes that hold it
+    tied: str  # the same for the paths and patterns that notes concern, with a tab after each
+    named: str  # and for the files that their texts name
+
+    def holding(self, term: str) -> list[int]:
+        return _numbers(self.terms, term)
+
+    def about(self, path: str) -> list[int]:
+        """The notes that concern a file, those that are tied to it most closely first."""
+        parts = path.split("/")
+        endings = ["/".join(parts[start:]) for start in range(len(parts))]
+        folders = ["/".join(parts[:end]) for end in reversed(range(1, len(parts)))]
+        found = [number for name in (path, parts[-1]) for number in _numbers(self.tied, name)]
+        found += [number for ending in endings for number in _numbers(self.named, ending)]
+        found += [number for folder in folders for number in _numbers(self.tied, folder)]
+        if "*" in self.tied:
+            from recall.notes.recalling.patterns import matches
+
+            patterns = (line.partition("\t")[0] for line in self.tied.split("\n") if "*" in line)
+            found += [number for each in patterns if matches(each, path) for number in _numbers(self.tied, each)]
+        return list(dict.fromkeys(found))
+
+
+def open_index(project: Project, stamp: str) -> Index:
+    """`stamp` is that of the notes as they are now."""
+    stamp = f"{__version__} {stamp}"
+    cached = caches.load(project, caches.INDEX)
+    if cached and cached[0] == stamp and time.time() < cached[1]:
+        return Index(*cached)
+    from recall.notes.recalling.indexing import build
+
+    index = build(project, stamp)
+    caches.save(project, caches.INDEX, index)
+    return index
+
+
+def _numbers(table: str, key: str) -> list[int]:
+    start = table.find(f"\n{key}\t")
+    return list(map(int, table[start + len(key) + 2 : table.index("\n", start + 1)].split())) if start >= 0 else []

@@ -1,0 +1,59 @@
+"""Making the index from the notes."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+
+from recall.notes.folder import load_notes
+from recall.notes.note import AGENT, Note, is_active, lapses_at
+from recall.notes.recalling.index import Index
+from recall.notes.recalling.relevance import TAG, keys, weight
+from recall.store.project import Project
+
+_LONGEST_TEXT = 1000  # characters of one note that an agent is given unasked
+_FILE_NAME = r"(?<![\w./-])(?:\./)?((?:[\w.-]{1,80}/){0,12}[\w.-]{1,80}\.[A-Za-z]\w{0,5})(?![\w/])"
+
+
+def build(project: Project, stamp: str) -> Index:
+    notes = sorted(filter(is_active, load_notes(project)), key=lambda note: (note.updated, note.id), reverse=True)
+    terms = [_terms(note) for note in notes]
+    holders = _holders(terms)
+    return Index(
+        stamp,
+        expires=min(filter(None, map(lapses_at, notes)), default=float("inf")),
+        lines=list(map(line, notes)),
+        kinds="".join(note.type[0].upper() if note.pinned else note.type[0] for note in notes),
+        weights=[round(100 * sum(weight(term, len(holders[term]), len(notes)) for term in own)) for own in terms],
+        terms=_table(holders),
+        tied=_table(_holders([" ".join(path.split()) for path in note.paths] for note in notes)),
+        named=_table(_holders(re.findall(_FILE_NAME, note.text[:_LONGEST_TEXT]) for note in notes)),
+    )
+
+
+def line(note: Note) -> str:
+    """A list item. Its id lets the agent read, resolve or supersede the note."""
+    text = note.text if len(note.text) <= _LONGEST_TEXT else f"{note.text[:_LONGEST_TEXT].rstrip()}… [cut short]"
+    details = [note.type, note.updated[:10]]
+    details += ["saved by an agent"] * (note.author == AGENT) + ["all projects"] * note.is_global
+    details += [f"for {' '.join(note.paths)[:200]}"] * bool(note.paths)
+    return f"- {text} ({', '.join(details)}, note {note.id})".replace("\n", "\n  ")
+
+
+def _terms(note: Note) -> list[str]:
+    # A file that was named by hand has its title in its name.
+    title = "" if re.search(r"-[0-9a-f]{4}$", note.id) else note.id
+    tags = keys(" ".join(note.tags))
+    return list(dict.fromkeys([*keys(f"{title} {note.text[:_LONGEST_TEXT]}"), *tags, *(TAG + tag for tag in tags)]))
+
+
+def _holders(keys_by_note: Iterable[Iterable[str]]) -> dict[str, list[int]]:
+    holders: dict[str, list[int]] = {}
+    for number, own in enumerate(keys_by_note):
+        for key in dict.fromkeys(own):
+            holders.setdefault(key, []).append(number)
+    return holders
+
+
+def _table(holders: dict[str, list[int]]) -> str:
+    return "".join(f"\n{key}\t{' '.join(map(str, numbers))}" for key, numbers in holders.items()) + "\n"

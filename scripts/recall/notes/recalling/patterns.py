@@ -1,0 +1,31 @@
+"""Path patterns as in `.gitignore`, with `*` and `**` only: brackets are part of many real file names."""
+
+from __future__ import annotations
+
+
+def matches(pattern: str, path: str) -> bool:
+    """Whether it fits the file or a folder above it. A pattern without a slash fits at any depth."""
+    if not path.startswith(pattern.partition("*")[0]) and "/" in pattern:
+        return False
+    parts = path.split("/")
+    reached = {0} if "/" in pattern else set(range(len(parts)))  # how many parts the pattern may have used up
+    for wanted in pattern.split("/"):
+        if wanted == "**":
+            reached = set(range(min(reached), len(parts) + 1))
+        else:
+            reached = {place + 1 for place in reached if place < len(parts) and _fits(wanted, parts[place])}
+        if not reached:
+            return False
+    return True
+
+
+def _fits(wanted: str, name: str) -> bool:
+    first, *others = wanted.split("*")
+    if not others or not name.startswith(first):
+        return name == wanted
+    rest = name[len(first) :]
+    for piece in filter(None, others[:-1]):
+        _, found, rest = rest.partition(piece)
+        if not found:
+            return False
+    return rest.endswith(others[-1])
