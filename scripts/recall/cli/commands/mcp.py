@@ -1,0 +1,31 @@
+from __future__ import annotations
+
+import os
+import sys
+from argparse import ArgumentParser, Namespace
+from contextlib import redirect_stdout
+
+from recall import projects
+from recall.errors import RecallError
+from recall.mcp.scope import Launch
+from recall.mcp.server import serve
+
+
+def configure(parser: ArgumentParser) -> None:
+    parser.add_argument("--project", metavar="DIR", help="the project's folder (default: the one the client works in)")
+
+
+def run_in(folder: str, args: Namespace) -> int:
+    if args.project:
+        named = os.path.abspath(os.path.expanduser(args.project))
+        if not os.path.isdir(named):
+            raise RecallError(f"{named} is not a folder", "Give --project the folder of a project, or leave it out.")
+    else:
+        named = os.environ.get("CLAUDE_PROJECT_DIR", "")
+    if sys.stdin.isatty():
+        print("recall: waiting for an MCP client; `recall install` sets one up. Ctrl-C stops.", file=sys.stderr)
+    projects.notice(named or folder)
+    replies = sys.stdout.buffer
+    with redirect_stdout(sys.stderr):  # a stray print would break the protocol
+        serve(Launch(named, folder), sys.stdin.buffer, replies)
+    return 0

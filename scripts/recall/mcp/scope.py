@@ -1,0 +1,67 @@
+"""Which project a call is about. It is opened anew each time, so new settings and a new store are noticed."""
+
+from __future__ import annotations
+
+import os
+from typing import Any
+
+from recall import RESOURCES, files, projects
+from recall.agents.rows import object_at
+from recall.errors import RecallError
+from recall.record import Record
+from recall.store.project import Project, open_project
+
+ALL = "all"
+
+_CODEX_TURN = "x-codex-turn-metadata"
+
+
+class Launch(Record):
+    """What the client said of its project."""
+
+    named: str  # by `--project`, Claude Code's variable, or Codex's workspace; empty if by none
+    cwd: str  # empty if it is known to say nothing of the project
+
+    def for_call(self, meta: dict[str, Any]) -> Launch:
+        """Codex starts a plugin's server in the plugin's folder, and names its repositories with each call."""
+        if self.named or _CODEX_TURN not in meta:
+            return self
+        cwd = "" if os.path.realpath(self.cwd) == os.path.realpath(RESOURCES) else self.cwd
+        workspaces = object_at(object_at(meta, _CODEX_TURN), "workspaces")
+        folders = [folder for folder in workspaces if os.path.isabs(folder) and os.path.isdir(folder)]
+        return Launch(min(folders, key=lambda folder: not files.is_inside(cwd, folder), default=""), cwd)
+
+
+def current_project(launch: Launch) -> Project | None:
+    """None under a client such as Claude Desktop, which starts its servers in a folder that means nothing."""
+    if launch.named:
+        return open_project(launch.named)
+    if not launch.cwd:
+        return None
+    project = open_project(launch.cwd)
+    is_repository = project.checkout and project.root != os.path.realpath(os.path.expanduser("~"))
+    return project if project.exists or is_repository else None
+
+
+def chosen_projects(launch: Launch, given: str) -> list[Project]:
+    """`given` is a tool's `project` argument. Without one: the current project, or else all."""
+    if given and given != ALL:
+        return _current_first(launch, projects.open_named(given))
+    if not given and (current := current_project(launch)):
+        return [current]
+    return _current_first(launch, projects.open_all())
+
+
+def one_project(launch: Launch, given: str) -> Project:
+    """For a tool that cannot cover all. Of a project's clones it is the current one, or else the first."""
+    if given and given != ALL:
+        return chosen_projects(launch, given)[0]
+    current = None if given else current_project(launch)
+    if current is None:
+        raise RecallError("This tool needs one project", 'Give as "project" a name that the `projects` tool lists.')
+    return current
+
+
+def _current_first(launch: Launch, stores: list[Project]) -> list[Project]:
+    here = os.path.realpath(launch.named or launch.cwd)
+    return sorted(stores, key=lambda store: not files.is_inside(here, store.root))

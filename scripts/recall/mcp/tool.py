@@ -1,0 +1,99 @@
+"""What a tool is: how it is described to a client, and how its arguments are checked against that description."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any
+
+from recall.errors import RecallError
+from recall.mcp.rpc import Object
+from recall.mcp.scope import Launch
+from recall.record import Record
+
+_MAX_ITEMS = 20
+
+
+class Call(Record):
+    arguments: Object  # checked, and with every one present
+    launch: Launch
+    progress: Callable[[int, int], None]
+
+
+class Tool(Record):
+    name: str
+    title: str
+    description: str
+    parameters: dict[str, Object]  # each one's JSON Schema, from `text`, `choice`, `number` or `texts`
+    run: Callable[[Call], str]
+    required: tuple[str, ...] = ()
+    read_only: bool = True
+
+
+def text(description: str, longest: int = 1000) -> Object:
+    return {"type": "string", "maxLength": longest, "description": description}
+
+
+def choice(description: str, *options: str) -> Object:
+    return {"type": "string", "enum": list(options), "description": description}
+
+
+def number(description: str, *, least: int, most: int, default: int) -> Object:
+    return {"type": "integer", "minimum": least, "maximum": most, "default": default, "description": description}
+
+
+def texts(description: str) -> Object:
+    items = {"type": "string", "maxLength": 300}
+    return {"type": "array", "items": items, "maxItems": _MAX_ITEMS, "description": description}
+
+
+ONE_PROJECT = text("A name or folder from `projects`. Default: the current project.")
+
+
+def describe(tool: Tool) -> Object:
+    schema = {"type": "object", "properties": tool.parameters, "additionalProperties": False}
+    return {
+        "name": tool.name,
+        "title": tool.title,
+        "description": tool.description,
+        "inputSchema": {**schema, "required": list(tool.required)} if tool.required else schema,
+        "annotations": {"readOnlyHint": tool.read_only, "destructiveHint": False, "openWorldHint": False},
+    }
+
+
+def checked_arguments(tool: Tool, given: object) -> Object:
+    """Models write null or "" for what they leave out, "5" for 5, and one string for a list: all are read as meant."""
+    given = {} if given is None else given
+    known = f"`{tool.name}` takes: {', '.join(tool.parameters)}."
+    if not isinstance(given, dict):
+        raise RecallError("The arguments must be a JSON object", known)
+    for name in given.keys() - tool.parameters.keys():
+        raise RecallError(f"There is no argument {name[:100]!r}", known)
+    arguments = {name: _checked(name, given.get(name), schema) for name, schema in tool.parameters.items()}
+    for name in tool.required:
+        if not arguments[name]:
+            raise RecallError(f'"{name}" is missing or empty', tool.parameters[name]["description"])
+    return arguments
+
+
+def _checked(name: str, value: Any, schema: Object) -> Any:
+    if value is None or value == "":
+        return schema.get("default", () if schema["type"] == "array" else "")
+    if schema["type"] == "integer":
+        digits = str(value).removesuffix(".0")
+        if len(digits) < 10 and digits.isdecimal() and schema["minimum"] <= int(digits) <= schema["maximum"]:
+            return int(digits)
+        expected = f"a whole number from {schema['minimum']} to {schema['maximum']}"
+    elif schema["type"] == "array":
+        items = [value] if isinstance(value, str) else value
+        if isinstance(items, list) and len(items) <= schema["maxItems"]:
+            return tuple(filter(None, (_checked(f"{name}[]", item, schema["items"]) for item in items)))
+        expected = f"a list of at most {schema['maxItems']} strings"
+    elif "enum" in schema:
+        if value in schema["enum"]:
+            return value
+        expected = f"one of {', '.join(schema['enum'])}"
+    else:
+        if isinstance(value, str) and len(value) <= schema["maxLength"] and "\0" not in value:
+            return value.encode("utf-8", "replace").decode().strip()
+        expected = f"a string of at most {schema['maxLength']:,} characters, none of them NUL"
+    raise RecallError(f'"{name}" must be {expected}', "Correct it and call again.")

@@ -1,0 +1,62 @@
+"""The server as the plugin declares it, in the clients that install the plugin."""
+
+import json
+
+import pytest
+
+from tests.support.model import call, say
+from tests.support.tools import CHECKOUT
+
+TOOL = "mcp__plugin_recall_recall__"
+REASON = "The provider bans an address after five failures."
+
+
+@pytest.fixture
+def earlier_work(repo):
+    """With the digest turned off, so that only a search can bring it back."""
+    repo.configure(resume="off")
+    repo.stop(repo.session().turn("Why do webhook retries stop at three?", REASON))
+    blog = repo.at("blog")
+    blog.stop(blog.session().turn("Does a provider ban us?", "Not on the blog."))
+
+
+@pytest.mark.client
+def test_claude_code_searches_and_keeps_a_note(repo, claude, model, plugin, earlier_work):
+    claude.install(plugin)
+    (repo.project / "src").mkdir()
+    model.will(
+        call(f"{TOOL}search", query="which provider bans us?"),
+        call(f"{TOOL}remember", text="Keep the retries at three.", type="decision"),
+        say("They stay at three."),
+    )
+
+    claude.run("Should we try more often?", "--allowedTools", "mcp__plugin_recall_recall", cwd=repo.project / "src")
+
+    assert "Recall is the user's local memory" in model.requests[0].text
+    assert REASON not in model.requests[0].text
+    assert REASON in model.requests[1].text and "a provider ban" not in model.requests[1].text
+    (note,) = (repo.store / "notes").glob("*.md")
+    assert "author: agent" in note.read_text()
+    assert "They stay at three." in repo.history
+    assert repo.history.count(REASON) == 1
+
+
+@pytest.mark.client
+def test_codex_searches_its_own_project_from_the_plugins_folder(codex, model, plugin, earlier_work):
+    codex.install(plugin)
+    model.will(call("mcp__recall.search", query="which provider bans us?"), call("mcp__recall.projects"))
+
+    codex.run("Should we try more often?")
+
+    assert REASON not in model.requests[0].text
+    assert REASON in model.requests[1].text and "a provider ban" not in model.requests[1].text
+    assert "blog · sessions: 1" in model.requests[2].text
+
+
+def test_codex_has_a_manifest_of_its_own_for_the_server_alone():
+    """It does not expand the variables in Claude Code's."""
+    claude_code, codex = (
+        json.loads((CHECKOUT / folder / "plugin.json").read_bytes()) for folder in (".claude-plugin", ".codex-plugin")
+    )
+
+    assert all(codex[key] == claude_code[key] for key in ("name", "version", "description"))

@@ -1,0 +1,110 @@
+import json
+
+import pytest
+
+from recall import __version__
+from recall.mcp.rpc import MAX_LINE_BYTES
+from tests.support.mcp_client import Server
+
+PING = {"jsonrpc": "2.0", "id": "ping", "method": "ping"}
+PONG = {"jsonrpc": "2.0", "id": "ping", "result": {}}
+
+
+@pytest.fixture
+def server(sandbox):
+    with Server(sandbox) as running:
+        yield running
+
+
+def test_discovery_is_refused_so_that_the_client_goes_on_to_initialize(server):
+    refusal = server.exchange({"jsonrpc": "2.0", "id": "probe-1", "method": "server/discover", "params": {}})
+    assert (refusal["id"], refusal["error"]["code"]) == ("probe-1", -32601)
+
+    greeting = server.exchange({"jsonrpc": "2.0", "id": 0, "method": "initialize", "params": {}})
+
+    assert greeting["id"] == 0
+    assert greeting["result"]["serverInfo"]["version"] == __version__
+    assert "`search`" in greeting["result"]["instructions"]
+
+
+def test_a_known_version_is_agreed_and_any_other_gets_the_newest(server):
+    for known in ("2024-11-05", "2025-03-26", "2025-06-18", "2025-11-25"):
+        assert server.request("initialize", protocolVersion=known)["result"]["protocolVersion"] == known
+    for other in ("2099-01-01", 3, None, [], {}):
+        assert server.request("initialize", protocolVersion=other)["result"]["protocolVersion"] == "2025-11-25"
+
+
+def test_only_the_note_tools_are_not_read_only(server):
+    tools = server.request("tools/list")["result"]["tools"]
+
+    assert {tool["name"]: tool["annotations"]["readOnlyHint"] for tool in tools} == {
+        **dict.fromkeys(["search", "read", "recent", "context", "projects"], True),
+        **dict.fromkeys(["remember", "resolve"], False),
+    }
+
+
+def test_notifications_responses_and_blank_lines_get_no_reply(server):
+    server.send({"jsonrpc": "2.0", "method": "notifications/initialized"})
+    server.send({"jsonrpc": "2.0", "method": "notifications/cancelled", "params": {"requestId": 7}})
+    server.send([{"jsonrpc": "2.0", "method": "no/such/notification"}])
+    server.send({"jsonrpc": "2.0", "id": 3, "result": {}})
+    server.send(b" \r")
+
+    assert server.exchange(b"\xef\xbb\xbf" + json.dumps(PING).encode() + b"\r") == PONG
+
+
+def test_a_batch_is_answered_as_one(server):
+    pong, refusal = server.exchange([PING, {"jsonrpc": "2.0", "method": "notifications/initialized"}, 5])
+
+    assert (pong, refusal["error"]["code"]) == (PONG, -32600)
+
+
+def test_each_malformed_request_is_refused_and_the_next_is_served(server):
+    call = {**PING, "method": "tools/call"}
+    cases = [
+        (b"hello", None, -32700),
+        (b'{"jsonrpc": "2.0", "id": 1', None, -32700),
+        (b'"\xff\xfe"', None, -32700),
+        (b"[" * 200_000, None, -32700),
+        (b'"' + b"x" * 3 * MAX_LINE_BYTES + b'"', None, -32600),
+        (b"null", None, -32600),
+        ([], None, -32600),
+        ({}, None, -32600),
+        ({**PING, "id": None}, None, -32600),
+        ({**PING, "id": True}, None, -32600),
+        ({**PING, "id": float("nan")}, None, -32600),
+        ({**PING, "jsonrpc": "1.0"}, "ping", -32600),
+        ({**PING, "method": ["ping"]}, "ping", -32600),
+        ({**PING, "method": "resources/list"}, "ping", -32601),
+        ({**PING, "params": [1]}, "ping", -32602),
+        (call, "ping", -32602),
+        ({**call, "params": {"name": ["search"]}}, "ping", -32602),
+        ({**call, "params": {"name": "forget"}}, "ping", -32602),
+    ]
+    for message, identity, code in cases:
+        reply = server.exchange(message)
+        assert (reply["id"], reply["error"]["code"]) == (identity, code), repr(message)[:80]
+        assert server.exchange(PING) == PONG
+
+
+def test_a_wrong_argument_is_explained_to_the_model(server):
+    cases = [
+        ("search", {}, '"query" is missing'),
+        ("search", {"q": "cart"}, "`search` takes: query,"),
+        ("search", {"query": ["cart"]}, '"query" must be a string'),
+        ("search", {"query": "x" * 10_001}, "at most 10,000 characters"),
+        ("search", {"query": "cart", "limit": 0}, "from 1 to 50"),
+        ("search", {"query": "cart", "limit": True}, "from 1 to 50"),
+        ("search", {"query": "cart", "agent": "emacs"}, "one of"),
+        ("search", {"query": "cart", "since": "a while"}, "a while"),
+        ("search", {"query": "cart", "project": "/a\0b"}, "NUL"),
+        ("read", {"id": "  "}, '"id" is missing'),
+        ("remember", {"text": "Use pnpm", "type": "lesson", "paths": {"a": 1}}, "a list of at most"),
+    ]
+    for tool, arguments, explanation in cases:
+        assert explanation in server.call(tool, fails=True, **arguments)
+    assert server.request("tools/call", name="search", arguments="cart")["result"]["isError"]
+
+
+def test_a_project_that_is_no_folder_stops_the_start(sandbox):
+    assert "is not a folder" in sandbox.cli("mcp", "--project", "${workspaceFolder}", status=1)

@@ -1,0 +1,42 @@
+"""The official SDK checks every message against the protocol's schema."""
+
+import asyncio
+
+import pytest
+
+from tests.support.mcp_client import COMMAND
+
+pytest.importorskip("mcp.client.client")
+
+
+def test_the_official_client_can_use_every_tool(repo):
+    from jsonschema import Draft202012Validator
+    from mcp import Client, StdioServerParameters
+
+    transcript = repo.stop(repo.session().turn("Add retries to the webhook 重试 🙂", "We retry three times."))
+    calls = {
+        "search": ({"query": "webhook retries"}, "重试 🙂"),
+        "read": ({"id": transcript.session}, "We retry three times."),
+        "recent": ({}, transcript.session),
+        "context": ({}, "webhook"),
+        "projects": ({}, str(repo.project)),
+        "remember": ({"text": "Retry three times", "type": "decision"}, "Saved as note retry-"),
+        "resolve": ({"id": "retry-"}, "resolved"),
+    }
+
+    async def use_them():
+        server = StdioServerParameters(command=COMMAND[0], args=COMMAND[1:], env=repo.env, cwd=repo.project)
+        async with Client(server, read_timeout_seconds=60) as client:
+            tools = (await client.list_tools()).tools
+            results = {name: await client.call_tool(name, arguments) for name, (arguments, _) in calls.items()}
+            return tools, results
+
+    tools, results = asyncio.run(use_them())
+
+    assert [tool.name for tool in tools] == list(calls)
+    for tool in tools:
+        arguments, expected = calls[tool.name]
+        Draft202012Validator.check_schema(tool.input_schema)
+        Draft202012Validator(tool.input_schema).validate(arguments)
+        assert not results[tool.name].is_error
+        assert expected in results[tool.name].content[0].text
