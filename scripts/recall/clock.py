@@ -4,7 +4,11 @@ from __future__ import annotations
 
 import time
 
+from recall.errors import RecallError
+
 _EXAMPLE = "2026-08-03T09:14:07.250Z"
+_DAYS_BACK = {"today": 0, "yesterday": 1}
+_UNIT_HOURS = {"h": 1, "d": 24, "w": 7 * 24, "y": 365 * 24}
 
 
 def from_epoch(seconds: float) -> str:
@@ -34,6 +38,22 @@ def to_epoch(text: str) -> float:
     padded = re.sub(r"\.(\d+)", lambda digits: f".{digits[1]:0<6.6}", text.replace("Z", "+00:00"))
     moment = datetime.fromisoformat(padded)
     return (moment if moment.tzinfo else moment.replace(tzinfo=timezone.utc)).timestamp()
+
+
+def parse_since(text: str) -> str:
+    """The stored form of a time as a user gives it. A date is in UTC, as Recall shows dates; "today" is their own."""
+    word = text.strip().lower()
+    amount, unit = word[:-1].rstrip(), word[-1:]
+    if word in _DAYS_BACK:
+        year, month, day = time.localtime()[:3]
+        return from_epoch(time.mktime((year, month, day - _DAYS_BACK[word], 0, 0, 0, 0, 0, -1)))
+    if unit in _UNIT_HOURS and amount.isdecimal() and len(amount) < 10:
+        return from_epoch(max(time.time() - int(amount) * _UNIT_HOURS[unit] * 3600, 0))
+    try:
+        return from_epoch(max(to_epoch(word.upper()), 0))
+    except (ValueError, OverflowError, OSError):
+        remedy = "Give a date such as 2026-08-01, an age such as 12h, 7d, 2w or 1y, or today or yesterday."
+        raise RecallError(f"{text[:80]!r} is not a time", remedy) from None
 
 
 def to_minute(stored: str) -> str:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from recall.turn import COMMAND, DONE, DROPPED, FILE, IN_PROGRESS, PENDING, TASK, TASK_LIST, Entry
+from recall.turn import COMMAND, DELETED, DONE, DROPPED, FILE, IN_PROGRESS, PENDING, TASK, TASK_LIST, Entry
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -19,6 +19,14 @@ _TASK_STATUS = {
 
 def task_status(word: str) -> str:
     return _TASK_STATUS.get(word, "")
+
+
+def changed_file(path: str, folder: str = "", *, deleted: bool = False) -> Entry:
+    """`path` may be relative to `folder`. Both may be from another system, so `os.path` cannot judge them."""
+    is_absolute = path.startswith(("/", "\\")) or path[1:2] == ":"
+    if path and folder and not is_absolute:
+        path = folder + ("\\" if "\\" in folder else "/") + path.removeprefix("./")
+    return Entry(FILE, path, DELETED if deleted else "")
 
 
 class Entries:

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import json
 
+from recall import clock
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
@@ -14,6 +16,7 @@ if TYPE_CHECKING:
 MAX_ROW_BYTES = 32 * 1024 * 1024  # the largest real rows are screenshots, of a few megabytes
 OVERSIZED: Row = {"type": "oversized"}
 OVERSIZED_MARK = "[a transcript row of over 32 MB was left out]"
+_LAST_MILLISECOND = 32e12  # Windows cannot format a time after the year 3000
 
 _decode = json.JSONDecoder(strict=False).decode
 
@@ -56,3 +59,20 @@ def objects_at(row: Row, key: str) -> list[Row]:
 def content_at(row: Row, key: str) -> str:
     """The text of a field that holds either a string or a list of blocks."""
     return text_at(row, key) or "\n".join(filter(None, (text_at(block, "text") for block in objects_at(row, key))))
+
+
+def parse_object(data: object) -> Row:
+    """The object that some JSON text holds; empty if it holds none."""
+    try:
+        value = _decode(data.decode("utf-8", "replace") if isinstance(data, bytes) else str(data))
+    except (ValueError, RecursionError):
+        return {}
+    return value if isinstance(value, dict) else {}
+
+
+def time_at(row: Row, key: str) -> str:
+    """The stored form of a time in ISO 8601 or in milliseconds since 1970; empty if the field is neither."""
+    value = row.get(key)
+    if isinstance(value, (int, float)):
+        return clock.from_epoch(value / 1000) if 0 < value < _LAST_MILLISECOND else ""
+    return clock.from_iso(value) if isinstance(value, str) else ""

@@ -10,13 +10,9 @@ if TYPE_CHECKING:
 
     from recall.agents.protocol import RawTurn
 
-__all__ = ["NAME", "read_event", "read_turns", "resume_command", "room_after", "write_response", "wrote"]
+__all__ = ["NAME", "read_event", "read_turns", "resume_command", "room_after", "write_response"]
 
 NAME = "claude-code"
-
-
-def wrote(head: bytes) -> bool:
-    return any(mark in head for mark in (b'"parentUuid"', b'"sessionId"', b'"leafUuid"', b'"uuid"', b'"messageId"'))
 
 
 def read_turns(path: str, offset: int = 0) -> Iterator[RawTurn]:

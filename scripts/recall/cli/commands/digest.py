@@ -3,25 +3,40 @@ from __future__ import annotations
 from argparse import ArgumentParser, Namespace
 
 from recall import agents
+from recall.agents.protocol import StoredSession
 from recall.capture.sanitize import path_bases, sanitize, scrub
 from recall.cli.terminal import printable
 from recall.digest.compose import compose
 from recall.errors import RecallError
+from recall.importing.finding import sessions_in
+from recall.importing.scope import Scope
 from recall.store.project import Project
+from recall.turn import Turn
 
 
 def configure(parser: ArgumentParser) -> None:
-    parser.add_argument("transcript", metavar="TRANSCRIPT", help="a session's file, as its agent wrote it")
+    parser.add_argument(
+        "transcript",
+        metavar="TRANSCRIPT",
+        help="a session's file, as its agent wrote it; or a database, for the latest session in it",
+    )
 
 
 def run(project: Project, args: Namespace) -> int:
-    turns = []
-    for raw in agents.for_transcript(args.transcript).read_turns(args.transcript):
-        bases = path_bases(project, raw.folder)
-        entries = tuple(sanitize(entry, project.settings, bases) for entry in raw.turn.entries)
-        if entries:
-            turns.append(raw.turn._replace(entries=entries, branch=scrub(raw.turn.branch, project.settings)))
+    sessions, scope = sessions_in(args.transcript), Scope(project)
+    sessions.sort(key=lambda each: (not each.is_subagent, scope.holds(each.folder), each.started), reverse=True)
+    turns = next(filter(None, (_turns(project, stored) for stored in sessions)), None)
     if not turns:
         raise RecallError(f"{args.transcript} holds no conversation", "Name the transcript of a session with a prompt.")
     print(printable(compose(turns, None, project.settings).rstrip()) or "That session holds no work to digest.")
     return 0
+
+
+def _turns(project: Project, stored: StoredSession) -> list[Turn]:
+    turns = []
+    for raw in agents.load_archive(stored.agent).read_session(stored):
+        bases = path_bases(project, raw.folder)
+        entries = tuple(sanitize(entry, project.settings, bases) for entry in raw.turn.entries)
+        if entries:
+            turns.append(raw.turn._replace(entries=entries, branch=scrub(raw.turn.branch, project.settings)))
+    return turns

@@ -1,0 +1,48 @@
+"""The sessions that Claude Code keeps: `projects/<flattened folder>/<session>.jsonl`."""
+
+from __future__ import annotations
+
+import os
+
+from recall.agents.claude_code import NAME, read_turns
+from recall.agents.listing import named_after, paths_in, stored_file
+from recall.agents.rows import read_rows, text_at, time_at
+from recall.errors import RecallError
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator, Sequence
+
+    from recall.agents.protocol import RawTurn, StoredSession
+
+TITLE = "Claude Code"
+
+_MARKS = (b'"parentUuid"', b'"sessionId"', b'"leafUuid"', b'"uuid"', b'"messageId"')
+
+
+def wrote(path: str, head: bytes) -> bool:
+    return any(mark in head for mark in _MARKS)
+
+
+def find_files(folders: Sequence[str]) -> Iterator[str]:
+    home = os.path.expanduser(os.environ.get("CLAUDE_CONFIG_DIR") or "~/.claude")
+    for folder in named_after(os.path.join(home, "projects"), folders):
+        yield from paths_in(folder, ".jsonl")
+
+
+def list_sessions(path: str) -> Iterator[StoredSession]:
+    """Different folders flatten to one name, so it is the first `cwd` in the file that tells where it was."""
+    session, has_rows = os.path.basename(path).removesuffix(".jsonl"), False
+    for _, row in read_rows(path):
+        has_rows = True
+        if row.get("type") in ("user", "assistant") or text_at(row, "cwd"):
+            stored = stored_file(NAME, session, path, text_at(row, "cwd"), time_at(row, "timestamp"))
+            # Early versions kept a subagent's rows in its parent's file, which never begins with one.
+            yield stored._replace(is_subagent=row.get("isSidechain") is True and session.startswith("agent-"))
+            return
+    if not has_rows and os.path.getsize(path):
+        raise RecallError(f"Cannot read {path}: none of its lines is JSON", "It may be damaged.")
+
+
+def read_session(stored: StoredSession) -> Iterator[RawTurn]:
+    return read_turns(stored.path)

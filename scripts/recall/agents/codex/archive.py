@@ -1,0 +1,50 @@
+"""The sessions that Codex keeps: `sessions/YYYY/MM/DD/rollout-*.jsonl`, and those that the user archived."""
+
+from __future__ import annotations
+
+import os
+
+from recall.agents.codex.rollout import AGENT, is_subagent, read_meta, read_rollout, session_of
+from recall.agents.listing import paths_in, stored_file
+from recall.agents.rows import text_at, time_at
+from recall.errors import RecallError
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator, Sequence
+
+    from recall.agents.protocol import RawTurn, StoredSession
+
+TITLE = "Codex"
+
+_DATE_LEVELS = 3
+
+
+def wrote(path: str, head: bytes) -> bool:
+    return b'"session_meta"' in head.partition(b"\n")[0] and bool(read_meta(path))
+
+
+def find_files(folders: Sequence[str]) -> Iterator[str]:
+    home = os.path.expanduser(os.environ.get("CODEX_HOME") or "~/.codex")
+    for name in ("sessions", "archived_sessions"):
+        yield from _rollouts(os.path.join(home, name), _DATE_LEVELS)
+
+
+def list_sessions(path: str) -> Iterator[StoredSession]:
+    if meta := read_meta(path):
+        stored = stored_file(AGENT, session_of(path, meta), path, text_at(meta, "cwd"), time_at(meta, "timestamp"))
+        yield stored._replace(is_subagent=is_subagent(meta))
+    elif os.path.getsize(path):
+        raise RecallError(f"Cannot read {path}: its first line names no session", "It may be damaged, or very old.")
+
+
+def read_session(stored: StoredSession) -> Iterator[RawTurn]:
+    return read_rollout(stored.path, read_meta(stored.path))
+
+
+def _rollouts(folder: str, levels: int) -> Iterator[str]:
+    for path in paths_in(folder):
+        if path.endswith(".jsonl"):
+            yield path
+        elif levels:
+            yield from _rollouts(path, levels - 1)

@@ -1,0 +1,138 @@
+"""What is kept of Codex's tool calls.
+
+A call's end is told by an event, by the output that the model is given, or by both in either order. The first counts.
+"""
+
+from __future__ import annotations
+
+import re
+
+from recall.agents.entries import Entries, changed_file
+from recall.agents.outcome import command_entries
+from recall.agents.rows import content_at, object_at, objects_at, parse_object, text_at
+from recall.turn import ANSWER, Entry
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from recall.agents.rows import Row
+
+_SHELLS = ("exec_command", "shell_command", "shell")
+_PATCHED = "Success. Updated the following files:\n"
+_EXITED = ("Process exited with code ", "Exit code: ")
+_RUNNING = ("Process running with session ID ",)
+
+# Codex reads and searches through the shell, where other agents have tools whose use is not recorded either.
+_READERS = frozenset("cat cd find grep head ls nl pwd rg sed sort tail wc".split())
+_WRITES = (">", " -i", "--in-place", "-delete", "-exec")
+
+
+class Calls:
+    def __init__(self, entries: Entries) -> None:
+        self._entries = entries
+        self._asked: dict[str, Row] = {}
+        self._ended: set[str] = set()
+        self._running: dict[str, tuple[str, str, str]] = {}  # by process: the call, its command, its output so far
+
+    @property
+    def is_waiting(self) -> bool:
+        return bool(self._asked)
+
+    def see(self, item: Row, folder: str) -> None:
+        """`item` is a line of the conversation as the model has it."""
+        kind, call = item.get("type"), text_at(item, "call_id")
+        if kind in ("function_call", "custom_tool_call"):
+            self._asked[call] = item
+        elif kind in ("function_call_output", "custom_tool_call_output") and call in self._asked:
+            asked = self._asked.pop(call)
+            if call not in self._ended:
+                arguments = parse_object(text_at(asked, "arguments"))
+                self._see_output(call, text_at(asked, "name"), arguments, content_at(item, "output"), folder)
+
+    def end_command(self, call: str, end: Row) -> None:
+        if end.get("status") != "declined":
+            code = end.get("exit_code")
+            output = text_at(end, "aggregated_output") or f"{text_at(end, 'stdout')}\n{text_at(end, 'stderr')}"
+            self._add_command(call, _command_line(end), output, code != 0 if isinstance(code, int) else None)
+
+    def end_patch(self, call: str, end: Row) -> None:
+        if end.get("success", end.get("status") == "completed") and self._is_first_end(call):
+            changes = object_at(end, "changes")
+            for path in sorted(changes):
+                change = object_at(changes, path)
+                moved_to = text_at(change, "move_path")
+                self._entries.add(changed_file(path, deleted=bool(moved_to) or change.get("type") == "delete"))
+                self._entries.add(changed_file(moved_to))
+
+    def _see_output(self, call: str, tool: str, arguments: Row, output: str, folder: str) -> None:
+        if tool in (*_SHELLS, "apply_patch", "write_stdin"):
+            head, body = _split_output(output)
+            if body.startswith(_PATCHED):
+                self._add_patched(call, body, folder)
+            elif tool == "write_stdin":
+                if running := self._running.pop(str(arguments.get("session_id")), None):
+                    self._see_process(running[0], running[1], head, running[2] + body)
+            elif tool in _SHELLS:
+                self._see_process(call, _command_line(arguments), head, body)
+        elif tool == "update_plan" and not output.startswith(("unsupported", "failed")):
+            steps = objects_at(arguments, "plan")
+            self._entries.set_tasks((text_at(step, "step"), text_at(step, "status")) for step in steps)
+        elif tool == "request_user_input":
+            answers = object_at(parse_object(output), "answers")
+            for question in objects_at(arguments, "questions"):
+                given = object_at(answers, text_at(question, "id")).get("answers")
+                if given and isinstance(given, list):
+                    self._entries.add(Entry(ANSWER, ", ".join(map(str, given)), "", text_at(question, "question")))
+
+    def _see_process(self, call: str, command: str, head: list[str], output: str) -> None:
+        if code := _value(head, _EXITED):
+            self._add_command(call, command, output, code != "0")
+        elif process := _value(head, _RUNNING):
+            self._running[process] = (call, command, output)
+
+    def _add_command(self, call: str, command: str, output: str, failed: bool | None) -> None:
+        if self._is_first_end(call) and not _only_reads(command):
+            self._entries.add(*command_entries(command, output, failed))
+
+    def _add_patched(self, call: str, report: str, folder: str) -> None:
+        self._ended.add(call)
+        for line in report.split("\n")[1:]:
+            if line.startswith(("A ", "M ", "D ")):
+                self._entries.add(changed_file(line[2:], folder, deleted=line[0] == "D"))
+
+    def _is_first_end(self, call: str) -> bool:
+        is_first = not call or call not in self._ended
+        self._ended.add(call)
+        return is_first
+
+
+def _split_output(output: str) -> tuple[list[str], str]:
+    """The lines that Codex puts before what a process printed, and what it printed."""
+    if output.startswith('{"output":'):
+        wrapped = parse_object(output)
+        code = object_at(wrapped, "metadata").get("exit_code")
+        return [] if code is None else [f"{_EXITED[0]}{code}"], text_at(wrapped, "output")
+    head, found, body = output.partition("\nOutput:\n")
+    return (head.split("\n"), body) if found else ([], output)
+
+
+def _value(lines: list[str], labels: tuple[str, ...]) -> str:
+    return next((line.rpartition(" ")[2] for line in reversed(lines) if line.startswith(labels)), "")
+
+
+def _command_line(holder: Row) -> str:
+    """The script itself, where the command is a shell that was given one."""
+    words = holder.get("command")
+    if not isinstance(words, list):
+        return text_at(holder, "command") or text_at(holder, "cmd")
+    is_script = (
+        len(words) > 2 and words[-2] in ("-c", "-lc", "-Command", "/c") and words[0] not in ("python", "python3")
+    )
+    return str(words[-1]) if is_script else " ".join(map(str, words))
+
+
+def _only_reads(command: str) -> bool:
+    if command.partition(" ")[0] not in _READERS:
+        return False
+    bare = re.sub(r"""'[^']*'|"(?:[^"\\]|\\.)*"|2>/dev/null|2>&1""", "", command)
+    parts = (part.split() for part in re.split(r"[|;&\n]", bare))
+    return not any(mark in bare for mark in _WRITES) and all(words[0] in _READERS for words in parts if words)

@@ -1,0 +1,85 @@
+"""The sessions that Cursor keeps: agent transcripts, and the editor's database. Many a chat is in both."""
+
+from __future__ import annotations
+
+import os
+import sys
+
+from recall.agents.cursor.chat import AGENT
+from recall.agents.cursor.folders import TRANSCRIPTS, folder_of
+from recall.agents.cursor.transcript import read_transcript, session_of
+from recall.agents.database import Database, is_database
+from recall.agents.listing import named_after, paths_in, stored_file
+from recall.agents.rows import read_rows
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator, Sequence
+
+    from recall.agents.protocol import RawTurn, StoredSession
+
+TITLE = "Cursor"
+
+
+def wrote(path: str, head: bytes) -> bool:
+    if is_database(head):
+        from recall.agents.cursor.state import CHATS
+
+        with Database(path) as database:
+            return bool(database.columns(CHATS))
+    row = next((row for _, row in read_rows(path)), {}) if b'"role"' in head or b'"turn_ended"' in head else {}
+    return row.keys() >= {"role", "message"} or row.get("type") == "turn_ended"
+
+
+def find_files(folders: Sequence[str]) -> Iterator[str]:
+    database = os.path.join(_settings_folder(), "Cursor", "User", "globalStorage", "state.vscdb")
+    if os.path.isfile(database):
+        yield database
+    for place in named_after(_projects_folder(), folders):
+        for path in paths_in(os.path.join(place, TRANSCRIPTS)):
+            yield from filter(os.path.isfile, _transcript_paths(place, session_of(path)))
+
+
+def list_sessions(path: str) -> Iterator[StoredSession]:
+    if _is_database(path):
+        from recall.agents.cursor.state import list_chats
+
+        yield from list_chats(path)
+    else:
+        is_subagent = os.path.basename(os.path.dirname(os.path.abspath(path))) == "subagents"
+        yield stored_file(AGENT, session_of(path), path, folder_of(path))._replace(is_subagent=is_subagent)
+
+
+def read_session(stored: StoredSession) -> Iterator[RawTurn]:
+    """A transcript wins over the database, because hooks read it and a turn must always read the same."""
+    if not _is_database(stored.path):
+        return read_transcript(stored.path, stored.folder)
+    from recall.agents.cursor.state import read_chat
+
+    turns = list(read_chat(stored))
+    times = {raw.turn.id: raw.turn.time for raw in turns}
+    for place in named_after(_projects_folder(), [stored.folder]):
+        for path in filter(os.path.isfile, _transcript_paths(place, stored.session)):
+            turns = list(read_transcript(path, stored.folder)) or turns
+    return (raw._replace(turn=raw.turn._replace(time=times.get(raw.turn.id, raw.turn.time))) for raw in turns)
+
+
+def _is_database(path: str) -> bool:
+    with open(path, "rb") as stream:
+        return is_database(stream.read(100))
+
+
+def _transcript_paths(place: str, session: str) -> list[str]:
+    return [os.path.join(place, TRANSCRIPTS, *own, f"{session}.jsonl") for own in ([session], [])]
+
+
+def _projects_folder() -> str:
+    return os.path.expanduser(os.path.join("~", ".cursor", "projects"))
+
+
+def _settings_folder() -> str:
+    if sys.platform == "win32":
+        return os.environ.get("APPDATA") or os.path.expanduser("~/AppData/Roaming")
+    if sys.platform == "darwin":
+        return os.path.expanduser("~/Library/Application Support")
+    return os.environ.get("XDG_CONFIG_HOME") or os.path.expanduser("~/.config")

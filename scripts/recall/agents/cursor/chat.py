@@ -1,0 +1,81 @@
+"""What Cursor's transcripts and its database have in common: how turns are named, and what is kept of a tool call."""
+
+from __future__ import annotations
+
+from recall.agents.branches import Branches
+from recall.agents.entries import Entries, changed_file
+from recall.agents.outcome import command_entries
+from recall.agents.protocol import RawTurn
+from recall.agents.rows import objects_at, text_at
+from recall.ids import stable_id
+from recall.turn import CUT_SHORT, FAILED, INTERRUPTED, PLAN, PROMPT, REPLY, Entry, Turn
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    from recall.agents.rows import Row
+
+AGENT = "cursor"
+
+_OWN_COMMANDS = ("/recall-", "/recall:")
+_SHELLS = ("Shell", "run_terminal_cmd", "run_terminal_command_v2")
+_EDITORS = ("Write", "StrReplace", "EditNotebook", "edit_file", "edit_file_v2", "search_replace", "write", "MultiEdit")
+_DELETERS = ("Delete", "delete_file")
+_PATH_FIELDS = ("path", "relativeWorkspacePath", "file_path", "target_file", "target_notebook")
+
+
+class Chat:
+    def __init__(self, session: str, folder: str) -> None:
+        self._session, self._folder = session, folder
+        self._turns: list[tuple[str, str, Entries]] = []
+        self._entries = Entries()  # before the first prompt, these go nowhere
+        self._tasks: dict[str, tuple[str, str]] = {}
+
+    def add_prompt(self, words: str, time: str) -> None:
+        # A transcript gives no ids. The length tells an edited prompt from the one whose place it took.
+        identity = stable_id(AGENT, self._session, str(len(self._turns)), str(len(words)))
+        self._entries = Entries()
+        self._entries.add(Entry(PROMPT, words))
+        self._turns.append((identity, time, Entries() if words.startswith(_OWN_COMMANDS) else self._entries))
+
+    def add_reply(self, text: str) -> None:
+        text = text.strip().removesuffix("[REDACTED]").strip()  # Cursor's mark for reasoning that it left out
+        if text:
+            self._entries.add(Entry(REPLY, text))
+
+    def add_call(self, tool: str, arguments: Row, output: str = "", failed: bool | None = None) -> None:
+        if tool in _SHELLS:
+            self._entries.add(*command_entries(text_at(arguments, "command"), output, failed))
+        elif failed:
+            return
+        elif tool in _EDITORS + _DELETERS:
+            path = next(filter(None, (text_at(arguments, field) for field in _PATH_FIELDS)), "")
+            self._entries.add(changed_file(path, self._folder, deleted=tool in _DELETERS))
+        elif tool in ("TodoWrite", "todo_write"):
+            self._set_tasks(arguments)
+        elif tool in ("CreatePlan", "create_plan") and text_at(arguments, "plan").strip():
+            self._entries.add(Entry(PLAN, text_at(arguments, "plan").strip()))
+
+    def end_turn(self, status: str, error: str) -> None:
+        if status in ("aborted", "error"):
+            self._entries.add(
+                Entry(CUT_SHORT, error, FAILED) if status == "error" else Entry(CUT_SHORT, "", INTERRUPTED)
+            )
+
+    def turns(self, default_time: str) -> Iterator[RawTurn]:
+        """A turn whose time is missing, or is before the last one's, takes that one's, so that order is kept."""
+        branches, latest = Branches(), next((time for _, time, _ in self._turns if time), default_time)
+        for identity, time, entries in self._turns:
+            latest = max(latest, time)
+            branch = branches.at(self._folder, latest)
+            yield RawTurn(Turn(identity, self._session, AGENT, latest, branch, tuple(entries.items)), self._folder)
+
+    def _set_tasks(self, arguments: Row) -> None:
+        """A call that merges gives only what changed, and may leave out a task's subject."""
+        if not arguments.get("merge"):
+            self._tasks = {}
+        for todo in objects_at(arguments, "todos"):
+            key = text_at(todo, "id") or text_at(todo, "content")
+            self._tasks[key] = (text_at(todo, "content") or self._tasks.get(key, ("", ""))[0], text_at(todo, "status"))
+        self._entries.set_tasks(self._tasks.values())

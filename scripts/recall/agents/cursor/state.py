@@ -1,0 +1,114 @@
+"""The chats in the editor's `state.vscdb`. It can hold gigabytes, so it is only ever asked for keys and key ranges."""
+
+from __future__ import annotations
+
+import os
+from urllib.parse import unquote
+
+from recall import files
+from recall.agents.cursor.chat import AGENT, Chat
+from recall.agents.database import Database
+from recall.agents.listing import paths_in
+from recall.agents.protocol import StoredSession
+from recall.agents.rows import object_at, objects_at, parse_object, text_at, time_at
+from recall.errors import RecallError
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    from recall.agents.protocol import RawTurn
+    from recall.agents.rows import Row
+
+FILE_NAME = "state.vscdb"
+CHATS = "cursorDiskKV"
+_ITEMS = "ItemTable"
+_USER = 1  # a message's type
+
+
+def list_chats(path: str) -> list[StoredSession]:
+    chats, subagents = [], set()
+    with Database(path) as database:
+        headers = {text_at(header, "composerId"): header for header in _headers(database, "composer.composerHeaders")}
+        if {"composerId", "isSubagent"} <= database.columns("composerHeaders"):
+            subagents = {chat for (chat,) in database.rows("SELECT composerId FROM composerHeaders WHERE isSubagent")}
+        query = f"SELECT key, value FROM {CHATS} WHERE key > 'composerData:' AND key < 'composerData;'"
+        for key, value in database.rows(query):
+            chat, data = key.partition(":")[2], parse_object(value)
+            if isinstance(data.get("subagentComposerIds"), list):
+                subagents.update(map(str, data["subagentComposerIds"]))
+            if _outline(data):
+                folder, started = _folder(data) or _folder(headers.get(chat, {})), time_at(data, "createdAt")
+                chats.append(StoredSession(AGENT, chat, path, folder, started, bool(data.get("subagentInfo"))))
+    older = {} if all(chat.folder for chat in chats) else _workspace_folders(path)
+    return [
+        chat._replace(
+            folder=chat.folder or older.get(chat.session, ""), is_subagent=chat.is_subagent or chat.session in subagents
+        )
+        for chat in chats
+    ]
+
+
+def read_chat(stored: StoredSession) -> Iterator[RawTurn]:
+    chat = Chat(stored.session, stored.folder)
+    with Database(stored.path) as database:
+        for header in _outline(_value(database, CHATS, f"composerData:{stored.session}")):
+            key = f"bubbleId:{stored.session}:{text_at(header, 'bubbleId')}"
+            message = _value(database, CHATS, key) or header
+            if message.get("type") != _USER:
+                chat.add_reply(text_at(message, "text"))
+                _add_call(chat, object_at(message, "toolFormerData"))
+            elif words := text_at(message, "text").strip():
+                chat.add_prompt(words, time_at(message, "createdAt"))
+    return chat.turns(stored.started)
+
+
+def _outline(data: Row) -> list[Row]:
+    """A chat's messages in order: pointers to them or, in old chats, the messages themselves."""
+    return objects_at(data, "fullConversationHeadersOnly") or objects_at(data, "conversation")
+
+
+def _add_call(chat: Chat, call: Row) -> None:
+    result = parse_object(call.get("result"))
+    if call.get("status") in ("completed", "error") and not result.get("rejected"):
+        arguments = {**parse_object(call.get("rawArgs")), **parse_object(call.get("params"))}
+        verdicts = (call["status"], object_at(call, "additionalData").get("status"))
+        code = result.get("exitCode", result.get("exitCodeV2"))
+        failed = True if code or "error" in verdicts else False if code == 0 or "success" in verdicts else None
+        chat.add_call(text_at(call, "name"), arguments, text_at(result, "output"), failed)
+
+
+def _value(database: Database, table: str, key: str) -> Row:
+    return next(
+        (parse_object(value) for (value,) in database.rows(f"SELECT value FROM {table} WHERE key = ?", key)), {}
+    )
+
+
+def _headers(database: Database, key: str) -> list[Row]:
+    return objects_at(_value(database, _ITEMS, key), "allComposers") if database.columns(_ITEMS) else []
+
+
+def _folder(data: Row) -> str:
+    place = object_at(object_at(data, "workspaceIdentifier"), "uri")
+    if place.get("scheme", "file") != "file":
+        return ""  # on another machine, where the same path is another project
+    return text_at(place, "fsPath") or next(
+        (text_at(repo, "repoPath") for repo in objects_at(data, "trackedGitRepos")), ""
+    )
+
+
+def _workspace_folders(path: str) -> dict[str, str]:
+    """By chat. Up to version 2.6, only each workspace's own database knew which chats were its."""
+    folders = {}
+    user = os.path.dirname(os.path.dirname(os.path.abspath(path)))
+    for workspace in paths_in(os.path.join(user, "workspaceStorage")):
+        try:
+            address = text_at(parse_object(files.read(os.path.join(workspace, "workspace.json"))), "folder")
+            if address.startswith("file:///"):
+                folder = unquote(address.removeprefix("file://"))
+                with Database(os.path.join(workspace, FILE_NAME)) as database:
+                    for header in _headers(database, "composer.composerData"):
+                        folders[text_at(header, "composerId")] = folder[1:] if folder[2:3] == ":" else folder
+        except (OSError, RecallError):
+            continue  # many workspaces have no database, and their chats then belong to no project
+    return folders

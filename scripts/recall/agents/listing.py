@@ -1,0 +1,43 @@
+"""Looking through the folders in which clients keep their sessions."""
+
+from __future__ import annotations
+
+import os
+import unicodedata
+
+from recall import clock, files
+from recall.agents.protocol import StoredSession
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator, Sequence
+
+# Clients cut a folder's name at 200 characters, and an emoji takes two.
+_COMPARED_CHARS = 100
+
+
+def paths_in(folder: str, suffix: str = "") -> list[str]:
+    """Last name first, which is newest first where names are dates. A folder that cannot be listed is empty."""
+    try:
+        names = os.listdir(folder)
+    except OSError:
+        return []
+    return [os.path.join(folder, name) for name in sorted(names, reverse=True) if name.endswith(suffix)]
+
+
+def named_after(parent: str, folders: Sequence[str]) -> Iterator[str]:
+    """Those in `parent` whose name could be the flattened path of one of `folders`, or of a folder below one."""
+    spellings = (unicodedata.normalize(form, folder[:_COMPARED_CHARS]) for folder in folders for form in ("NFC", "NFD"))
+    starts = tuple(map(letters_of, spellings)) or ("",)
+    return (path for path in paths_in(parent) if letters_of(os.path.basename(path)).startswith(starts))
+
+
+def letters_of(path: str) -> str:
+    """What is left of a path however a client flattens it."""
+    return "".join(filter(str.isalnum, path.encode("ascii", "ignore").decode())).lower()
+
+
+def stored_file(agent: str, session: str, path: str, folder: str, started: str = "") -> StoredSession:
+    """A session that has a file to itself."""
+    updated = clock.from_epoch(os.path.getmtime(path))
+    return StoredSession(agent, session, path, folder, started or updated, updated=updated, stamp=files.stamp(path))

@@ -1,0 +1,83 @@
+"""What is kept of the parts of one step of opencode's model."""
+
+from __future__ import annotations
+
+from recall.agents.entries import Entries, changed_file
+from recall.agents.outcome import command_entries
+from recall.agents.rows import object_at, objects_at, text_at
+from recall.turn import ANSWER, REJECTION, REPLY, Entry
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from recall.agents.rows import Row
+
+_EDITORS = ("edit", "multiedit", "write")
+_REASON_FOLLOWS = "with the following feedback:"
+_MAX_SNAPSHOT_FILES = 20  # more than that in one step is a checkout or a generator, not the agent's writing
+
+
+def is_finished(part: Row) -> bool:
+    if part.get("type") == "tool":
+        return object_at(part, "state").get("status") in ("completed", "error")
+    return part.get("type") != "text" or bool(object_at(part, "time").get("end"))
+
+
+def add_parts(entries: Entries, parts: list[Row], folder: str) -> None:
+    start = len(entries.items)
+    edited: set[str] = set()
+    for part in parts:
+        kind, state = part.get("type"), object_at(part, "state")
+        if kind == "text" and not part.get("synthetic") and text_at(part, "text").strip():
+            entries.add(Entry(REPLY, text_at(part, "text").strip()))
+        elif kind == "tool" and state.get("status") == "completed":
+            changes = _changes(text_at(part, "tool"), state, folder)
+            edited.update(change.text.replace("\\", "/") for change in changes)
+            entries.add(*changes)
+            _add_call(entries, text_at(part, "tool"), state)
+        elif kind == "tool":
+            entries.add(*_rejection(text_at(part, "tool"), state))
+        elif kind == "patch" and any(entry.kind != REPLY for entry in entries.items[start:]):
+            entries.add(
+                *(changed_file(path, folder) for path in _snapshot(part) if path.replace("\\", "/") not in edited)
+            )
+
+
+def _snapshot(part: Row) -> list[str]:
+    """The files that differ after a step. It alone shows what a command changed, but also what anyone else did."""
+    paths = part.get("files")
+    if not isinstance(paths, list) or len(paths) > _MAX_SNAPSHOT_FILES:
+        return []
+    return [path for path in paths if isinstance(path, str) and "/.recall/" not in path]
+
+
+def _changes(tool: str, state: Row, folder: str) -> list[Entry]:
+    if tool in _EDITORS:
+        return [changed_file(text_at(object_at(state, "input"), "filePath"), folder)]
+    changes = []
+    for change in objects_at(object_at(state, "metadata"), "files") if tool == "apply_patch" else ():
+        moved_to = text_at(change, "movePath")
+        is_gone = bool(moved_to) or change.get("type") == "delete"
+        changes += [changed_file(text_at(change, "filePath"), folder, deleted=is_gone), changed_file(moved_to, folder)]
+    return changes
+
+
+def _add_call(entries: Entries, tool: str, state: Row) -> None:
+    arguments, details = object_at(state, "input"), object_at(state, "metadata")
+    if tool == "bash":
+        code = details.get("exit")
+        failed = code != 0 if isinstance(code, int) else None
+        entries.add(*command_entries(text_at(arguments, "command"), text_at(state, "output"), failed))
+    elif tool == "todowrite":
+        todos = objects_at(arguments, "todos")
+        entries.set_tasks((text_at(todo, "content"), text_at(todo, "status")) for todo in todos)
+    elif tool == "question" and isinstance(details.get("answers"), list):
+        for question, chosen in zip(objects_at(arguments, "questions"), details["answers"]):
+            if chosen and isinstance(chosen, list):
+                entries.add(Entry(ANSWER, ", ".join(map(str, chosen)), "", text_at(question, "question")))
+
+
+def _rejection(tool: str, state: Row) -> list[Entry]:
+    arguments = object_at(state, "input")
+    reason = text_at(state, "error").partition(_REASON_FOLLOWS)[2].strip()
+    refused = f"{tool} {text_at(arguments, 'filePath') or text_at(arguments, 'command')}".strip()
+    return [Entry(REJECTION, reason, "", refused)] if reason else []

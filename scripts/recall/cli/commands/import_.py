@@ -1,0 +1,152 @@
+from __future__ import annotations
+
+import os
+import sys
+from argparse import ArgumentParser, Namespace
+
+from recall import agents, clock, faults
+from recall.agents.protocol import StoredSession
+from recall.cli.terminal import Progress, count, printable
+from recall.errors import RecallError
+from recall.importing.finding import files_at, sessions_in, stored_sessions
+from recall.importing.importer import Added, Importer, oldest_first
+from recall.importing.scope import Scope, by_project
+from recall.store.project import Project
+
+
+def configure(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "files",
+        nargs="*",
+        metavar="FILE",
+        help="a transcript, an export, a database or a folder of them, wherever it was recorded "
+        "(default: this project's sessions in Claude Code, opencode, Codex and Cursor)",
+    )
+    parser.add_argument("--all", action="store_true", help="do every project that has sessions and still exists")
+    parser.add_argument(
+        "--since", metavar="WHEN", help="only sessions active since then: 2026-08-01, 7d, 2w, yesterday"
+    )
+    parser.add_argument(
+        "--from",
+        dest="former",
+        action="append",
+        default=[],
+        metavar="FOLDER",
+        help="also take the sessions recorded in or below FOLDER, such as where the project used to be",
+    )
+    parser.add_argument("--dry-run", action="store_true", help="say what would be added, and write nothing")
+
+
+def run(project: Project, args: Namespace) -> int:
+    if args.all and (args.files or args.former):
+        raise RecallError("--all finds every project's sessions by itself", "Leave it out to use files or --from.")
+    job = _Job(clock.parse_since(args.since) if args.since is not None else "", args.dry_run)
+    scope = Scope(project, [os.path.expanduser(folder) for folder in args.former])
+    try:
+        if args.all:
+            return _import_all(job)
+        return _import_files(job, scope, args.files) if args.files else _import_own(job, scope)
+    except KeyboardInterrupt:
+        print("\nStopped. Run the same command again to go on from here.", end="", file=sys.stderr)
+        raise
+    finally:
+        job.name_skipped()
+
+
+class _Job:
+    def __init__(self, since: str, dry_run: bool) -> None:
+        self.since, self.dry_run = since, dry_run
+        self.skipped: list[RecallError] = []
+
+    def add(self, scope: Scope, sessions: list[StoredSession], *, whole: bool = False) -> list[Added]:
+        importer = Importer(scope.project, self.skipped.append, since=self.since, dry_run=self.dry_run)
+        with Progress(f"Importing the sessions of {printable(os.path.basename(scope.project.root))}") as progress:
+            for done, stored in enumerate(oldest_first(sessions)):
+                progress(done, len(sessions))
+                importer.add(stored, None if whole else scope)
+            importer.finish()
+        return list(importer.added.values())
+
+    def report(self, project: Project, added: list[Added]) -> None:
+        verb = "Would add" if self.dry_run else "Added"
+        print(f"{verb} {_amount(added)} to {printable(project.root)}:")
+        for name in agents.NAMES:
+            if own := [each for each in added if each.agent == name]:
+                days = dict.fromkeys([min(each.first for each in own)[:10], max(each.last for each in own)[:10]])
+                print(f"  {agents.load_archive(name).TITLE:<12} {_amount(own)}, {' to '.join(days)}")
+
+    def report_nothing(self, sessions: list[StoredSession]) -> None:
+        found = count(len({stored.session for stored in sessions}), "session")
+        print(f"Found {found}, with nothing new{f' since {self.since[:10]}' if self.since else ''} to add.")
+
+    def name_skipped(self) -> None:
+        sys.stdout.flush()
+        for message in dict.fromkeys(map(str, self.skipped)):
+            print(f"recall: skipped: {printable(message)}", file=sys.stderr)
+
+
+def _import_own(job: _Job, scope: Scope) -> int:
+    sessions = [stored for stored in stored_sessions(scope.folders, job.skipped.append) if scope.holds(stored.folder)]
+    if added := job.add(scope, sessions):
+        job.report(scope.project, added)
+    elif sessions:
+        job.report_nothing(sessions)
+    else:
+        print(f"Found no sessions that were recorded in {printable(scope.project.root)}.")
+        print("If the project has moved, name its old folder with --from. Files can be named too.")
+    return 0
+
+
+def _import_files(job: _Job, scope: Scope, paths: list[str]) -> int:
+    found: list[StoredSession] = []
+    for path in (each for given in paths for each in files_at(os.path.abspath(os.path.expanduser(given)))):
+        try:
+            found += _chosen(path, scope)
+        except RecallError as error:
+            job.skipped.append(error)
+    sessions = [stored for stored in found if not stored.is_subagent]
+    if job.skipped and not found:
+        return 1
+    if added := job.add(scope, sessions, whole=True):
+        job.report(scope.project, added)
+    else:
+        job.report_nothing(sessions)
+    if len(sessions) < len(found):
+        print(f"Left out {count(len(found) - len(sessions), 'session')} of subagents.")
+    return 0
+
+
+def _chosen(path: str, scope: Scope) -> list[StoredSession]:
+    """A database may hold the sessions of every project on a machine, which nobody means to pour into one."""
+    sessions = sessions_in(path)
+    folders = sorted({stored.folder for stored in sessions if not stored.is_subagent})
+    own = sessions if len(folders) < 2 else [stored for stored in sessions if scope.holds(stored.folder)]
+    if folders and not own:
+        examples = ", ".join([folder for folder in folders if folder][:5])
+        raise RecallError(f"{path} holds sessions from other folders ({examples})", "Choose among them with --from.")
+    return own
+
+
+def _import_all(job: _Job) -> int:
+    sessions = list(stored_sessions((), job.skipped.append))
+    projects, homeless = by_project(sessions, job.skipped.append)
+    status, has_added = 0, False
+    for project, own in projects:
+        try:
+            if added := job.add(Scope(project), own):
+                job.report(project, added)
+                has_added = True
+        except RecallError as error:
+            job.skipped.append(error)
+        except OSError as error:
+            job.skipped.append(RecallError(*faults.explain(error)))
+            status = 1
+    if not has_added:
+        job.report_nothing([stored for _, own in projects for stored in own])
+    if homeless:
+        print(f"Left out {count(homeless, 'session')} whose folder is gone or unknown.")
+    return status
+
+
+def _amount(added: list[Added]) -> str:
+    return f"{count(sum(each.turns for each in added), 'turn')} from {count(len(added), 'session')}"

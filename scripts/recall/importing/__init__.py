@@ -1,0 +1,1 @@
+"""Adding the sessions that agents kept before Recall was there."""

@@ -1,0 +1,41 @@
+"""Telling the user, once for each project, that there are earlier sessions to import."""
+
+from __future__ import annotations
+
+import os
+
+from recall import files
+from recall.store.project import CACHE, Project, locked
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from recall.agents.protocol import Event
+
+_MARK = "import-offered"
+_PATIENCE = 0.5  # seconds; a large database or a slow disk must not hold up the session
+
+
+def offer_import(project: Project, agent: str, event: Event) -> str:
+    """The notice for a session's start, which is empty every time but the first."""
+    if os.path.exists(project.path(CACHE, _MARK)) or not event.attended:
+        return ""
+    if project.is_paused or not project.settings.capture_history:
+        return ""
+    from threading import Thread
+
+    from recall.importing.missing import has_unrecorded
+
+    found: list[bool] = []
+    search = Thread(target=lambda: found.append(has_unrecorded(project, event.session)), daemon=True)
+    search.start()
+    search.join(_PATIENCE)
+    if not project.exists and not any(found):
+        return ""
+    mark_offered(project)
+    command = "/recall:import" if agent == "claude-code" else "`recall import`"
+    return f"Recall: this project has earlier sessions. {command} adds them to its memory." if any(found) else ""
+
+
+def mark_offered(project: Project) -> None:
+    with locked(project):
+        files.replace(project.path(CACHE, _MARK), b"")

@@ -1,0 +1,122 @@
+"""Which project a session belongs to, going by the folder that it was recorded in."""
+
+from __future__ import annotations
+
+import os
+from functools import cache
+
+from recall import files
+from recall.checkout import find_checkout
+from recall.errors import RecallError
+from recall.importing.finding import unreadable
+from recall.store.project import Project, open_project
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+    from recall.agents.protocol import StoredSession
+    from recall.importing.finding import Report
+
+
+class Scope:
+    """A project's folders. `former` are those that the user says it had before."""
+
+    def __init__(self, project: Project, former: Sequence[str] = ()) -> None:
+        self.project = project
+        # As typed, for a path from another machine, and as a client on this one would have recorded it.
+        self._former = [*former, *map(os.path.realpath, former)]
+        self._worktrees = _worktrees(project)
+        self.folders = [project.root, *self._worktrees, *self._former]
+        self.holds = cache(self._holds)
+        self.is_foreign = cache(self._is_foreign)
+
+    def _holds(self, folder: str) -> bool:
+        if any(files.is_inside(folder, former) for former in self._former):
+            return True
+        real = _real(folder)
+        if not real or not any(files.is_inside(real, top) for top in self.folders):
+            return False
+        if not os.path.isdir(real) and any(files.is_inside(real, top) for top in self._worktrees):
+            return True
+        try:
+            owner = _project_of(real)
+        except (OSError, RecallError):
+            return False  # this project could be opened, so that is another
+        if self.project.checkout or (owner and (owner.checkout or owner.root == self.project.root)):
+            return owner is not None and owner.root == self.project.root and owner.settings.capture_history
+        return not _holds_everything(self.project.root) and not self._has_own_store(real)
+
+    def _is_foreign(self, folder: str) -> bool:
+        """Whether a session that moved to `folder` has gone on to another repository, not just into a submodule."""
+        real = _real(folder)
+        if not os.path.isdir(real) or any(files.is_inside(real, top) for top in self.folders):
+            return False
+        checkout = find_checkout(real)
+        return checkout is not None and not _holds_everything(checkout.top) and not self.holds(folder)
+
+    def _has_own_store(self, folder: str) -> bool:
+        """Outside git, that is all that marks a folder below the project as a project itself."""
+        while len(folder) > len(self.project.root):
+            if find_checkout(folder) or os.path.isdir(os.path.join(folder, self.project.settings.output_dir)):
+                return True
+            folder = os.path.dirname(folder)
+        return False
+
+
+def by_project(sessions: list[StoredSession], skip: Report) -> tuple[list[tuple[Project, list[StoredSession]]], int]:
+    """Each project with its sessions, and the number of sessions that have no project any more."""
+    by_folder: dict[str, list[StoredSession]] = {}
+    for stored in sessions:
+        by_folder.setdefault(stored.folder, []).append(stored)
+    projects: dict[str, tuple[Project, list[StoredSession]]] = {}
+    homeless = 0
+    for folder, own in by_folder.items():
+        try:
+            if project := _project_of(folder):
+                # Its digest is to tell of the main checkout, and a worktree may have opted out by itself.
+                main = open_project(project.root)
+                if project.settings.capture_history or not main.settings.capture_history:
+                    projects.setdefault(project.root, (main, []))[1].extend(own)
+            else:
+                homeless += len(own)
+        except (OSError, RecallError) as error:
+            skip(unreadable(folder, error))
+    return [projects[root] for root in sorted(projects)], homeless
+
+
+def _project_of(folder: str) -> Project | None:
+    """The project whose hooks would record a session in `folder`. One that is gone counts as part of its repository."""
+    real = _real(folder)
+    if not real:
+        return None
+    if not os.path.isdir(real):
+        checkout = find_checkout(real)
+        if checkout is None or _holds_everything(checkout.top):
+            return None
+    return open_project(real)
+
+
+def _real(folder: str) -> str:
+    """Empty for what is no path on this system."""
+    try:
+        return os.path.realpath(folder) if os.path.isabs(folder) and "\0" not in folder else ""
+    except (OSError, ValueError):
+        return ""
+
+
+def _holds_everything(folder: str) -> bool:
+    """The home folder and those above it have other projects below them, whether or not git says so."""
+    return files.is_inside(os.path.realpath(os.path.expanduser("~")), folder)
+
+
+def _worktrees(project: Project) -> list[str]:
+    """The linked ones, including any that was deleted without telling git."""
+    if not project.checkout or project.root != project.checkout.main_top:
+        return []
+    listed = os.path.join(project.checkout.common_dir, "worktrees")
+    tops = []
+    for name in os.listdir(listed) if os.path.isdir(listed) else ():
+        if link := os.fsdecode(files.read(os.path.join(listed, name, "gitdir"), 4096)).strip():
+            tops.append(os.path.dirname(os.path.realpath(os.path.join(listed, name, link))))
+    return tops
