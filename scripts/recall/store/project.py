@@ -77,18 +77,26 @@ def history_stamp(project: Project) -> str:
 
 def _project_at(root: str, checkout: Checkout | None) -> Project:
     chosen, warnings = settings.load(root)
-    try:
-        store = os.path.realpath(os.path.join(root, chosen.output_dir))
-    except ValueError:  # a name that the file system cannot spell
-        store = root
+    store = _resolve(os.path.join(root, chosen.output_dir)) or root
     if store == root or not files.is_inside(store, root) or ".git" in store[len(root) :].lower().split(os.sep):
         raise RecallError(
-            f"The store {chosen.output_dir!r} does not lead to a folder of its own inside {root}",
+            f"The store {chosen.output_dir[:80]!r} does not lead to a folder of its own inside {root}",
             'Set "output_dir" to one, or remove the link of that name. Nothing was read or written.',
         )
     if chosen.output_dir != Settings().output_dir or os.path.islink(os.path.join(root, chosen.output_dir)):
         _refuse_foreign_folder(store)
     return Project(root, store, checkout, chosen, warnings)
+
+
+def _resolve(path: str) -> str:
+    """Empty for a name that the file system cannot hold, or a loop of links."""
+    try:
+        os.stat(path)
+    except (FileNotFoundError, NotADirectoryError, PermissionError):
+        pass
+    except (OSError, ValueError):
+        return ""
+    return os.path.realpath(path)
 
 
 def _refuse_foreign_folder(store: str) -> None:
