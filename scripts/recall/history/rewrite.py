@@ -21,7 +21,8 @@ _CONFLICT_MARKERS = (b"<<<<<<< ", b"||||||| ", b">>>>>>> ")
 
 def drop_forgotten(project: Project) -> None:
     forgotten = exclusions.load(project, FORGOTTEN).ids
-    _replace_blocks(project, lambda place, data: b"" if place.header.turn.id in forgotten else data)
+    if any(place.header.turn.id in forgotten for place in scan_file(project.path(HISTORY))):
+        _replace_blocks(project, lambda place, data: b"" if place.header.turn.id in forgotten else data)
 
 
 def stitch_all(project: Project) -> None:

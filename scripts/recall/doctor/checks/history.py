@@ -4,6 +4,7 @@ import os
 from collections.abc import Callable, Iterator
 
 from recall.doctor.finding import FAULT, FINE, Finding
+from recall.forget import sweep
 from recall.history import rewrite
 from recall.history.blocks import OPENING
 from recall.history.scan import scan_file
@@ -31,7 +32,7 @@ def check(project: Project) -> Iterator[Finding]:
     if rewrite.has_conflict(project):
         yield Finding(FAULT, "History", "It holds the markers of a merge", _FIX, fix(rewrite.resolve_conflict))
     elif not exclusions.load(project, FORGOTTEN).ids.isdisjoint(turns):
-        yield Finding(FAULT, "History", "A merge has brought back forgotten turns", _FIX, fix(rewrite.drop_forgotten))
+        yield Finding(FAULT, "History", "A merge has brought back forgotten turns", _FIX, fix(sweep))
     elif damaged:
         message = f"The turn that opens at {path}:{damaged} is damaged, and is passed over"
         yield Finding(FAULT, "History", message, "Restore its first and last lines, or delete it.")

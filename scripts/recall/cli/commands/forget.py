@@ -1,0 +1,42 @@
+from __future__ import annotations
+
+from argparse import ArgumentParser, Namespace
+
+from recall import clock, forget
+from recall.cli.terminal import confirm, count, one_line
+from recall.store.project import Project
+from recall.turn import opening_words
+
+_LISTED = 30
+
+
+def configure(parser: ArgumentParser) -> None:
+    what = parser.add_mutually_exclusive_group(required=True)
+    what.add_argument("id", nargs="?", metavar="ID", help="a turn, a session or a note")
+    what.add_argument("--matching", metavar="TEXT", help="every turn and note that holds this text, in any case")
+    parser.add_argument("-y", "--yes", action="store_true", help="do not ask")
+
+
+def run(project: Project, args: Namespace) -> int:
+    plan = forget.plan_for_text(project, args.matching) if args.id is None else forget.plan_for_id(project, args.id)
+    amounts = ((len(plan.turns), "turn"), (len(plan.notes), "note"))
+    total = " and ".join(count(number, noun) for number, noun in amounts if number)
+    if not total:
+        if project.exists:
+            forget.carry_out(project, plan)  # a suggestion or the index may still hold it
+        print("No turn or note holds that text.")
+        return 0
+    for turn in plan.turns[:_LISTED]:
+        print(one_line(f"turn {turn.id} · {clock.to_minute(turn.time)} · {opening_words(turn)}", 110))
+    if len(plan.turns) > _LISTED:
+        print(f"… and {count(len(plan.turns) - _LISTED, 'more turn')}")
+    for note in plan.notes:
+        print(one_line(f"{'user-wide ' if note.is_global else ''}note {note.id} · {note.text}", 110))
+    if not confirm(f"Forget {total} for good?", yes=args.yes):
+        print("Nothing was forgotten.")
+        return 0
+    forget.carry_out(project, plan)
+    print(f"Forgot {total}.")
+    if project.is_shared:
+        print("This memory is shared: commit the change. Earlier commits still hold the text.")
+    return 0

@@ -1,0 +1,129 @@
+"""A team's memory, through real git."""
+
+import pytest
+
+COMMON_REPORT = "Done.\n\n- one\n- two\n- three\n- four\n- five\n- six"
+
+
+def work(box, prompt):
+    """Two clones' turns get many lines in common, which is what tempts git to shuffle them."""
+    session = box.session().prompt(prompt).bash("pytest", "3 passed").reply(COMMON_REPORT).reply(f"Finished: {prompt}")
+    box.hook("SessionEnd", session)
+    return box
+
+
+def whole(*prompts):
+    return sorted([prompt, "pytest", COMMON_REPORT, f"Finished: {prompt}"] for prompt in prompts)
+
+
+def clone(box, name):
+    teammate = box.at(name)
+    teammate.git("clone", "-q", box.project, ".")
+    return teammate
+
+
+@pytest.fixture
+def shared(repo):
+    work(repo, "Design the refund flow")
+    repo.cli("share")
+    return repo.commit("Share the memory")
+
+
+def test_only_the_history_and_notes_become_committable(repo):
+    work(repo, "Design the refund flow").cli("remember", "Refunds take five days")
+    repo.cli("pause")
+    assert "Everyone who can read the repository" in repo.cli("share")
+    tracked = repo.commit("Share").git("ls-files", ".recall").split()
+    assert tracked[:3] == [".recall/.gitattributes", ".recall/.gitignore", ".recall/history.md"]
+    assert [path.split("/")[1] for path in tracked[3:]] == ["notes"]
+
+
+def test_undo_makes_it_private_again(repo):
+    work(repo, "Design the refund flow").cli("share")
+    repo.cli("share", "--undo")
+    assert repo.git("status", "--porcelain") == ""
+    repo.cli("share")
+    assert "git rm -r --cached" in repo.commit("Share").cli("share", "--undo")
+
+
+def test_a_secret_stops_the_sharing_and_is_not_printed(repo):
+    secret = "hunter2" * 2
+    repo.configure(redact=False)
+    work(repo.commit("Configure"), f"Use this:\nDB_PASSWORD={secret}")
+    line = repo.history.split("\n").index(f"> DB_PASSWORD={secret}") + 1
+    printed = repo.cli("share", status=1)
+    assert (f"history.md:{line}:" in printed, secret in printed) == (True, False)
+    assert repo.git("status", "--porcelain") == ""
+
+
+def test_sharing_needs_git_and_names_another_ignore_rule(sandbox):
+    assert "git init" in sandbox.cli("share", status=1)
+    (sandbox.project / ".gitignore").write_text(".recall/\n")
+    assert "Another ignore rule" in sandbox.init_git().cli("share")
+
+
+def test_a_teammate_resumes_from_the_shared_history(shared):
+    teammate = clone(shared, "teammate")
+    assert "Design the refund flow" in teammate.injected()
+    work(shared, "Add partial refunds to the ledger").commit("More")
+    teammate.git("pull", "-q")
+    assert "Add partial refunds" in teammate.injected()
+    assert teammate.git("status", "--porcelain") == ""
+
+
+@pytest.mark.parametrize("how", ["--no-rebase", "--rebase"])
+def test_two_clones_merge_with_no_conflict_and_no_loss(shared, how):
+    teammate = clone(shared, "teammate")
+    work(work(shared, "Ours one"), "Ours two").commit("Ours")
+    work(teammate, "Theirs one").commit("Theirs").git("pull", "-q", "--no-edit", how)
+    work(teammate, "Theirs two")
+    assert sorted(teammate.said()) == whole(
+        "Design the refund flow", "Ours one", "Ours two", "Theirs one", "Theirs two"
+    )
+
+
+def test_two_clones_that_each_began_sharing_merge_too(repo):
+    teammate = clone(repo, "teammate")
+    for box, prompt in ((repo, "Ours"), (teammate, "Theirs")):
+        work(box, prompt).cli("share")
+        box.commit(prompt)
+    teammate.git("pull", "-q", "--no-edit", "--no-rebase")
+    assert sorted(teammate.said()) == whole("Ours", "Theirs")
+
+
+def test_a_private_history_that_a_pull_overwrites_is_restored(repo):
+    teammate = work(clone(repo, "teammate"), "Private work")
+    work(repo, "Shared work").cli("share")
+    repo.commit("Share")
+    teammate.git("pull", "-q")
+    assert "Private work" not in teammate.history
+    assert "your own turns were added back" in teammate.hook("SessionStart")["systemMessage"]
+    assert sorted(teammate.said()) == whole("Private work", "Shared work")
+
+
+@pytest.mark.parametrize("style", ["merge", "diff3"])
+def test_a_history_left_with_conflict_markers_is_read_whole_and_can_be_mended(repo, style):
+    work(repo, "Base").git("add", "-f", ".recall/history.md")
+    teammate = clone(repo.commit("Track it by force"), "teammate")
+    work(repo, "Ours: add the refund flow").commit("Ours")
+    work(teammate, "Theirs: add the ledger").commit("Theirs")
+    teammate.git("-c", f"merge.conflictStyle={style}", "pull", "--no-rebase", status=1)
+    expected = whole("Base", "Ours: add the refund flow", "Theirs: add the ledger")
+    assert sorted(teammate.said()) == expected
+    assert not any(marker in teammate.injected() for marker in ("<<<<", "====", ">>>>", "||||"))
+    assert "markers of a merge" in teammate.cli("doctor", status=1)
+    teammate.cli("doctor", "--fix")
+    assert (sorted(teammate.said()), "=======" in teammate.history) == (expected, False)
+
+
+def test_a_forgotten_turn_stays_forgotten_through_a_merge(shared):
+    work(shared, "HUSH about the merger").commit("Oops")
+    teammate = work(clone(shared, "teammate"), "Theirs").commit("Theirs")
+    teammate.cli("search", "merger")
+    shared.cli("forget", "--matching", "hush", "--yes")
+    shared.commit("Forget")
+    teammate.git("pull", "-q", "--no-edit", "--no-rebase")
+    assert sorted(teammate.said()) == whole("Design the refund flow", "Theirs")
+    assert "HUSH" not in teammate.injected() + teammate.cli("search", "merger")
+    teammate.cli("doctor", "--fix")
+    assert teammate.files_holding("HUSH") == []
