@@ -22,13 +22,13 @@ _FEW_FILES = 4
 _MOST_FILES = 20
 _MOST_COMMANDS = 4
 _MOST_COMMITS = 10
-_RECENT_COMMANDS = 150
+_RECENT_COMMANDS = 100
 _LONGEST_COMMAND = 120
 _EVERYDAY = """
     awk cat cd chmod command cp curl cut date diff do done du echo file find for gh git grep head if jq kill ln ls mkdir
     mv printf ps pwd rg rm rmdir sed sleep sort stat tail test touch tr tree true uniq wc which xargs
 """
-_OUTPUT_TRIMMING = r" 2>&1| \| (?:tail|head|grep)\b(?:\"[^\"]*\"|'[^']*'|[^;&\"'])*?(?= &&|;|$)"
+_OUTPUT_TRIMMING = r"^cd [/~]\S* &&| 2>&1| \| (?:tail|head|grep)\b(?:\"[^\"]*\"|'[^']*'|[^;&\"'])*?(?= &&|;|$)"
 
 
 def activity_lines(turns: list[Turn], repo: RepoState | None) -> Iterator[Line]:
@@ -54,7 +54,10 @@ def _ending(turn: Turn) -> Iterator[Line]:
 
 
 def _last_check(check: Entry, events: Events) -> str:
-    text = f"Last check: {code(_bare(check.text), _LONGEST_COMMAND)} {_OUTCOMES.get(check.status, 'ran')}"
+    command = _bare(check.text)
+    if len(command) > _LONGEST_COMMAND or "\n" in command:
+        command = "; ".join(filter(is_check, map(str.strip, re.split("&&|[;\n]", command)))) or command
+    text = f"Last check: {code(command, _LONGEST_COMMAND)} {_OUTCOMES.get(check.status, 'ran')}"
     if check.status == FAILED and check.detail.strip():
         text += f" ({one_line(check.detail, 200)})"
     elif count := re.search(r"\b\d+ (?:tests? )?pass\w*", check.detail):
@@ -71,12 +74,13 @@ def _bare(command: str) -> str:
 
 def _commands(events: Events, shown: str) -> Iterator[Line]:
     """The short commands that did something, most often run first. One that failed when last run is left out."""
-    runs = [(_bare(entry.text), entry, turn) for entry, turn in events if entry.kind == COMMAND][:_RECENT_COMMANDS]
+    recent = [event for event in events if event[0].kind == COMMAND][:_RECENT_COMMANDS]
+    runs = [(_bare(entry.text), entry, turn) for entry, turn in recent if "\n" not in entry.text]
     latest = {command: (entry, turn) for command, entry, turn in reversed(runs)}
     listed = [shown]
     for command, _ in Counter(command for command, _, _ in runs).most_common():
         entry, turn = latest[command]
-        is_short = len(command) <= _LONGEST_COMMAND and "\n" not in command
+        is_short = len(command) <= _LONGEST_COMMAND
         if is_short and entry.status != FAILED and not _only_looks(command) and command not in "\n".join(listed):
             yield Line(COMMANDS, code(command), 0.3 / len(listed), turn)
             listed.append(command)
@@ -86,7 +90,8 @@ def _commands(events: Events, shown: str) -> Iterator[Line]:
 
 def _only_looks(command: str) -> bool:
     return all(
-        program in _EVERYDAY.split() for program, *_ in _simple_commands(re.sub("\"[^\"]*\"|'[^']*'", "", command))
+        program in _EVERYDAY.split() or "git" in rest[:1]
+        for program, *rest in _simple_commands(re.sub("\"[^\"]*\"|'[^']*'", "", command))
     )
 
 
@@ -121,7 +126,7 @@ def _commits(events: Events) -> Iterator[Line]:
 
 
 def _git(repo: RepoState, listed: set[str]) -> Iterator[Line]:
-    pending = [f"uncommitted: {one_line(repo.diff_stat[-1], 80)}"] if repo.diff_stat else []
+    pending = [f"uncommitted work ({one_line(repo.diff_stat[-1], 80)})"] if repo.diff_stat else []
     if repo.untracked:
         pending.append(counted(len(repo.untracked), "untracked file"))
     if repo.unpushed:

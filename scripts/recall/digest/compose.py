@@ -40,12 +40,12 @@ def sourced_lines(turns: Sequence[Turn], repo: RepoState | None, settings: Setti
         return []
     sessions = by_session(turns)
     lead = leading(sessions, repo.branch if repo else "")
-    others = _session_lines([session for session in sessions if session is not lead])
+    others = _session_lines([session for session in sessions if session is not lead], lead[-1].agent)
     prose = Prose(turns, lead, settings.max_input_chars)
     worth, ranks = weigh(prose)
     open_items = OpenItems(prose, turns)
 
-    extracts = Extracts(prose, worth, superseded(prose, lead))
+    extracts = Extracts(prose, worth, superseded(prose, lead), settings.max_context_chars)
     sections.offer_goals(extracts, goals(lead))
     sections.offer_next_steps(extracts, open_items.sentences())
     sections.offer_wishes(extracts)
@@ -76,9 +76,9 @@ def headline(turns: Sequence[Turn], repo: RepoState | None) -> str:
     return title_of(found[0]) if found else session_title(lead)
 
 
-def _describe(turns: list[Turn]) -> str:
+def _describe(turns: list[Turn], with_agent: bool = True) -> str:
     last = turns[-1]
-    details = [last.time[:10], last.agent, last.branch and code(last.branch, 80)]
+    details = [last.time[:10], last.agent * with_agent, last.branch and code(last.branch, 80)]
     return one_line(f"{short_session(last.session)} ({', '.join(filter(None, details))})", 160)
 
 
@@ -95,9 +95,9 @@ def _planned_lines(open_items: OpenItems, sessions: list[list[Turn]], lead: list
                 yield Line(NEXT, text + whence(turn), URGENT / 4, turn.id, AFTER_PROSE)
 
 
-def _session_lines(sessions: list[list[Turn]]) -> dict[str, Line]:
+def _session_lines(sessions: list[list[Turn]], agent: str) -> dict[str, Line]:
     lines = {}
     for place, turns in enumerate([turns for turns in sessions if substance(turns) != GREETING][:_MOST_SESSIONS]):
-        text = f"{_describe(turns)}: {session_title(turns)}"
+        text = f"{_describe(turns, turns[-1].agent != agent)}: {session_title(turns)}"
         lines[turns[0].session] = Line(SESSIONS, text, 3 / (3 + place), turns[0].id, (place,))
     return lines

@@ -2,27 +2,25 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterable, Iterator
 from functools import cache
 
 import textrank
 from recall.digest import cue_words
 
-_FIRST_UNSPACED = "\u3040"
+FIRST_UNSPACED = "\u3040"  # kana and Han come after it
 
 
 def cues_in(sentence: str, words: list[str]) -> int:
     """The sum of the cues in `sentence`, whose words are `words`."""
-    by_first_word = _spaced_phrases()
-    joined = f" ^{' '.join(words)} "
-    padded = joined.replace("^", "")
+    phrases = _spaced_phrases()
+    joined = f" ^ {' '.join(words)} "
     found = 0
-    for word in by_first_word.keys() & ["^" + words[0] if words else "", *words]:
-        for phrase, cue in by_first_word[word]:
-            if phrase in (joined if word[0] == "^" else padded):
+    for word in phrases.keys() & words:
+        for phrase, cue in phrases[word]:
+            if phrase in joined:
                 found |= cue
-    if not joined.isascii() and max(joined) >= _FIRST_UNSPACED:
+    if not joined.isascii() and max(joined) >= FIRST_UNSPACED:
         anchored = "^" + sentence
         for phrase, cue in _unspaced_phrases():
             if phrase in anchored:
@@ -32,11 +30,13 @@ def cues_in(sentence: str, words: list[str]) -> int:
 
 def terms_after(cue: int, sentence: str) -> list[str]:
     """The terms that follow one of the cue's phrases, up to the next stop word or the end of the clause."""
-    for clause in re.split("[,;:—(]", sentence):
-        padded = f" {' '.join(textrank.words(clause))} "
+    for mark in ";:—(":
+        sentence = sentence.replace(mark, ",")
+    for clause in sentence.split(","):
+        joined = f" ^ {' '.join(textrank.words(clause))} "
         for phrase in _phrases_of(cue):
             terms: list[str] = []
-            for word in padded.partition(phrase)[2].split():
+            for word in joined.partition(phrase)[2].split():
                 term = textrank.terms_among([word])
                 if terms and not term:
                     break
@@ -63,16 +63,17 @@ def _chores() -> frozenset[str]:
 
 
 @cache
-def _phrases_of(wanted: int) -> list[str]:
-    return [f" {phrase} " for phrase, cue in _phrases(cue_words.SPACED) if cue == wanted]
+def _phrases_of(cue: int) -> list[str]:
+    return [_padded(phrase) for table in cue_words.SPACED for phrase in table.get(cue, "").split(",") if phrase]
 
 
 @cache
 def _spaced_phrases() -> dict[str, list[tuple[str, int]]]:
-    by_first_word: dict[str, list[tuple[str, int]]] = {}
+    """Each phrase under its longest word, which is likely its rarest, so that few have to be looked for."""
+    phrases: dict[str, list[tuple[str, int]]] = {}
     for phrase, cue in _phrases(cue_words.SPACED):
-        by_first_word.setdefault(phrase.partition(" ")[0], []).append((f" {phrase} ", cue))
-    return by_first_word
+        phrases.setdefault(max(phrase.lstrip("^").split(), key=len), []).append((_padded(phrase), cue))
+    return phrases
 
 
 @cache
@@ -80,7 +81,11 @@ def _unspaced_phrases() -> list[tuple[str, int]]:
     return list(_phrases(cue_words.UNSPACED))
 
 
+def _padded(phrase: str) -> str:
+    return f" {phrase.strip().replace('^', '^ ')} "
+
+
 def _phrases(tables: Iterable[dict[int, str]]) -> Iterator[tuple[str, int]]:
-    return (
-        (phrase.strip(), cue) for table in tables for cue, phrases in table.items() for phrase in phrases.split(",")
-    )
+    for table in tables:
+        for cue, phrases in table.items():
+            yield from ((phrase.strip(), cue) for phrase in phrases.split(","))

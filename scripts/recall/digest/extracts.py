@@ -7,10 +7,14 @@ from recall.digest.cues import topic_terms
 from recall.digest.layout import FINDINGS, GOAL, LEFT_OFF, NEXT, Line
 from recall.digest.messages import PLANNED, USER, Message
 from recall.digest.prose import Prose
-from recall.digest.sentences import COLONS, Sentence
+from recall.digest.sentences import Sentence
+from recall.digest.text import COLONS
 from recall.ids import short_session
 from recall.turn import Turn
 
+# Several times as many sentences as can fit compete for the room. Making lines of all would only cost time.
+_ROOM_PER_CONTENDER = 25
+_FEWEST_CONTENDERS = 200
 _USER_PREFIXES = {FINDINGS: "User: ", LEFT_OFF: "- User: ", NEXT: "- User: "}
 
 
@@ -28,7 +32,9 @@ def telling_label(sentence: Sentence) -> Sentence | None:
 class Extracts:
     """A sentence is offered in one section only, the first that takes it, though it may introduce others elsewhere."""
 
-    def __init__(self, prose: Prose, worth: list[float], replaced: set[int]) -> None:
+    def __init__(self, prose: Prose, worth: list[float], replaced: set[int], room: int) -> None:
+        contenders = sorted(worth, reverse=True)[: room // _ROOM_PER_CONTENDER + _FEWEST_CONTENDERS]
+        self._least = max(min(contenders, default=0), 1e-9)
         self.prose = prose
         self.worth = worth
         self.lines: dict[tuple[str, Sentence], Line] = {}
@@ -38,8 +44,10 @@ class Extracts:
         return sentence not in self._taken
 
     def free(self, message: Message) -> list[Sentence]:
-        """The sentences that are worth something, and neither taken nor replaced by a later statement."""
-        return [each for each in message.sentences if self.worth[each.number] and each not in self._taken]
+        """The sentences that are worth enough to have a chance, and neither taken nor replaced by a later statement."""
+        return [
+            each for each in message.sentences if self.worth[each.number] >= self._least and each not in self._taken
+        ]
 
     def order(self, sentence: Sentence) -> tuple[int, ...]:
         """Newest turn first, other sessions last; within a turn, a plan comes after what was made of it."""

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 
-from recall.digest.sentences import COLONS
+from recall.digest.cues import FIRST_UNSPACED
+from recall.digest.text import COLONS
 
 # The sections, most useful first: a client with less room loses the end.
 TITLE = ""
@@ -89,7 +90,7 @@ def write(lines: Iterable[Line]) -> list[tuple[str, str]]:
             and line not in children
             and not (following and _adjoins(line, following))
         ):
-            text = text[:-1] + ("。" if text[-2:-1] >= "\u3040" else ".")  # what it led into was left out
+            text = text[:-1] + ("。" if text[-2:-1] >= FIRST_UNSPACED else ".")  # what it led into was left out
         if line.section != previous.section:
             rows += [("", ""), (f"## {line.section}", "")]
         elif line.group is not previous.group:

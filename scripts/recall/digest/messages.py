@@ -25,7 +25,7 @@ class Message(Record):
 def read_messages(turns: Sequence[Turn], first_session: str, most_chars: int) -> list[Message]:
     """The newest `most_chars` characters of prose, oldest first. One session has the first claim on them."""
     read: dict[int, list[Message]] = {}
-    for place in sorted(reversed(range(len(turns))), key=lambda place: turns[place].session != first_session):
+    for place in sorted(range(len(turns)), key=lambda place: (turns[place].session != first_session, -place)):
         turn = turns[place]
         last_reply = next((entry for entry in reversed(turn.entries) if entry.kind == REPLY), None)
         for entry in reversed(turn.entries):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from recall.digest.cue_words import ASSENT, DEFERRED, DONE, NOTHING_OPEN, OFFER, OPEN, REFUSAL
+from recall.digest.cue_words import ASSENT, DEFERRED, DONE, NOTHING_OPEN, OFFER, OPEN, PLEASANTRY, REFUSAL
 from recall.digest.cues import cue_terms, topic_terms
 from recall.digest.messages import REPORT, USER, Message
 from recall.digest.prose import Prose
@@ -16,6 +16,7 @@ from textrank import terms
 _SAME_ITEM = 0.5  # the share of an item's terms by which a later sentence is taken to be about it
 _MOST_ITEMS = 40  # the newest; this bounds the time
 _LIFE = 3  # turns of work in its own session that a listed step or a task outlives without a mention
+_LIFE_IN_SESSIONS = 4
 
 
 class OpenItems:
@@ -40,7 +41,7 @@ class OpenItems:
     def tasks(self, session: list[Turn]) -> Iterator[tuple[Entry, Turn]]:
         """The unfinished tasks of a session's task list, each with the turn that last touched it."""
         tasks = _replay(session)
-        if any(self._work_since(turn) <= _LIFE for _, turn in tasks):
+        if not all(self._is_too_old(turn, _LIFE) for _, turn in tasks):
             for task, turn in tasks:
                 if task.status in (PENDING, IN_PROGRESS) and task.text and not self._settled(terms(task.text), turn):
                     yield task, turn
@@ -57,19 +58,25 @@ class OpenItems:
                 each for each in report.sentences if _cues(each) & OFFER or (each.is_question and each.block is closing)
             ]
             if asked and (not reply or any(sentence.is_question for sentence in reply.sentences)):
-                return [sentence for sentence in asked if not sentence.is_label]
+                return [sentence for sentence in asked if not sentence.is_label and not sentence.cues & PLEASANTRY]
         return []
 
     def _is_still_open(self, sentence: Sentence, message: Message) -> bool:
         if message.voice != USER:
             is_deferred = _cues(sentence) & DEFERRED
             is_passing_remark = sentence.cues & OPEN and not is_deferred
-            if self._work_since(message.turn) > (0 if is_passing_remark else _LIFE):
-                return False
             reply = self._replies.get(id(message))
+            if is_passing_remark and reply and not did_work(message.turn):
+                return False  # "we still need X" in an explanation is rarely about work
+            if self._is_too_old(message.turn, 0 if is_passing_remark else _LIFE):
+                return False
             if reply and _is_verdict(reply, REFUSAL if is_deferred else REFUSAL | ASSENT):
                 return False
         return not self._settled(sentence.terms, message.turn)
+
+    def _is_too_old(self, turn: Turn, life: int) -> bool:
+        sessions = {later.session for later in self._work if self._prose.follows(later, turn)} - {turn.session}
+        return self._work_since(turn) > life or len(sessions) > _LIFE_IN_SESSIONS
 
     def _work_since(self, turn: Turn) -> int:
         return sum(later.session == turn.session and self._prose.follows(later, turn) for later in self._work)

@@ -9,12 +9,13 @@ from recall.digest.cues import topic_terms
 from recall.digest.messages import PLANNED, Message, read_entry
 from recall.digest.sentences import Sentence
 from recall.digest.sessions import did_work
-from recall.turn import PROMPT, PROSE_KINDS, Turn
+from recall.turn import FILE, PLAN, PROMPT, PROSE_KINDS, Turn
 from textrank import terms
 from textrank.blocks import HEADING
 
 _READ = 4000  # characters of an entry that tell its topic
 _FEWEST_GOAL_TERMS = 3
+_DISCUSSION = 3  # turns on one topic that make it a goal though nothing was built
 _NEW_TOPIC = 0.4  # the share of a prompt's terms that the turn before it did not use
 
 
@@ -46,19 +47,32 @@ def goals(turns: list[Turn]) -> list[Message]:
     first = next(filter(has_topic, openings(turns)), None)
     if first is None:
         return []
-    current, order = first, None
+    current = _current(turns, first)
+    return [first] if current is first else [current, first]
+
+
+def _current(turns: list[Turn], first: Message) -> Message:
+    """Going back from the end, the first change of topic that was more than a question on the side or a chore."""
+    episode: list[Turn] = []
+    order = None  # the earliest request of the episode that set work going
     for turn, before in zip(turns[::-1], turns[-2::-1]):
         if turn is first.turn:
             break
+        episode.append(turn)
         prompt = next(filter(_is_request, openings([turn])), None)
-        if prompt and (prompt.voice == PLANNED or _changes_topic(prompt, before)):
-            current = prompt
-            break
-        if prompt and did_work(turn):
+        if prompt and _builds(turn):
             order = prompt
-    if order and not did_work(current.turn):
-        current = order  # a question raised the topic, and this request set the work going
-    return [first] if current is first else [current, first]
+        if prompt and (prompt.voice == PLANNED or _changes_topic(prompt, before)):
+            is_question = any(sentence.is_question for sentence in prompt.sentences)
+            is_new_order = turn is turns[-1] and not is_question and not did_work(turn)
+            if order or is_new_order or len(episode) >= _DISCUSSION or any(map(_builds, episode)):
+                return order or prompt
+            episode = []
+    return first
+
+
+def _builds(turn: Turn) -> bool:
+    return any(entry.kind in (FILE, PLAN) for entry in turn.entries)
 
 
 def _topic(message: Message) -> set[str]:

@@ -11,6 +11,7 @@ from recall.digest.requests import gist, has_topic
 from recall.digest.sentences import Sentence
 from recall.digest.sessions import did_work
 from recall.turn import ANSWER, PROMPT, REJECTION, REPLY
+from textrank.blocks import PARAGRAPH
 
 _FAVOUR = 1.5  # for the rest of the goal, and for wishes
 _GOAL_LENGTH = 400  # characters of a request shown as the goal; the rest stays with its turn
@@ -19,6 +20,8 @@ _CHORE_LENGTH = 40
 _FEWEST_TERMS = 3
 _FEWEST_TERMS_ALONE = 6
 _NO_OUTCOME = 0.3  # what is left of the rank of a sentence that reports no result
+_OPENING = 40  # characters of a paragraph, so that "Done." may come first
+_PLAN_OPENING = 5  # sentences
 _PER_OTHER_SESSION = 3
 _TIED_TO_ITS_PLACE = cue.BACK_REFERENCE | cue.ASSENT | cue.REFUSAL | cue.PLEASANTRY | cue.ALL_CLEAR | cue.OPEN
 
@@ -29,7 +32,9 @@ def offer_goals(extracts: Extracts, goals: list[Message]) -> None:
     standing = [goal for goal in found if extracts.is_free(gist(goal))]
     for goal, prefix in zip(standing, ["- Now: ", "- Started with: "] if len(standing) > 1 else ["- "]):
         head = extracts.take(GOAL, gist(goal))
-        rest = [sentence for sentence in extracts.free(goal) if sentence.is_prose]
+        rest = [
+            sentence for sentence in extracts.free(goal) if sentence.is_prose and not sentence.cues & cue.PLEASANTRY
+        ]
         if goal.voice == PLANNED:
             rest = [each for each in rest if each.number > gist(goal).number and not each.is_label][:2]
         room = _GOAL_LENGTH - len(head.text)
@@ -49,10 +54,12 @@ def offer_next_steps(extracts: Extracts, still_open: list[Sentence]) -> None:
         line = extracts.take(NEXT, sentence)
         line.worth = URGENT
         if extracts.prose.age(message) is None:
-            line.text += whence(message.turn)
             line.worth /= 2
+            marked = line.parent or line
+            if not marked.text.endswith(whence(message.turn) + ":"):
+                marked.text = marked.text.rstrip(":") + whence(message.turn) + ":" * (marked is not line)
         elif sentence.is_asking and not line.parent and not line.needs:
-            line.prefix = "- Awaiting an answer: "
+            line.prefix = "- Awaiting an answer: " if sentence.is_question else "- Offered: "
 
 
 def offer_wishes(extracts: Extracts) -> None:
@@ -105,10 +112,10 @@ def offer_summary(extracts: Extracts, ranks: list[float], count: int) -> None:
     scores = [0.0] * len(ranks)
     for message in extracts.prose.messages:
         if message.voice in (REPORT, PLANNED) and extracts.prose.age(message) is not None:
-            results = cue.CAUSE | cue.DONE if did_work(message.turn) else cue.CAUSE
             for sentence in filter(_stands_alone, extracts.free(message)):
-                is_outcome = sentence.opens_block and (sentence.cues & results or message.voice == PLANNED)
-                scores[sentence.number] = ranks[sentence.number] * (1 if is_outcome else _NO_OUTCOME)
+                scores[sentence.number] = ranks[sentence.number] * (
+                    1 if _is_outcome(sentence, message) else _NO_OUTCOME
+                )
     for number in textrank.select(extracts.prose.vectors, scores, count):
         line = extracts.take(SUMMARY, extracts.prose.sentences[number])
         line.order, line.run = (number,), None
@@ -119,7 +126,8 @@ def offer_outcomes(extracts: Extracts, session_lines: dict[str, Line]) -> None:
     reports: dict[str, list[Sentence]] = {}
     for message in extracts.prose.messages:
         if message.voice == REPORT and message.turn.session in session_lines:
-            reports.setdefault(message.turn.session, []).extend(filter(_stands_alone, extracts.free(message)))
+            outcomes = [each for each in extracts.free(message) if _stands_alone(each) and _is_outcome(each, message)]
+            reports.setdefault(message.turn.session, []).extend(outcomes)
     for session, sentences in reports.items():
         parent = session_lines[session]
         for sentence in sorted(sentences, key=lambda each: -extracts.worth[each.number])[:_PER_OTHER_SESSION]:
@@ -127,9 +135,20 @@ def offer_outcomes(extracts: Extracts, session_lines: dict[str, Line]) -> None:
             line.parent, line.order = parent, (*parent.order, sentence.number)
 
 
+def _is_outcome(sentence: Sentence, message: Message) -> bool:
+    """Whether it opens a paragraph with a result, a decision or a diagnosis, or says what a plan is for."""
+    opening = sentence.block.text[:_OPENING].replace("**", "")
+    if sentence.block.kind != PARAGRAPH or sentence.text[:10] not in opening:
+        return False
+    if message.voice == PLANNED:
+        return sentence in message.sentences[:_PLAN_OPENING]
+    return bool(sentence.cues & (cue.CAUSE | cue.CHOICE) or (sentence.cues & cue.DONE and did_work(message.turn)))
+
+
 def _stands_alone(sentence: Sentence) -> bool:
     is_tied = sentence.leans_on or sentence.is_label or sentence.is_asking or sentence.cues & _TIED_TO_ITS_PLACE
-    return len(sentence.terms) >= _FEWEST_TERMS_ALONE and not is_tied and not telling_label(sentence)
+    is_whole = len(sentence.terms) >= _FEWEST_TERMS_ALONE and sentence.text.endswith((".", "!", "。", "！"))
+    return is_whole and not is_tied and not telling_label(sentence)
 
 
 def offer_findings(extracts: Extracts) -> list[Line]:

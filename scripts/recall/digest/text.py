@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+COLONS = (":", "：")
+
 
 def one_line(text: str, limit: int) -> str:
     """`text` on a single line of at most `limit` characters, cut between words where it must be cut."""

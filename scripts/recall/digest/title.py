@@ -6,8 +6,7 @@ from collections.abc import Sequence
 
 from recall.digest.messages import Message
 from recall.digest.requests import gist, has_topic, openings
-from recall.digest.sentences import COLONS
-from recall.digest.text import one_line
+from recall.digest.text import COLONS, one_line
 from recall.turn import COMMIT, PROMPT, REPLY, Turn
 
 _LONGEST_TITLE = 80

@@ -16,7 +16,7 @@ from textrank.blocks import ROW
 
 _VOICES = {USER: 1.1, REPORT: 1.0, PLANNED: 0.7, PROGRESS: 0.35}
 _WORK_REPORT = 1.8  # of a turn that changed something
-_OTHER_SESSION = 0.15
+_OTHER_SESSION = 0.3
 _AGE_DECAY = 0.3  # these two are exponents: the start of a long session or message still counts
 _PLACE_DECAY = 0.4
 _CUE = 1.3
