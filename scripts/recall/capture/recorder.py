@@ -56,7 +56,9 @@ class Recorder:
 
     def extend(self, piece: RawTurn) -> None:
         """Put a piece's entries after those that its turn has so far."""
-        if not self._exclusions.covers(piece.turn):
+        if self._exclusions.covers(piece.turn):
+            self._withheld.append(piece.turn.id)  # by id, since its later pieces come with later times
+        else:
             fresh = [self._sanitize(entry, piece) for entry in piece.turn.entries]
             self._continue(piece.turn, self._last_block(piece.turn.id), fresh, "")
 

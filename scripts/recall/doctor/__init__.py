@@ -15,6 +15,8 @@ CHECKS = (
     "store",
     "history",
     "capture",
+    "agents",
+    "mcp",
     "errors",
 )
 

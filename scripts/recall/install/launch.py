@@ -11,12 +11,12 @@ import os
 import sys
 
 
-def find_copy() -> "tuple[str, str]":
+def find_copy(home: str) -> "tuple[str, str]":
     """The folder that holds the package, and the interpreter that it was installed for, if any."""
     import json
 
     try:
-        with open(os.path.join(os.path.dirname(__file__), "copies.json"), "rb") as stream:
+        with open(os.path.join(home, "copies.json"), "rb") as stream:
             copies = [(str(folder), str(python)) for folder, python in json.load(stream)]
     except (OSError, ValueError, TypeError):
         copies = []
@@ -49,7 +49,7 @@ def version_of(name: str) -> "list[int]":
 def launch() -> int:
     sys.path[:] = filter(None, sys.path)
     is_hook = sys.argv[1:] == ["hook"]
-    folder, python = find_copy()
+    folder, python = find_copy(os.path.dirname(__file__))
     if not folder:
         if not is_hook:
             sys.exit("Recall has been moved or removed. Run `recall install` from where it is now.")

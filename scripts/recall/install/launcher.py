@@ -49,6 +49,12 @@ def point_here() -> None:
             files.replace(path(name), content)
 
 
+def leads_somewhere() -> bool:
+    from recall.install.launch import find_copy
+
+    return os.path.isfile(path()) and bool(find_copy(os.path.dirname(path()))[0])
+
+
 def _copies() -> list[list[str]]:
     try:
         return [[str(folder), str(python)] for folder, python in json.loads(files.read(path(_COPIES)))]

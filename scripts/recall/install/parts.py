@@ -7,6 +7,7 @@ import re
 from collections.abc import Sequence
 from typing import Any, Union
 
+from recall import jsonc
 from recall.install import json_text, launcher
 from recall.install.draft import Draft
 from recall.record import Record
@@ -173,8 +174,10 @@ def _is_ours_alone(value: Any) -> bool:
 def _prune(text: str, keys: Sequence[str]) -> str:
     for depth in range(len(keys), 0, -1):
         container, inner = _find(text, keys[: depth - 1]), _find(text, keys[:depth])
-        if container and inner and not text[inner.value_start + 1 : inner.end - 1].strip():
-            text = json_text.remove(text, container, inner)
+        if container and inner and not inner.value:
+            written = text[inner.start : inner.end]
+            if jsonc.to_strict(written) == written:  # or it holds a comment
+                text = json_text.remove(text, container, inner)
     return text
 
 

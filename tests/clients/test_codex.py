@@ -1,0 +1,100 @@
+"""The plugin, and what `install --codex` generates, run by the real Codex."""
+
+import json
+
+import pytest
+
+from tests.support import shop
+from tests.support.model import Reply, call, say
+
+pytestmark = pytest.mark.client
+
+WAYS = ["plugin", "hooks", "both"]
+
+
+def connect(repo, codex, plugin, way):
+    if way != "hooks":
+        codex.install(plugin)
+    if way != "plugin":
+        repo.cli("install", "--codex")
+    codex.approve_hooks()
+
+
+def patch(name):
+    return Reply(tool="apply_patch", arguments=f"*** Begin Patch\n*** Add File: {name}\n+TOTAL = 0\n*** End Patch\n")
+
+
+def complaints(done):
+    lines = [line for line in done.stderr.splitlines() if "bubblewrap" not in line]  # that one is about the machine
+    return [line for line in lines if "warning:" in line or "Failed" in line or "ERROR" in line]
+
+
+@pytest.mark.parametrize("way", WAYS)
+def test_the_second_session_is_given_the_work_of_the_first_once(repo, codex, model, plugin, way):
+    connect(repo, codex, plugin, way)
+    model.will(patch("cart.py"), call("exec_command", cmd=shop.COMMAND), say(shop.REPORT))
+    first = codex.run(shop.PROMPT)
+    subfolder = repo.project / "docs"
+    subfolder.mkdir()
+
+    second = codex.run("Where were we?", cwd=subfolder)
+    shop.assert_remembers_the_work(model.requests[-1])
+    codex.command("exec", "resume", "--last", "Go on.", cwd=subfolder)
+
+    shop.assert_remembers_the_work(model.requests[-1])
+    assert complaints(first) + complaints(second) == []
+    assert {hook["trustStatus"] for hook in codex.hooks()} == {"trusted"}  # a new file in the plugin would revoke it
+    repo.cli("import")
+    assert [shop.kinds(turn) for turn in repo.turns()] == [shop.ENTRY_KINDS, ["prompt", "reply"], ["prompt", "reply"]]
+    assert {turn.agent for turn in repo.turns()} == {"codex"}
+    assert repo.files_holding(shop.SECRET) == []
+
+
+@pytest.mark.parametrize("way", WAYS)
+def test_the_model_can_search_and_is_reminded_of_notes(repo, codex, model, plugin, way):
+    connect(repo, codex, plugin, way)
+    repo.stop(repo.session().turn(shop.GOAL, shop.REPORT))
+    repo.cli("remember", "--path", "ledger.py", "Amounts in the ledger are integers, never floats.")
+    repo.cli("remember", "Refund webhooks from Stripe must be acknowledged before they are processed.")
+    model.will(call("mcp__recall.search", query="discount"), patch("ledger.py"))
+
+    codex.run("Why do the Stripe refund webhooks time out before they are acknowledged?")
+
+    sent = [request.body["input"] for request in model.requests]
+    assert "must be acknowledged" in json.dumps(sent[0][-2:])
+    assert "cart" in json.dumps(sent[1][-1])
+    assert json.dumps(sent[2][len(sent[1]) :]).count("never floats") == 1
+
+
+def test_a_digest_of_50_kb_of_chinese_arrives_uncut_by_codex(repo, codex, model, plugin):
+    connect(repo, codex, plugin, "hooks")
+    repo.configure(auto_save_context="off")
+    repo.store.mkdir()
+    (repo.store / "context.md").write_text("".join(f"第{n}步：给购物车加上折扣\n" for n in range(1500)), "utf-8")
+
+    codex.run("Where were we?")
+
+    (memory,) = shop.memories(model.requests[0])
+    steps = [line for line in memory.split("\n") if "折扣" in line]
+    assert len(steps) > 200
+    assert steps == [f"第{n}步：给购物车加上折扣" for n in range(len(steps))]
+
+
+@pytest.mark.parametrize("way", ["plugin", "hooks"])
+def test_doctor_tells_of_the_approval_until_it_is_given(repo, codex, plugin, way):
+    codex.install(plugin) if way == "plugin" else repo.cli("install", "--codex")
+    assert "Hooks need review" in repo.cli("doctor", status=1)
+
+    codex.approve_hooks()
+
+    assert "Hooks need review" not in repo.cli("doctor")
+
+
+def test_a_teammate_without_recall_is_not_troubled(repo, codex, model, plugin):
+    connect(repo, codex, plugin, "hooks")
+    codex.env["RECALL_HOME"] = str(repo.home / "nothing here")
+
+    done = codex.run("Add a footer.")
+
+    assert (done.stdout.strip(), complaints(done)) == ("OK.", [])
+    assert not repo.store.exists()
