@@ -26,7 +26,7 @@ def define(base):
 @pytest.mark.parametrize(
     "use",
     [
-        lambda point: (point(1), point(1, 5), point(1, 5, 6), point(1, z=6), point(z=6, x=1)),
+        lambda point: (point(1), point(1, 5), point(1, 5, 6), point(1, z=6), point(z=6, x=1), point._make([4, 5, 6])),
         lambda point: (point(1).y, point(1).total, point._fields, point._field_defaults, hash(point(1))),
         lambda point: (point(1)._replace(z=9), point(1)._asdict(), repr(point(1)), copy.deepcopy(point(1, 5))),
     ],

@@ -37,6 +37,10 @@ else:
                 values += cls._tail[-missing:]
             return tuple.__new__(cls, values)
 
+        @classmethod
+        def _make(cls, values):
+            return cls(*values)
+
         def _replace(self, **changes):
             record = tuple.__new__(type(self), map(changes.pop, self._fields, self))
             if changes:
