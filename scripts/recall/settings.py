@@ -30,10 +30,11 @@ class Settings(Record):
     redact_patterns: tuple[str, ...] = ()
     recall_notes: str = "on"
     learn_command: str = ""
+    sentence_model: str = ""
 
 
 # A project's file arrives with a clone, so it may not name anything to run or to open.
-USER_ONLY = frozenset({"learn_command", "redact_patterns"})
+USER_ONLY = frozenset({"learn_command", "redact_patterns", "sentence_model"})
 
 _DEFAULTS = Settings()._asdict()
 _CHOICES = {

@@ -32,6 +32,7 @@ COMMANDS = {
         "search": "Find what was said, in any session or note",
         "read": "Show a turn with those around it, a whole session, or a note",
         "projects": "List the projects on this machine, with their sessions by month",
+        "embed": "Search by meaning too, with a sentence model on this machine",
     },
     "Keep": {},
     "Run": {

@@ -15,6 +15,7 @@ CHECKS = (
     "store",
     "history",
     "capture",
+    "search",
     "agents",
     "mcp",
     "errors",

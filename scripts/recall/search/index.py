@@ -13,12 +13,13 @@ FILE_NAME = "index.sqlite"
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable
+    from collections.abc import Callable, Iterable
     from typing import Protocol, TypeVar
 
     from recall.search.documents import Passage, SessionSummary
     from recall.search.query import Filters, Query
     from recall.search.sqlite_index import SqliteIndex
+    from recall.search.vectors import Embedded
 
     Report = Callable[[int, int], None]  # how many are done, of how many
     Result = TypeVar("Result")
@@ -42,8 +43,11 @@ if TYPE_CHECKING:
 
         def passage(self, number: int, position: int) -> Passage: ...
 
-        def reason(self, number: int, file: str) -> Passage:
-            """How the session's last turn to change `file` began; with no file, how the session did."""
+        def turn_passages(self, number: int, file: str) -> list[Passage]:
+            """Those of the session's last turn to change `file`; with no file, of its first turn."""
+
+        def embedded(self, filters: Filters, model: str) -> Iterable[Embedded]:
+            """The sessions that have vectors from the model with this fingerprint."""
 
         def turns_by_day(self) -> dict[str, int]: ...
 

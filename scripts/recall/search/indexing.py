@@ -115,7 +115,7 @@ def _replace(database: Connection, number: int | None, turns: list[Turn], checks
     database.executemany("INSERT INTO passages VALUES (?, ?, ?, ?, ?, ?)", rows)
     database.execute("UPDATE state SET sessions = sessions + 1, size = size + ?", (len(body),))
     if embedded:
-        vectors.save(database, number, passages, embedded)
+        vectors.save(database, number, embedded)
 
 
 def _delete(database: Connection, number: int) -> None:

@@ -9,6 +9,7 @@ from recall.search.documents import Passage, SessionSummary, body_of, changed_fi
 from recall.search.index import Totals
 from recall.search.query import Filters, Query, is_file, needle
 from recall.search.ranking import rank
+from recall.search.vectors import Embedded
 from recall.store.project import Project
 
 
@@ -31,8 +32,7 @@ class MemoryIndex:
             if all(self._holds(number, phrase) for phrase in query.phrases)
             and any(self._holds(number, term) for term in query.weights)
         ]
-        frequencies = {term: self.frequency(term) for term in query.weights}
-        matches = dict(zip(numbers, rank(query, list(map(self.body, numbers)), frequencies, self.totals())))
+        matches = dict(zip(numbers, rank(query, list(map(self.body, numbers)), self.totals())))
         return sorted(numbers, key=lambda number: -matches[number].score)[:count]
 
     def newest(self, filters: Filters, limit: int, offset: int) -> list[int]:
@@ -51,12 +51,15 @@ class MemoryIndex:
     def passage(self, number: int, position: int) -> Passage:
         return passages_of(self._sessions[number])[position]
 
-    def reason(self, number: int, file: str) -> Passage:
+    def turn_passages(self, number: int, file: str) -> list[Passage]:
         turns = self._sessions[number]
-        if file:
-            last = next(turn for path, turn in changed_files(turns).items() if is_file(path, file))
-            turns = [turn for turn in turns if turn.id == last]
-        return next(iter(passages_of(turns)), Passage("", "", "", ""))
+        wanted = next(
+            (turn for path, turn in changed_files(turns).items() if file and is_file(path, file)), turns[0].id
+        )
+        return passages_of(turn for turn in turns if turn.id == wanted)
+
+    def embedded(self, filters: Filters, model: str) -> list[Embedded]:
+        return []
 
     def turns_by_day(self) -> dict[str, int]:
         return dict(sorted(Counter(turn.time[:10] for turns in self._sessions for turn in turns).items()))

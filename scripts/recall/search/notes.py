@@ -8,20 +8,25 @@ from __future__ import annotations
 
 from recall import files
 from recall.errors import RecallError
+from recall.ids import stable_id
 from recall.notes import caches
 from recall.notes.listing import notes_stamp
 from recall.record import Record
 from recall.search.documents import USER, Passage, body_of, cut
-from recall.search.query import Filters, is_file
-from recall.store import known
+from recall.search.query import NO_FILTERS, Filters, is_file
+from recall.store.known import known_roots
 from recall.store.project import CACHE, Project, open_project
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Sequence
+
     from recall.notes.note import Note
+    from sentence_encoder import Encoder
 
 
 _CACHE = "notes-search.json"
+_VECTORS = "notes-vectors.json"
 
 
 class SearchableNote(Record):
@@ -46,20 +51,47 @@ def searchable_notes(project: Project, filters: Filters) -> list[SearchableNote]
         from recall.notes.folder import load_notes
 
         notes = list(map(_searchable, load_notes(project)))
-        if project.exists:
-            caches.save(project, _CACHE, [stamp, *notes])
+        _keep(project, _CACHE, [stamp, *notes])
     return [
         note for note in notes if note.time >= filters.since and (not filters.file or _concerns(note, filters.file))
     ]
 
 
+def note_vectors(
+    project: Project, notes: Sequence[SearchableNote], encoder: Encoder, most_new: int | None = None
+) -> dict[str, bytes]:
+    """By the notes' ids. Notes are short and few, so those that lack vectors are given them here."""
+    from recall.search.meaning import embed
+
+    def key(note: SearchableNote) -> str:
+        return stable_id(encoder.fingerprint, *note.passages)
+
+    cached = caches.load(project, _VECTORS)
+    known: dict[str, str] = cached if isinstance(cached, dict) else {}
+    if new := [note for note in notes if key(note) not in known][:most_new]:
+        current = set(map(key, searchable_notes(project, NO_FILTERS)))
+        known = {name: data for name, data in known.items() if name in current}
+        known.update((key(note), b"".join(embed(encoder, note.passages)).hex()) for note in new)
+        _keep(project, _VECTORS, known)
+    return {note.id: bytes.fromhex(known[key(note)]) for note in notes if key(note) in known}
+
+
 def drop_cached_notes(project: Project) -> None:
-    files.remove(project.path(CACHE, _CACHE))
-    for root in known.known_roots():
+    projects = [project]
+    for root in known_roots():
         try:
-            files.remove(open_project(root).path(CACHE, _CACHE))
+            projects.append(open_project(root))
         except (OSError, RecallError):
             continue
+    for each in projects:
+        for name in (_CACHE, _VECTORS):
+            files.remove(each.path(CACHE, name))
+
+
+def _keep(project: Project, name: str, value: object) -> None:
+    """A search makes no store."""
+    if project.exists:
+        caches.save(project, name, value)
 
 
 def _searchable(note: Note) -> SearchableNote:

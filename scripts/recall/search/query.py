@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Collection
+from collections.abc import Callable
 
 from recall.record import Record
 from recall.search.documents import DATE_MARK
@@ -35,6 +35,7 @@ class Query(Record):
     weights: dict[str, float]  # every term that is looked for
     phrases: tuple[str, ...]  # runs of terms that must be there
     runs: tuple[str, ...]  # runs of terms that count for more where they stand together as in the query
+    frequencies: dict[str, int]  # how many sessions hold each term, once they are `counted`
 
 
 def parse(text: str) -> Query:
@@ -51,16 +52,19 @@ def parse(text: str) -> Query:
         weights.update(dict.fromkeys(own, 1.0))
     weights.update(dict.fromkeys(_dates(text.lower()), 1.0))
     weights = dict(list(weights.items())[:_MOST_TERMS])
-    return Query(text, weights, phrases, _runs(analyse(text)[0].split(), weights))
+    return Query(text, weights, phrases, _runs(analyse(text)[0].split(), weights), {})
 
 
-def with_prefixes(query: Query, unknown: Collection[str]) -> Query:
-    """A term that occurs nowhere may be the start of one that does: "authen", or the start of a hash."""
-    weights = {
-        f"{term}*" if term in unknown and len(term) >= _SHORTEST_PREFIX and term[0] != DATE_MARK else term: weight
-        for term, weight in query.weights.items()
-    }
-    return query._replace(weights=weights)
+def counted(query: Query, frequency: Callable[[str], int]) -> Query:
+    """With its frequencies. A term that occurs nowhere may be the start of one that does: "authen", or half a hash."""
+    weights, frequencies = {}, {}
+    for term, weight in query.weights.items():
+        sessions = frequency(term)
+        if not sessions and len(term) >= _SHORTEST_PREFIX and term[0] != DATE_MARK:
+            term += "*"
+            sessions = frequency(term)
+        weights[term], frequencies[term] = weight, sessions
+    return query._replace(weights=weights, frequencies=frequencies)
 
 
 def needle(terms: str) -> bytes:

@@ -37,10 +37,9 @@ class Match(Record):
     weights: Mapping[str, float]  # what each is worth in a window
 
 
-def rank(query: Query, bodies: Sequence[bytes], frequencies: Mapping[str, int], totals: Totals) -> list[Match]:
-    """A match for each body. `frequencies` says how many of all the sessions hold each term."""
+def rank(query: Query, bodies: Sequence[bytes], totals: Totals) -> list[Match]:
     places = [_find(query, body) for body in bodies]
-    in_body, in_window = _weights(query, places, frequencies, totals)
+    in_body, in_window = _weights(query, places, totals)
     most_in_body, most_in_window = sum(in_body.values()), sum(in_window.values())
     average = max(totals.size, 1) / max(totals.sessions, 1)
     matches = []
@@ -52,21 +51,31 @@ def rank(query: Query, bodies: Sequence[bytes], frequencies: Mapping[str, int], 
     return matches
 
 
-def passage_scores(match: Match, phrases: Sequence[str] = ()) -> dict[int, float]:
-    """By position, from 0 to 1, for the passages that hold any of the query; or if there are phrases, one of those."""
+def fused(by_words: float, by_meaning: float) -> float:
+    return (by_words + by_meaning) / 2
+
+
+def best_passage(match: Match, query: Query, cosines: Mapping[int, float]) -> int:
+    """Its position. One with a quoted phrase comes first, and of equals the last, since the latest word stands."""
     lines = match.body.split(b"\n")
     ends = list(accumulate(len(line) + 1 for line in lines))
     most = sum(match.weights.values())
-    scores: dict[int, float] = {}
+    scores = dict(cosines)
     for term, places in match.places.items():
         weight = 0 if term[0] == DATE_MARK else match.weights[term] / most
-        for position, count in Counter(bisect_right(ends, at) for at in places).items():
+        for position, count in Counter([bisect_right(ends, at) for at in places]).items():
             scores[position] = scores.get(position, 0) + weight * count / (count + _WINDOW_K1 / 2)
-    return {
-        position: score * (_WORK_DISCOUNT if lines[position].startswith(WORK_MARK.encode()) else 1)
-        for position, score in scores.items()
-        if not phrases or any(needle(phrase) in lines[position] for phrase in phrases)
-    }
+    phrases, work = list(map(needle, query.phrases)), WORK_MARK.encode()
+
+    def merit(position: int) -> tuple[int, float, int]:
+        line = lines[position]
+        return (
+            sum(map(line.__contains__, phrases)),
+            scores[position] * (_WORK_DISCOUNT if line[:1] == work else 1),
+            position,
+        )
+
+    return max(scores, key=merit, default=0)
 
 
 def _find(query: Query, body: bytes) -> dict[str, list[int]]:
@@ -87,7 +96,7 @@ def _find(query: Query, body: bytes) -> dict[str, list[int]]:
 
 
 def _weights(
-    query: Query, places: Sequence[Mapping[str, list[int]]], frequencies: Mapping[str, int], totals: Totals
+    query: Query, places: Sequence[Mapping[str, list[int]]], totals: Totals
 ) -> tuple[dict[str, float], dict[str, float]]:
     """Each term's worth in a body and in a window. What the index cannot say is judged from the bodies at hand."""
     in_body, in_window = {}, {}
@@ -95,7 +104,7 @@ def _weights(
     for term, weight in (*query.weights.items(), *((run, _RUN_WEIGHT) for run in query.runs)):
         held = [found[term] for found in places if term in found]
         if held or term in query.weights:
-            sessions = frequencies.get(term, len(held))
+            sessions = query.frequencies.get(term, len(held))
             windows = sum(len({at // (2 * _HALF_WINDOW) for at in each}) for each in held) / max(len(held), 1)
             in_body[term] = weight * _rarity(sessions, totals.sessions)
             in_window[term] = weight * _rarity(sessions * windows, all_windows)

@@ -7,15 +7,16 @@ import sqlite3
 from recall.search.database import connect
 from recall.search.documents import Passage, SessionSummary
 from recall.search.index import Totals, Unavailable, discard
+from recall.search.query import Filters, Query
 from recall.store.project import Project, history_stamp
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable
+    from collections.abc import Callable, Iterator
     from typing import Any
 
     from recall.search.index import Report, Result
-    from recall.search.query import Filters, Query
+    from recall.search.vectors import Embedded
 
 _IS_FILE = "instr('/' || path || '/', '/' || :file || '/')"
 _CONDITIONS = {
@@ -44,12 +45,12 @@ class SqliteIndex:
         # The plus keeps SQLite from running the match once for every session that passes.
         passing = f"AND +rowid IN (SELECT number FROM sessions WHERE {_where(filters)})" if any(filters) else ""
         sql = f"SELECT rowid FROM words WHERE words MATCH :wanted {passing} ORDER BY bm25(words) LIMIT :count"
-        return self._numbers(sql, filters, wanted=wanted, count=count)
+        return [number for (number,) in self._rows(sql, filters, wanted=wanted, count=count)]
 
     def newest(self, filters: Filters, limit: int, offset: int) -> list[int]:
         order = "ORDER BY ended DESC, session DESC LIMIT :limit OFFSET :offset"
         sql = f"SELECT number FROM sessions WHERE {_where(filters)} {order}"
-        return self._numbers(sql, filters, limit=limit, offset=offset)
+        return [number for (number,) in self._rows(sql, filters, limit=limit, offset=offset)]
 
     def body(self, number: int) -> bytes:
         return bytes(self._row("SELECT CAST(terms AS BLOB) FROM words WHERE rowid = ?", number)[0])
@@ -65,11 +66,18 @@ class SqliteIndex:
         sql = "SELECT turn, time, role, text FROM passages WHERE number = ? AND position = ?"
         return Passage(*self._row(sql, number, position))
 
-    def reason(self, number: int, file: str) -> Passage:
-        turn = f"AND turn = (SELECT turn FROM files WHERE number = :number AND {_IS_FILE} ORDER BY age)" if file else ""
-        sql = f"SELECT turn, time, role, text FROM passages WHERE number = :number {turn} ORDER BY position"
-        row = self.database.execute(sql, {"number": number, "file": file}).fetchone()
-        return Passage(*row or ("", "", "", ""))
+    def turn_passages(self, number: int, file: str) -> list[Passage]:
+        changed = f"SELECT turn FROM files WHERE number = :number AND {_IS_FILE} ORDER BY age"
+        first = "SELECT turn FROM passages WHERE number = :number ORDER BY position"
+        sql = f"SELECT turn, time, role, text FROM passages WHERE number = :number AND turn = ({changed if file else first})"
+        return list(map(Passage._make, self._rows(f"{sql} ORDER BY position", Filters(file=file), number=number)))
+
+    def embedded(self, filters: Filters, model: str) -> Iterator[Embedded]:
+        from recall.search.vectors import read_row
+
+        usable = "length(data) AND (SELECT model FROM state) = :model"
+        sql = f"SELECT vectors.* FROM vectors JOIN sessions USING (number) WHERE {usable} AND {_where(filters)}"
+        return (read_row(*row) for row in self._rows(sql, filters, model=model))
 
     def turns_by_day(self) -> dict[str, int]:
         return dict(self.database.execute("SELECT substr(time, 1, 10), count(DISTINCT turn) FROM blocks GROUP BY 1"))
@@ -77,12 +85,16 @@ class SqliteIndex:
     def sessions_by_month(self) -> dict[str, int]:
         return dict(self.database.execute("SELECT substr(started, 1, 7), count(*) FROM sessions GROUP BY 1"))
 
+    def is_sound(self) -> bool:
+        """Reads every page, so it finds damage that no search has met yet."""
+        return bool(self._row("PRAGMA quick_check(1)") == ("ok",))
+
     def _row(self, sql: str, *values: object) -> Any:
         return self.database.execute(sql, values).fetchone()
 
-    def _numbers(self, sql: str, filters: Filters, **values: object) -> list[int]:
+    def _rows(self, sql: str, filters: Filters, **values: object) -> sqlite3.Cursor:
         named = {name: text.encode(errors="replace").decode() for name, text in filters._asdict().items()}
-        return [number for (number,) in self.database.execute(sql, {**named, **values})]
+        return self.database.execute(sql, {**named, **values})
 
 
 def consult_or_rebuild(

@@ -7,7 +7,8 @@ from collections.abc import Iterator
 from recall import agents, clock, usage
 from recall.cli.terminal import Progress, one_line, positive_number, print_json, printable, styled
 from recall.errors import RecallError
-from recall.search.engine import NOTE, Hit, as_json, search
+from recall.search.engine import search
+from recall.search.hit import NOTE, Hit, as_json
 from recall.search.query import Filters
 from recall.store.project import Project
 
@@ -25,6 +26,7 @@ def configure(parser: ArgumentParser) -> None:
         "--file", default="", metavar="PATH", help="only sessions that changed this file or folder; needs no QUERY"
     )
     parser.add_argument("--all", action="store_true", help="search every known project")
+    parser.add_argument("--words", action="store_true", help="go by words alone, without loading the model")
     parser.add_argument("--limit", type=positive_number, default=10, metavar="N", help="how many results (default 10)")
     parser.add_argument("--json", action="store_true", help="print the results as JSON")
 
@@ -37,7 +39,7 @@ def run(project: Project, args: Namespace) -> int:
         raise RecallError("There is nothing to search for", "Give a question or some words, or --file PATH.")
     projects = _every_project(project) if args.all else [project]
     with Progress("Indexing sessions") as progress:
-        hits = search(projects, query, filters, limit=args.limit, progress=progress)
+        hits = search(projects, query, filters, limit=args.limit, progress=progress, by_meaning=not args.words)
     usage.count(project, usage.SEARCHED)
     if args.json:
         print_json({"results": list(map(as_json, hits))})

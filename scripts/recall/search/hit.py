@@ -1,0 +1,26 @@
+"""One result of a search."""
+
+from __future__ import annotations
+
+from recall.record import Record
+
+SESSION = "session"
+NOTE = "note"
+
+
+class Hit(Record):
+    kind: str
+    id: str  # of the turn or the note: what `read` takes
+    session: str
+    agent: str
+    time: str
+    branch: str
+    title: str
+    passage: str
+    highlights: tuple[tuple[int, int], ...]  # each a start and an end in `passage`
+    project: str = ""
+    score: float = 0  # comparable within one search; a note that leads has 1 added
+
+
+def as_json(hit: Hit) -> dict[str, object]:
+    return {**hit._asdict(), "score": round(hit.score, 4)}

@@ -1,0 +1,59 @@
+"""Which notes answer a query, and which of them go ahead of the sessions."""
+
+from __future__ import annotations
+
+from recall.search.excerpt import excerpt
+from recall.search.hit import NOTE, Hit
+from recall.search.index import Totals
+from recall.search.query import Query, needle
+from recall.search.ranking import Match, best_passage, fused, rank
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator, Mapping, Sequence
+
+    from recall.search.notes import SearchableNote
+    from recall.search.vectors import Likeness
+
+_LEADING = 3  # notes that lead with only half of the query; any number do with all of it
+_SAME_SUBJECT = 0.45  # a likeness that counts for as much
+
+
+def ranked_notes(
+    notes: Sequence[SearchableNote], query: Query, totals: Totals, count: int, likenesses: Mapping[str, Likeness]
+) -> Iterator[Hit]:
+    """Notes are weighed as further sessions. One that no longer stands never leads."""
+    frequencies = dict(query.frequencies)
+    matching = {}
+    for note in notes:
+        body = note.body.encode()
+        held = [term for term in query.weights if needle(term) in body]
+        frequencies.update([(term, frequencies[term] + 1) for term in held])
+        is_close = note.id in likenesses and likenesses[note.id].is_close
+        if (held or is_close) and all(needle(phrase) in body for phrase in query.phrases):
+            matching[body, note.id] = note
+    totals = Totals(totals.sessions + len(notes), totals.size + sum(len(note.body) for note in notes))
+    matches = rank(query._replace(frequencies=frequencies), [body for body, _ in matching], totals)
+    scored = [
+        (fused(match.score, likenesses[note.id].score) if note.id in likenesses else match.score, note, match)
+        for note, match in zip(matching.values(), matches)
+    ]
+    scored.sort(key=lambda row: (row[1].is_standing, row[0]), reverse=True)
+    for place, (score, note, match) in enumerate(scored[:count]):
+        likeness, coverage = likenesses.get(note.id), _coverage(query, match)
+        is_apt = coverage >= 0.5 or bool(likeness and likeness.score >= _SAME_SUBJECT)
+        leads = note.is_standing and (coverage == 1 or (is_apt and place < _LEADING))
+        position = best_passage(match, query, dict(enumerate(likeness.cosines if likeness else ())))
+        yield _hit(note, position, match.weights, score + leads)
+
+
+def standing_notes(notes: Sequence[SearchableNote]) -> list[Hit]:
+    return [_hit(note, 0, {}, 1) for note in notes if note.is_standing]
+
+
+def _coverage(query: Query, match: Match) -> float:
+    return sum(weight for term, weight in query.weights.items() if term in match.places) / sum(query.weights.values())
+
+
+def _hit(note: SearchableNote, position: int, weights: Mapping[str, float], score: float) -> Hit:
+    return Hit(NOTE, note.id, "", "", note.time, "", note.title, *excerpt(note.passages[position], weights), "", score)

@@ -1,0 +1,109 @@
+"""Which sessions answer a query, and which passage of each shows it."""
+
+from __future__ import annotations
+
+from recall.record import Record
+from recall.search.documents import USER, WORK, Passage
+from recall.search.excerpt import excerpt
+from recall.search.hit import SESSION, Hit
+from recall.search.query import Filters, Query
+from recall.search.ranking import best_passage, fused, rank
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator, Mapping, Sequence
+
+    from recall.search.index import Index
+    from recall.search.meaning import Meaning
+    from recall.search.ranking import Match
+
+_SHORTLIST = 30  # sessions that are read closely together
+_ADDED_BY_MEANING = 10
+_TELLING_PROMPT = 40  # characters; "yes, do it" does not say why a file was changed
+
+
+class _Sense(Record):
+    score: float
+    cosines: Mapping[int, float]  # by the passage's position
+    is_complete: bool
+    is_close: bool
+
+
+_UNEMBEDDED = _Sense(0, {}, False, False)
+
+
+def ranked_sessions(index: Index, query: Query, filters: Filters, count: int, meaning: Meaning | None) -> Iterator[Hit]:
+    """Each shortlist is ranked by itself and below the one before, so a later page never changes an earlier one."""
+    numbers = index.candidates(query, filters, count + -count % _SHORTLIST)
+    first, rest = numbers[:_SHORTLIST], numbers[_SHORTLIST:]
+    senses = _senses(index, filters, numbers, meaning) if meaning else {}
+    added = [] if query.phrases else [number for number in _closest(senses) if number not in first]
+    shortlists = [first + added]
+    for start in range(0, len(rest), _SHORTLIST):
+        shortlists.append([number for number in rest[start : start + _SHORTLIST] if number not in added])
+    ceiling = 1.0
+    for shortlist in filter(None, shortlists):
+        matches = dict(zip(shortlist, rank(query, list(map(index.body, shortlist)), index.totals())))
+        scores = _scores(matches, senses)
+        for number in sorted(shortlist, key=scores.__getitem__, reverse=True)[: max(count, 0)]:
+            position = best_passage(matches[number], query, senses.get(number, _UNEMBEDDED).cosines)
+            yield _hit(
+                index, number, index.passage(number, position), matches[number].weights, ceiling * scores[number]
+            )
+        count -= len(shortlist)
+        ceiling *= min(scores.values())
+
+
+def newest_sessions(index: Index, filters: Filters, count: int) -> Iterator[Hit]:
+    for number in index.newest(filters, count, 0):
+        passages = index.turn_passages(number, filters.file)
+        yield _hit(index, number, _reason(passages, filters.file.rpartition("/")[2]), {}, 0)
+
+
+def _senses(index: Index, filters: Filters, candidates: Sequence[int], meaning: Meaning) -> dict[int, _Sense]:
+    """Of the candidates, and of the few closest sessions. Only those are held in memory."""
+    senses: dict[int, _Sense] = {}
+    wanted, bar = set(candidates), 0.0
+    for number, is_complete, positions, data in index.embedded(filters, meaning.encoder.fingerprint):
+        likeness = meaning.likeness(data)
+        if number in wanted or (likeness.is_close and likeness.score > bar):
+            cosines = dict(zip(positions, likeness.cosines))
+            senses[number] = _Sense(likeness.score, cosines, is_complete, likeness.is_close)
+            if len(closest := _closest(senses)) == _ADDED_BY_MEANING:
+                bar = senses[closest[-1]].score
+    return senses
+
+
+def _closest(senses: Mapping[int, _Sense]) -> list[int]:
+    close = [number for number, sense in senses.items() if sense.is_close]
+    return sorted(close, key=lambda number: senses[number].score, reverse=True)[:_ADDED_BY_MEANING]
+
+
+def _scores(matches: Mapping[int, Match], senses: Mapping[int, _Sense]) -> dict[int, float]:
+    """A session that lacks vectors is taken to rank by meaning as it does by words, so it is at no disadvantage."""
+    by_words = sorted(matches, key=lambda number: matches[number].score, reverse=True)
+    known = sorted((senses[number].score for number in matches if number in senses), reverse=True)
+    if not known:
+        return {number: match.score for number, match in matches.items()}
+    scores = {}
+    for place, number in enumerate(by_words):
+        sense = senses.get(number, _UNEMBEDDED)
+        presumed = 0 if sense.is_complete else known[min(place, len(known) - 1)]
+        scores[number] = fused(matches[number].score, max(sense.score, presumed))
+    return scores
+
+
+def _reason(passages: Sequence[Passage], name: str) -> Passage:
+    """What was asked for in a turn; or if that says little, what the agent said of the file, or in the end."""
+    said = [passage for passage in passages if passage.role != WORK] or [*passages, Passage("", "", "", "")]
+    if said[0].role == USER and len(said[0].text) >= _TELLING_PROMPT:
+        return said[0]
+    return next((passage for passage in reversed(said) if name and name in passage.text), said[-1] if name else said[0])
+
+
+def _hit(index: Index, number: int, passage: Passage, weights: Mapping[str, float], score: float) -> Hit:
+    session, agent, branch, title, _, ended, *_ = index.summary(number)
+    shown = excerpt(passage.text, weights)
+    return Hit(
+        SESSION, passage.turn or session, session, agent, passage.time or ended, branch, title, *shown, "", score
+    )
