@@ -34,7 +34,7 @@ class _Digest:
             length = (len(line.text) + _OVERHEAD) / (_USUAL_LENGTH + _OVERHEAD)
             size += length
             if line.terms:
-                news = sum(map(self._news.__getitem__, dict.fromkeys(line.terms))) / _USUAL_TERMS
+                news = sum(map(self._news.__getitem__, line.terms)) / _USUAL_TERMS
                 gain += line.worth * news**_DIMINISHING
             else:
                 gain += line.worth * length

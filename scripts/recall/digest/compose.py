@@ -8,7 +8,7 @@ from recall.digest import budget, layout, sections
 from recall.digest.activity import activity_lines
 from recall.digest.extracts import Extracts, whence
 from recall.digest.layout import AFTER_PROSE, ESSENTIAL, NEXT, SESSIONS, TITLE, URGENT, Line
-from recall.digest.messages import read_entry
+from recall.digest.messages import PLANNED, read_entry
 from recall.digest.open_items import OpenItems
 from recall.digest.prose import Prose
 from recall.digest.requests import goals
@@ -84,7 +84,7 @@ def _describe(turns: list[Turn], with_agent: bool = True) -> str:
 
 def _planned_lines(open_items: OpenItems, sessions: list[list[Turn]], lead: list[Turn]) -> Iterator[Line]:
     _, waiting = untried_plans(lead)
-    if waiting and (plan := read_entry(*waiting)):
+    if waiting and (plan := read_entry(*waiting, PLANNED)):
         yield Line(NEXT, f"Planned, and no file changed since: {title_of(plan)}", URGENT, plan.turn.id, AFTER_PROSE)
     for session in sessions:
         for task, turn in open_items.tasks(session):

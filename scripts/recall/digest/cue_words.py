@@ -29,6 +29,8 @@ POINTER = 1 << 19  # announces what follows and says nothing itself
 DIRECTIVE = 1 << 20  # a rule beyond doubt, even in a long prompt
 INTENT = 1 << 21  # narration if said in the middle of a turn
 
+STATEMENT = RULE | CHOICE | REASON | CAUSE | PROBLEM | DONE  # any of these shows that a sentence asserts something
+
 ENGLISH = {
     NARRATION: """let me, ^let s, ^now let s, ^i ll, ^now i ll, ^first i ll, ^next i ll, ^now i need, ^i need to,
         ^now i have, ^now i can, ^now i see, ^now i understand, ^i m going to, ^i will, ^i m checking, ^i m running,

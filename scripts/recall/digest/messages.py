@@ -1,18 +1,22 @@
-"""The prose of a session as messages, each with the voice that it was said in."""
+"""The prose of the turns as messages, each with the voice that it was said in."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
-from recall.digest.sentences import Sentence, read_message
+from recall.digest.cue_words import INTENT, NARRATION, STATEMENT
+from recall.digest.sentences import Sentence, read_sentences
+from recall.digest.text import COLONS
 from recall.record import Record
-from recall.turn import PLAN, PROMPT, PROSE_KINDS, REPLY, USER_KINDS, Entry, Turn
+from recall.turn import PLAN, PROMPT, REPLY, USER_KINDS, Entry, Turn
 from textrank import split_line
 
 USER = "user"
-REPORT = "report"  # a reply that the agent stopped at, for the user to read
+REPORT = "report"  # the reply that a turn ended with
 PROGRESS = "progress"  # a reply on the way there
 PLANNED = "planned"  # a plan, whether the agent wrote it or the user handed it over
+
+_LONGEST_REMARK = 600  # characters; a longer reply explains something, wherever it stands in the turn
 
 
 class Message(Record):
@@ -22,28 +26,52 @@ class Message(Record):
     sentences: list[Sentence]
 
 
-def read_messages(turns: Sequence[Turn], first_session: str, most_chars: int) -> list[Message]:
-    """The newest `most_chars` characters of prose, oldest first. One session has the first claim on them."""
+def read_messages(turns: Sequence[Turn], lead: str, most_chars: int) -> list[Message]:
+    """The newest `most_chars` characters of prose, oldest first. Session `lead` has the first claim on them."""
     read: dict[int, list[Message]] = {}
-    for place in sorted(range(len(turns)), key=lambda place: (turns[place].session != first_session, -place)):
+    for place in sorted(range(len(turns)), key=lambda place: (turns[place].session != lead, -place)):
         turn = turns[place]
-        last_reply = next((entry for entry in reversed(turn.entries) if entry.kind == REPLY), None)
-        for entry in reversed(turn.entries):
-            if entry.kind in PROSE_KINDS and most_chars > 0:
+        for entry, voice in _newest_first(turn, in_full=turn.session == lead):
+            if most_chars > 0:
                 kept = entry if len(entry.text) <= most_chars else entry._replace(text=_ending(entry.text, most_chars))
                 most_chars -= len(entry.text)
-                if message := read_entry(turn, kept, REPORT if entry is last_reply else PROGRESS):
+                if message := read_entry(turn, kept, voice):
                     read.setdefault(place, []).append(message)
     return [message for place in sorted(read) for message in reversed(read[place])]
 
 
-def read_entry(turn: Turn, entry: Entry, agent_voice: str = REPORT) -> Message | None:
-    sentences = read_message(entry.text)
-    if not sentences:
-        return None
-    if entry.kind == PLAN or (entry.kind == PROMPT and _is_document(sentences)):
-        return Message(turn, entry, PLANNED, sentences)
-    return Message(turn, entry, USER if entry.kind in USER_KINDS else agent_voice, sentences)
+def read_entry(turn: Turn, entry: Entry, voice: str) -> Message | None:
+    if voice == PROGRESS and len(entry.text) <= _LONGEST_REMARK:
+        sentences = _findings(entry.text)
+    else:
+        sentences = read_sentences(entry.text)
+    if entry.kind == PROMPT and _is_document(sentences):
+        voice = PLANNED
+    return Message(turn, entry, voice, sentences) if sentences else None
+
+
+def _newest_first(turn: Turn, in_full: bool) -> Iterator[tuple[Entry, str]]:
+    reply = REPORT
+    for entry in reversed(turn.entries):
+        if entry.kind in USER_KINDS:
+            yield entry, USER
+        elif entry.kind == REPLY and (in_full or reply == REPORT):
+            yield entry, reply
+            reply = PROGRESS
+        elif entry.kind == PLAN and in_full:
+            yield entry, PLANNED
+
+
+def _findings(remark: str) -> list[Sentence]:
+    """What a remark between tool calls says besides "Let me check": most often, nothing."""
+    if remark.endswith(COLONS) and "\n" not in remark and len(split_line(remark)) == 1:
+        return []
+    sentences = read_sentences(remark)
+    kept: set[Sentence | None] = set()
+    for sentence in reversed(sentences):
+        if sentence in kept or (sentence.cues & STATEMENT and not sentence.cues & (NARRATION | INTENT)):
+            kept.update((sentence, sentence.label, sentence.leans_on))
+    return [sentence for sentence in sentences if sentence in kept]
 
 
 def _is_document(sentences: list[Sentence]) -> bool:

@@ -41,7 +41,7 @@ def _is_bare(reply: Sentence) -> bool:
 def _extend(sentence: Sentence, relation: str, context: str) -> None:
     if context := one_line(context, _QUOTED):
         sentence.context = f" ({relation}: {context})"
-        sentence.terms = sentence.terms + terms(context)
+        sentence.terms = list(dict.fromkeys(sentence.terms + terms(context)))
 
 
 def _picked(reply: Sentence, report: list[Sentence]) -> str:

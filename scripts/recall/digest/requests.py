@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from recall.digest.cue_words import ASSENT, BACK_REFERENCE, PLEASANTRY, REFUSAL
 from recall.digest.cues import topic_terms
-from recall.digest.messages import PLANNED, Message, read_entry
+from recall.digest.messages import PLANNED, USER, Message, read_entry
 from recall.digest.sentences import Sentence
 from recall.digest.sessions import did_work
 from recall.turn import FILE, PLAN, PROMPT, PROSE_KINDS, Turn
@@ -38,7 +38,7 @@ def openings(turns: Sequence[Turn], kind: str = PROMPT) -> Iterator[Message]:
     """The start of each entry of one kind, read only when it is asked for."""
     for turn in turns:
         for entry in turn.entries:
-            if entry.kind == kind and (message := read_entry(turn, entry._replace(text=entry.text[:_READ]))):
+            if entry.kind == kind and (message := read_entry(turn, entry._replace(text=entry.text[:_READ]), USER)):
                 yield message
 
 

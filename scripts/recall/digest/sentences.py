@@ -18,21 +18,22 @@ _ASCII_NON_LETTERS = bytes(byte for byte in range(128) if not chr(byte).isalpha(
 class Sentence:
     """A sentence of a message. Compared by identity: the same words said twice are two sentences."""
 
-    __slots__ = ("block", "context", "cues", "is_label", "label", "leans_on", "number", "terms", "text")
+    label: Sentence | None = None  # the heading, lead-in or list item that it stands under
+    leans_on: Sentence | None = None  # the sentence that its "this" points at
+    is_label = False
+    context = ""  # what it answers, to be shown after it
+    number = -1  # its place among all sentences, once `Prose` holds it
 
     def __init__(self, text: str, block: Block) -> None:
         if "**" in text:
             text = _without_emphasis(text)
-        self.text = text = one_line(text, _LONGEST) if len(text) > _LONGEST or "  " in text else text
+        if len(text) > _LONGEST or "  " in text:
+            text = one_line(text, _LONGEST)
         words = textrank.words(text)
+        self.text = text
         self.block = block
-        self.context = ""  # what it answers, to be shown after it
-        self.terms = textrank.terms_among(words)
+        self.terms = list(dict.fromkeys(textrank.terms_among(words)))
         self.cues = cues_in(text, words)
-        self.number = -1  # its place among all sentences, once `Prose` holds it
-        self.is_label = False  # a heading or lead-in, which is shown only above what it introduces
-        self.label: Sentence | None = None
-        self.leans_on: Sentence | None = None
 
     @property
     def is_question(self) -> bool:
@@ -55,7 +56,7 @@ class Sentence:
         return len(plain.translate(None, _ASCII_NON_LETTERS)) >= _PROSE_SHARE * len(plain)
 
 
-def read_message(text: str) -> list[Sentence]:
+def read_sentences(text: str) -> list[Sentence]:
     sentences: list[Sentence] = []
     heading = lead_in = None
     parents: list[Sentence] = []  # the first sentence of each list item that is still open
@@ -84,11 +85,12 @@ def read_message(text: str) -> list[Sentence]:
 
 
 def _link(sentences: list[Sentence], label: Sentence | None) -> None:
-    for place, sentence in enumerate(sentences):
+    sentences[0].label = label
+    for before, sentence in zip(sentences, sentences[1:]):
         sentence.label = label
-        if place and (sentence.cues & BACK_REFERENCE or (sentence.is_asking and sentence.is_vague)):
-            _lean(sentence, sentences[place - 1])
-        elif place and sentence.block.kind == ITEM:
+        if sentence.cues & BACK_REFERENCE or (sentence.is_asking and sentence.is_vague):
+            _lean(sentence, before)
+        elif sentence.block.kind == ITEM:
             _lean(sentence, sentences[0])
 
 

@@ -26,9 +26,7 @@ RANK_SHARE = 0.4  # how far TextRank's score replaces the worth that a sentence 
 _DAMPING = 0.6
 _TOLERANCE = 0.02  # ranks serve as rough weights, so a few iterations do
 
-_STATEMENT = cue.CAUSE | cue.REASON | cue.PROBLEM | cue.CHOICE | cue.RULE | cue.DONE
 _LONGEST_TYPED = 450  # characters; a longer prompt is mostly pasted
-_LONGEST_REMARK = 600  # a longer reply explains something, wherever it stands in the turn
 
 
 def weigh(prose: Prose) -> tuple[list[float], list[float]]:
@@ -63,7 +61,7 @@ def _users_merit(sentence: Sentence, place: int, message: Message) -> float:
 
 def _agents_merit(sentence: Sentence, place: int, message: Message) -> float:
     """Agents lead with the point."""
-    if not _says_something(sentence, message):
+    if not _says_something(sentence):
         return 0.0
     merit: float = (1 + place) ** -_PLACE_DECAY
     cues = sentence.cues | (sentence.label.cues if sentence.label else 0)
@@ -76,12 +74,10 @@ def _agents_merit(sentence: Sentence, place: int, message: Message) -> float:
     return merit
 
 
-def _says_something(sentence: Sentence, message: Message) -> bool:
+def _says_something(sentence: Sentence) -> bool:
     cues = sentence.cues
     if cues & cue.NARRATION or not sentence.terms:
         return False
     if sentence.is_label or cues & cue.PLEASANTRY:
-        return bool(cues & _STATEMENT) and not cues & cue.POINTER and len(sentence.terms) > 3
-    if message.voice == PROGRESS and len(message.entry.text) <= _LONGEST_REMARK:
-        return bool(cues & _STATEMENT) and not cues & cue.INTENT
+        return bool(cues & cue.STATEMENT) and not cues & cue.POINTER and len(sentence.terms) > 3
     return True
