@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 
 from recall.errors import RecallError
-from recall.search.hit import SESSION, Hit, as_json
+from recall.search.hit import NOTE, SESSION, Hit, as_json
 from recall.search.index import consult
 from recall.search.note_hits import ranked_notes, standing_notes
 from recall.search.notes import note_vectors, searchable_notes
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from recall.search.index import Index, Report
     from recall.search.meaning import Meaning
 
-__all__ = ["Hit", "as_json", "search"]
+__all__ = ["NOTE", "Hit", "as_json", "search"]
 
 _NOTES_EMBEDDED_IN_PASSING = 32
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from recall.search.query import WORD
-from recall.search.terms import analyse
+from recall.search.terms import analyse, may_give
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -46,8 +46,9 @@ def _one_line(text: str) -> str:
 
 def _find(line: str, weights: Mapping[str, float]) -> Iterator[tuple[int, int, str]]:
     starts = tuple(term[:-1] for term in weights if term.endswith("*"))
+    openings = {term[:2] for term in weights}
     for word in re.finditer(WORD, line):
-        for term in "".join(analyse(word[0])).split():
+        for term in "".join(analyse(word[0])).split() if may_give(word[0], openings) else ():
             if term in weights or term.startswith(starts):
                 if term in word[0] and term[0] >= "\u0e00":  # an unspaced run is far longer than what was sought
                     yield from ((*at.span(), term) for at in re.compile(term).finditer(line, *word.span()))

@@ -10,7 +10,7 @@ from recall.search.documents import DATE_MARK
 from recall.search.terms import analyse
 from textrank import STOP_WORDS
 
-WORD = r"[A-Za-z](?:\+\+|#)|[^\s!-/:-@\[-^`{-~’“”—–]+"
+WORD = r"[A-Za-z](?:\+\+|#)|[^\s!-/:-@\[-^`{-~’“”—–·]+"
 
 _MOST_CHARS = 2000  # of a pasted log, the start is what matters
 _MOST_TERMS = 40

@@ -81,13 +81,10 @@ def best_passage(match: Match, query: Query, cosines: Mapping[int, float]) -> in
 def _find(query: Query, body: bytes) -> dict[str, list[int]]:
     found = {}
     for term in query.weights:
-        sought, places = needle(term), []
-        at = body.find(sought)
-        while at >= 0:
-            places.append(at)
-            at = body.find(sought, at + 1)
-        if places:
-            found[term] = places
+        sought = needle(term)
+        before = body.split(sought)[:-1]  # several times faster than finding each in turn
+        if before:
+            found[term] = [gaps + count * len(sought) for count, gaps in enumerate(accumulate(map(len, before)))]
     for run in query.runs:
         sought = needle(run)
         if places := [at for at in found.get(run.partition(" ")[0], ()) if body.startswith(sought, at)]:

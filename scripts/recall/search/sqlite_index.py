@@ -69,8 +69,9 @@ class SqliteIndex:
     def turn_passages(self, number: int, file: str) -> list[Passage]:
         changed = f"SELECT turn FROM files WHERE number = :number AND {_IS_FILE} ORDER BY age"
         first = "SELECT turn FROM passages WHERE number = :number ORDER BY position"
-        sql = f"SELECT turn, time, role, text FROM passages WHERE number = :number AND turn = ({changed if file else first})"
-        return list(map(Passage._make, self._rows(f"{sql} ORDER BY position", Filters(file=file), number=number)))
+        wanted = f"number = :number AND turn = ({changed if file else first})"
+        sql = f"SELECT turn, time, role, text FROM passages WHERE {wanted} ORDER BY position"
+        return list(map(Passage._make, self._rows(sql, Filters(file=file), number=number)))
 
     def embedded(self, filters: Filters, model: str) -> Iterator[Embedded]:
         from recall.search.vectors import read_row

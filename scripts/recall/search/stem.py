@@ -18,7 +18,7 @@ _IRREGULAR_FORMS = """
     stick stuck; swim swam; take took taken; teach taught; tell told; think thought; throw threw thrown;
     understand understood; wake woke; wear wore worn; woman women; write wrote written
 """
-_PLAIN_FORMS = {form: verb[0] for verb in map(str.split, _IRREGULAR_FORMS.split(";")) for form in verb[1:]}
+PLAIN_FORMS = {form: verb[0] for verb in map(str.split, _IRREGULAR_FORMS.split(";")) for form in verb[1:]}
 
 _DOUBLE_SUFFIXES = {
     "ational": "ate", "tional": "tion", "enci": "ence", "anci": "ance", "izer": "ize", "bli": "ble", "alli": "al",
@@ -45,7 +45,7 @@ _SHAPES = str.maketrans("aeioubcdfghjklmnpqrstvwxz", "v" * 5 + "c" * 20)
 
 def stem(word: str) -> str:
     """`word` is in lower case."""
-    word = _PLAIN_FORMS.get(word, word)
+    word = PLAIN_FORMS.get(word, word)
     if len(word) < 3:
         return word
     word = _without_tense(_singular(word))
