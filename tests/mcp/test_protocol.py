@@ -1,9 +1,13 @@
+import io
 import json
+import sys
 
 import pytest
 
 from recall import __version__
 from recall.mcp.rpc import MAX_LINE_BYTES
+from recall.mcp.scope import Launch
+from recall.mcp.server import serve
 from tests.support.mcp_client import Server
 
 PING = {"jsonrpc": "2.0", "id": "ping", "method": "ping"}
@@ -108,3 +112,24 @@ def test_a_wrong_argument_is_explained_to_the_model(server):
 
 def test_a_project_that_is_no_folder_stops_the_start(sandbox):
     assert "is not a folder" in sandbox.cli("mcp", "--project", "${workspaceFolder}", status=1)
+
+
+def test_doctor_says_when_the_plugin_could_not_start_the_server(sandbox):
+    assert "RECALL_PYTHON" not in sandbox.cli("doctor", env={"RECALL_PYTHON": sys.executable})
+    assert "RECALL_PYTHON" in sandbox.cli("doctor", env={"RECALL_PYTHON": "no-such-python"})
+
+
+def test_a_slow_indexing_reports_progress_to_a_client_that_asks(sandbox, monkeypatch):
+    monkeypatch.setattr("recall.mcp.server._PROGRESS_SECONDS", 0)
+    monkeypatch.setattr("recall.search.indexing._BATCH_BYTES", 1)
+    for prompt in ("Mend the cart", "Round the totals"):
+        sandbox.stop(sandbox.session().turn(prompt))
+    params = {"name": "search", "arguments": {"query": "cart"}, "_meta": {"progressToken": 0}}
+    request, replies = json.dumps({**PING, "method": "tools/call", "params": params}), io.BytesIO()
+
+    serve(Launch(str(sandbox.project), ""), io.BytesIO(request.encode()), replies)
+
+    progress, *_, reply = map(json.loads, replies.getvalue().splitlines())
+    assert progress["method"] == "notifications/progress"
+    assert (progress["params"]["progressToken"], progress["params"]["progress"]) == (0, 1)
+    assert "Mend the cart" in reply["result"]["content"][0]["text"]

@@ -100,8 +100,9 @@ def test_a_moved_project_is_listed_once_at_its_new_place(sandbox):
     work(sandbox, "2026-01")
     sandbox.project.rename(sandbox.project.parent / "新しい shop")
     moved = sandbox.at("新しい shop")
+    moved.cli("mcp")  # as every session starts it
 
-    (project,) = listed(moved)
+    (project,) = listed(sandbox.at("elsewhere"))
 
     assert (project["roots"], project["missing"], project["sessions"]) == ([str(moved.project)], [], 1)
 

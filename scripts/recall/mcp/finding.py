@@ -11,7 +11,8 @@ from recall.mcp import pages
 from recall.mcp.scope import ALL, chosen_projects, one_project
 from recall.mcp.tool import ONE_PROJECT, Call, Tool, choice, number, text
 from recall.search import reading
-from recall.search.engine import NOTE, Hit, search
+from recall.search.engine import search
+from recall.search.hit import NOTE, Hit
 from recall.search.query import Filters
 from recall.search.sessions import SessionSummary, list_sessions
 from recall.store.project import Project
