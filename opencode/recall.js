@@ -16,7 +16,8 @@ const PATIENCE_MS = 30_000
 /** What a program printed, or undefined if it failed. */
 function run([program, ...words], cwd, input = "") {
   return new Promise((done) => {
-    const child = spawn(program, words, { cwd, timeout: PATIENCE_MS, windowsHide: true, stdio: ["pipe", "pipe", "ignore"] })
+    const stdio = ["pipe", "pipe", "ignore"]
+    const child = spawn(program, words, { cwd, stdio, timeout: PATIENCE_MS, windowsHide: true })
     const printed = []
     child.stdout.on("data", (chunk) => printed.push(chunk))
     child.on("error", () => done())
@@ -29,11 +30,6 @@ async function findRecall(cwd) {
   for (const python of INTERPRETERS) {
     if (await run([...python, LAUNCHER, "--version"], cwd)) return [...python, LAUNCHER]
   }
-}
-
-function once(cache, key, make) {
-  if (!cache.has(key)) cache.set(key, make())
-  return cache.get(key)
 }
 
 // opencode refuses a plugin that exports anything else, and hangs if `client` is awaited before this returns.
@@ -52,7 +48,11 @@ export const Recall = async ({ client, directory }) => {
   // A hook that throws fails the user's turn.
   const harmless = (hook) => (...given) => hook(...given).catch(logFault)
 
-  const describe = (id) => once(sessions, id, async () => (await client.session.get({ path: { id } })).data ?? {})
+  async function describe(id) {
+    if (!sessions.has(id)) sessions.set(id, (await client.session.get({ path: { id }, throwOnError: true })).data)
+    return sessions.get(id)
+  }
+
   const isChild = async (id) => Boolean((await describe(id)).parentID)
 
   async function ask(event, session, fields) {
@@ -62,13 +62,15 @@ export const Recall = async ({ client, directory }) => {
     return context
   }
 
-  // Before the session's first prompt is looked at, so that no note is given twice.
-  const brief = (id) => once(briefings, id, () => ask("start", id).catch(logFault))
+  function brief(id) {
+    if (!briefings.has(id)) briefings.set(id, ask("start", id).catch(logFault))
+    return briefings.get(id)
+  }
 
   function capture(event, id) {
     const send = async () => {
       if (await isChild(id)) return
-      const messages = (await client.session.messages({ path: { id } })).data
+      const messages = (await client.session.messages({ path: { id }, throwOnError: true })).data
       await ask(event, id, { info: await describe(id), messages })
     }
     return (captures = captures.then(send).catch(logFault))
@@ -90,7 +92,7 @@ export const Recall = async ({ client, directory }) => {
     "chat.message": harmless(async ({ sessionID }, { message, parts }) => {
       if (await isChild(sessionID)) return
       active.add(sessionID)
-      await brief(sessionID)
+      await brief(sessionID) // first, so that the prompt brings no note that the briefing holds
       const typed = parts.filter((part) => part.type === "text" && !part.synthetic).map((part) => part.text)
       const text = await ask("prompt", sessionID, { text: typed.join("\n") })
       const id = `${parts.at(-1)?.id ?? "prt_"}recall` // parts are kept in the order of their ids

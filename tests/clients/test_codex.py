@@ -66,6 +66,18 @@ def test_the_model_can_search_and_is_reminded_of_notes(repo, codex, model, plugi
     assert json.dumps(sent[2][len(sent[1]) :]).count("never floats") == 1
 
 
+def test_a_compacted_session_is_given_its_own_digest_back_once(repo, codex, model, plugin):
+    connect(repo, codex, plugin, "both")
+    long_step = call("exec_command", cmd=shop.COMMAND)._replace(tokens=900_000)
+    model.will(patch("cart.py"), long_step, say("A summary."), say(shop.REPORT))
+
+    codex.run(shop.GOAL)
+
+    (memory,) = shop.memories(model.requests[-1])
+    assert "cart.py" in memory
+    assert [shop.kinds(turn) for turn in repo.turns()] == [shop.ENTRY_KINDS]
+
+
 def test_a_digest_of_50_kb_of_chinese_arrives_uncut_by_codex(repo, codex, model, plugin):
     connect(repo, codex, plugin, "hooks")
     repo.configure(auto_save_context="off")

@@ -58,6 +58,7 @@ def test_the_digest_stays_the_same_through_a_save_and_when_the_session_is_reopen
     first, second = model.requests
     shop.assert_remembers_the_work(first)
     assert system_prompt(first) == system_prompt(second)
+    assert "ask whether to pick up" not in first.text
     assert "Saved the digest" in second.text
     assert "whole cents" in repo.context
     assert len(repo.turns()) == 2
@@ -96,6 +97,7 @@ def test_a_turn_that_was_killed_is_recorded_when_any_agent_next_starts(repo, con
     model.will(call("bash", command=shop.COMMAND, description="Run"), Silence())
     with Terminal([connected.program, "--prompt", "Try the cart again."], repo.project, connected.env) as terminal:
         terminal.wait_until(lambda: len(model.requests) == 2, "the second request")
+        terminal.wait_for("Recall: last time")
         terminal.kill()
     assert "ask whether to pick up" in model.requests[0].text
 

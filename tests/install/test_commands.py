@@ -75,7 +75,7 @@ def test_what_was_edited_after_installing_survives_uninstalling(repo):
     later = '\n[mcp_servers.recall.tools.search]\napproval_mode = "approve"\n\n[mcp_servers.docs]\ncommand = "docs"\n'
     servers.write_text(servers.read_text() + later)
 
-    repo.cli("uninstall", "--yes")
+    repo.cli("uninstall")
 
     assert read_json(settings)["instructions"] == ["STYLE.md"]
     assert "// memory" in settings.read_text()
@@ -181,6 +181,7 @@ def test_the_script_installs_into_a_named_project_and_uninstalling_keeps_the_mem
 
     assert tree(repo.project) == began
     assert "is not a folder" in repo.cli("install", "--opencode", "--project", "nowhere", status=1)
+    assert "is your home folder" in repo.cli("install", "--codex", cwd=repo.home, status=1)
 
 
 @pytest.mark.parametrize("flag", ["--cursor", "--claude-desktop"])

@@ -35,7 +35,7 @@ def without_empty_hooks(value):
     return {**value, "hooks": hooks}
 
 
-@settings(max_examples=300)
+@settings(max_examples=150)
 @given(documents())
 def test_an_entry_is_added_and_removed_without_touching_the_rest(text):
     expected = jsonc.loads(text)

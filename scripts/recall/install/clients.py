@@ -37,6 +37,11 @@ class Site(Record):
     root: str  # the top of the working tree
     output_dir: str
 
+    @property
+    def is_home(self) -> bool:
+        """There, a project's configuration files are the user's own, and would connect every project."""
+        return self.root == os.path.realpath(os.path.expanduser("~"))
+
 
 class Client(Record):
     flag: str
@@ -59,6 +64,9 @@ def _opencode(site: Site) -> list[Part]:
     digest_file = os.path.normpath(os.path.join(site.output_dir, CONTEXT)).replace(os.sep, "/")
     shim = _template("recall.js").replace('"{{digest_file}}"', json.dumps(digest_file))
     plain, commented = (os.path.join(site.root, name) for name in ("opencode.json", "opencode.jsonc"))
+    prefers_commented = os.path.isfile(commented) and (
+        not os.path.exists(plain) or json.dumps(digest_file).encode() in files.read(commented)
+    )
     return [
         OwnFile(os.path.join(site.root, ".opencode", "plugins", "recall.js"), "the plugin, with search", shim),
         OwnFile(
@@ -67,10 +75,10 @@ def _opencode(site: Site) -> list[Part]:
             _template("recall-save.md"),
         ),
         JsonEntries(
-            commented if os.path.exists(commented) and not os.path.exists(plain) else plain,
+            commented if prefers_commented else plain,
             "the digest, under instructions",
             [Setting(("instructions",), digest_file, is_item=True)],
-            required=[Setting(("$schema",), "https://opencode.ai/config.json")],  # or opencode rewrites the file
+            preamble=[Setting(("$schema",), "https://opencode.ai/config.json")],  # or opencode rewrites the file
         ),
     ]
 

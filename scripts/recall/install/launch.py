@@ -54,7 +54,7 @@ def launch() -> int:
         if not is_hook:
             sys.exit("Recall has been moved or removed. Run `recall install` from where it is now.")
         return 0
-    if python != sys.executable and os.path.isfile(python) and not os.environ.pop("RECALL_RELAUNCHED", ""):
+    if not os.environ.pop("RECALL_RELAUNCHED", "") and python != sys.executable and os.path.isfile(python):
         return relaunch(python)
     if sys.version_info < (3, 9):  # noqa: UP036 - failing here lets a hook try the next interpreter
         sys.exit("Recall needs Python 3.9 or later.")

@@ -57,6 +57,7 @@ class JsonEntries(Record):
     purpose: str
     settings: Sequence[Setting]
     required: Sequence[Setting] = ()  # what the client wants in any such file; not Recall's to take back
+    preamble: Sequence[Setting] = ()  # what only a new file begins with
 
     def is_in(self, text: str) -> bool:
         return bool(text.strip()) and all(_holds(text, setting) for setting in self.settings)
@@ -65,8 +66,8 @@ class JsonEntries(Record):
         is_new = not draft.text.strip()
         if is_new:
             draft.insert(0, "{}\n")
-        for setting in self.required:
-            if not _find(draft.text, setting.keys) and (is_new or not setting.keys[0].startswith("$")):
+        for setting in [*(self.preamble if is_new else ()), *self.required]:
+            if not _find(draft.text, setting.keys):
                 _add(draft, setting)
         for setting in self.settings:
             if not _holds(draft.text, setting):
@@ -78,7 +79,7 @@ class JsonEntries(Record):
         rest = text
         for setting in self.settings:
             rest = _remove(rest, setting)
-        bare = {setting.keys[0]: setting.value for setting in self.required}
+        bare = {setting.keys[0]: setting.value for setting in [*self.preamble, *self.required]}
         is_bare = "".join(rest.split()) in ("{}", json.dumps(bare, separators=(",", ":")))
         return "" if is_bare and rest != text else rest
 

@@ -5,6 +5,7 @@ from argparse import ArgumentParser, Namespace
 
 from recall.cli import connecting
 from recall.cli.terminal import confirm, printable
+from recall.errors import RecallError
 from recall.install import launcher, plans
 from recall.install.clients import CLIENTS, Client, Site
 
@@ -27,6 +28,8 @@ def run_in(folder: str, args: Namespace) -> int:
         flags = ", ".join(f"--{client.flag}" for client in CLIENTS)
         print(f"Found no agent to connect. Name one with {flags}.\nClaude Code needs only the plugin.")
         return 0
+    if site.is_home and any(client.is_per_project for client in clients):
+        raise RecallError(f"{site.root} is your home folder", "Run this in a project, or name one with --project.")
     print(f"Project: {printable(site.root)}\n")
     is_complete = [_connect(client, site, args) for client in clients]
     if args.dry_run:

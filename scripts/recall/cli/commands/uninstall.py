@@ -1,5 +1,6 @@
 from __future__ import annotations
 
+import sys
 from argparse import ArgumentParser, Namespace
 
 from recall.cli import connecting
@@ -27,7 +28,7 @@ def run_in(folder: str, args: Namespace) -> int:
             connecting.show(client, plan, site, with_lines=args.dry_run)
             if is_refused:
                 print("  If that file names Recall, take those entries out by hand.")
-            is_wanted = args.yes or bool(args.clients) or not is_needed
+            is_wanted = args.yes or bool(args.clients) or not is_needed or not sys.stdin.isatty()
             if not args.dry_run and confirm(f"Disconnect {client.title}?", yes=is_wanted):
                 connecting.carry_out(plan, site)
             print()
