@@ -34,7 +34,13 @@ COMMANDS = {
         "projects": "List the projects on this machine, with their sessions by month",
         "embed": "Search by meaning too, with a sentence model on this machine",
     },
-    "Keep": {},
+    "Keep": {
+        "remember": "Keep a note, word for word",
+        "notes": "List, pin, edit, resolve or import notes",
+        "review": "Accept, edit or dismiss suggested notes",
+        "learn": "Suggest notes from what you have stated as lasting",
+        "rules": "Show which instruction files each agent reads, and share them",
+    },
     "Run": {
         "install": "Connect opencode, Codex, Cursor or Claude Desktop",
         "uninstall": "Undo `install`, and keep the memory",

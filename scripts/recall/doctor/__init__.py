@@ -18,6 +18,7 @@ CHECKS = (
     "search",
     "agents",
     "mcp",
+    "notes",
     "errors",
 )
 

@@ -4,14 +4,17 @@ from argparse import ArgumentParser, Namespace
 
 from recall import context
 from recall.cli.terminal import printable
+from recall.errors import RecallError
 from recall.store.project import Project
 
 
 def configure(parser: ArgumentParser) -> None:
-    pass
+    parser.add_argument("--copy", action="store_true", help="put the digest and notes on the clipboard, for any chat")
 
 
 def run(project: Project, args: Namespace) -> int:
+    if args.copy:
+        return _copy(project)
     text = context.current(project).text.rstrip()
     if text:
         print(printable(text))
@@ -19,4 +22,19 @@ def run(project: Project, args: Namespace) -> int:
         print("There is no digest yet. `recall save` writes one.")
     else:
         print("There is no digest yet. Work with your agent, or bring in earlier sessions with `recall import`.")
+    return 0
+
+
+def _copy(project: Project) -> int:
+    from recall.briefing import next_briefing
+    from recall.cli.clipboard import copy
+
+    # The user has asked for them, even if sessions are not to be given them unasked.
+    asked = project.settings._replace(resume="ask", recall_notes="start")
+    is_off = "off" in (project.settings.resume, project.settings.recall_notes)
+    text = printable(next_briefing(project._replace(settings=asked) if is_off else project))
+    if not text:
+        raise RecallError("There is no digest or note to copy yet", "Work with your agent, or run `recall import`.")
+    size = f"the digest and notes ({len(text):,} characters)"
+    print(f"Copied {size}." if copy(text) else f"Asked your terminal to copy {size}.")
     return 0

@@ -1,0 +1,44 @@
+"""Putting text on the clipboard."""
+
+from __future__ import annotations
+
+import base64
+import os
+import shutil
+import subprocess
+import sys
+
+from recall.errors import RecallError
+
+# Each with the encoding that it reads, and the variable that it cannot work without.
+_PROGRAMS = (
+    (["pbcopy"], "utf-8", ""),
+    (["wl-copy"], "utf-8", "WAYLAND_DISPLAY"),
+    (["xclip", "-selection", "clipboard"], "utf-8", "DISPLAY"),
+    (["xsel", "--clipboard", "--input"], "utf-8", "DISPLAY"),
+    (["clip.exe"], "utf-16-le", ""),
+)
+_TIMEOUT = 5
+
+
+def copy(text: str) -> bool:
+    """False if all that could be done was to ask the terminal, which does not say whether it obeys."""
+    for words, encoding, needed in _PROGRAMS:
+        program = shutil.which(words[0])
+        is_usable = program and os.path.isabs(program) and (not needed or os.environ.get(needed))
+        if is_usable and _feed([str(program), *words[1:]], text.encode(encoding, "replace")):
+            return True
+    if not sys.stdout.isatty():
+        raise RecallError("No clipboard could be reached", "On Linux, install wl-clipboard, xclip or xsel.")
+    print(f"\x1b]52;c;{base64.b64encode(text.encode('utf-8', 'replace')).decode()}\a", end="")  # works over SSH
+    return False
+
+
+def _feed(words: list[str], data: bytes) -> bool:
+    # Some stay behind to serve the selection, and would hold a pipe open. pbcopy takes its encoding from the locale.
+    nowhere, environment = subprocess.DEVNULL, {**os.environ, "LC_CTYPE": "UTF-8"}
+    try:
+        done = subprocess.run(words, input=data, stdout=nowhere, stderr=nowhere, env=environment, timeout=_TIMEOUT)
+    except (OSError, subprocess.TimeoutExpired):
+        return False
+    return not done.returncode

@@ -1,0 +1,57 @@
+from __future__ import annotations
+
+import io
+import sys
+from argparse import ArgumentParser, Namespace
+from collections.abc import Sequence
+
+from recall.cli.commands.review import describe
+from recall.cli.terminal import Progress, count, one_line, positive_number
+from recall.history.read import all_sessions
+from recall.notes import inbox
+from recall.notes.inbox import Suggestion
+from recall.notes.learning.statements import statements
+from recall.store.project import Project
+
+
+def configure(parser: ArgumentParser) -> None:
+    parser.epilog = 'A model is asked too if your own settings name one as "learn_command".'
+    parser.add_argument("--no-model", action="store_true", help="do not run the model command")
+    parser.add_argument("--max-calls", type=positive_number, default=20, metavar="N", help="to the model (default 20)")
+    parser.add_argument("--max-seconds", type=positive_number, default=600, metavar="N", help="in all (default 600)")
+
+
+def run(project: Project, args: Namespace) -> int:
+    _print_each(inbox.offer(project, statements(all_sessions(project))))
+    status = 0
+    if project.settings.learn_command and not args.no_model:
+        if isinstance(sys.stdout, io.StringIO):  # captured, as for a slash command: no hook may start a model
+            print("Your model was not asked: it runs only from `recall learn` in a terminal.")
+        else:
+            status = _ask_model(project, args)
+    waiting = inbox.count_waiting(project)
+    print(f"{count(waiting, 'suggestion')} waiting: `recall review`." if waiting else "Nothing new to suggest.")
+    return status
+
+
+def _ask_model(project: Project, args: Namespace) -> int:
+    from recall.notes.learning.model import Model
+    from recall.notes.learning.proposals import propose
+
+    model = Model(project.settings.learn_command, args.max_calls, min(args.max_seconds, 7 * 24 * 3600))
+    with Progress("Sessions read") as progress:
+        outcome = propose(project, model, progress)
+    _print_each(outcome.added)
+    print(f"Your model read {count(outcome.read, 'session')} in {count(model.calls, 'call')}.")
+    if outcome.unfounded:
+        print(f"Dropped {count(outcome.unfounded, 'proposal')} whose quote is not in the history.")
+    if outcome.left:
+        print(f"The budget ran out with {count(outcome.left, 'session')} left; the next run goes on from there.")
+    for failure in outcome.failures:
+        print(f"recall: the model failed twice on a session: {one_line(failure, 300)}.", file=sys.stderr)
+    return int(bool(outcome.failures))
+
+
+def _print_each(suggestions: Sequence[Suggestion]) -> None:
+    for suggestion in suggestions:
+        print(f"{describe(suggestion)}\n")

@@ -1,0 +1,98 @@
+from __future__ import annotations
+
+import sys
+from argparse import ArgumentParser, Namespace
+
+from recall.cli.editing import in_editor, print_kept
+from recall.cli.terminal import count, one_line, print_json, printable, styled
+from recall.errors import RecallError
+from recall.notes import inbox
+from recall.notes.inbox import Suggestion
+from recall.store.project import Project
+
+_ALL = "all"
+_SHORT_ID = 6
+_QUESTION = "[a]ccept, [e]dit and accept, accept [g]lobally, [d]ismiss, [s]kip, [q]uit: "
+
+
+def configure(parser: ArgumentParser) -> None:
+    parser.epilog = "Without options, a terminal asks about each suggestion in turn."
+    parser.add_argument("--list", action="store_true", help="only list them")
+    parser.add_argument("--json", action="store_true", help="list them as JSON")
+    parser.add_argument("--accept", nargs="+", default=[], metavar="ID", help=f'make these notes, or "{_ALL}"')
+    parser.add_argument(
+        "--dismiss", nargs="+", default=[], metavar="ID", help=f'never suggest these again, or "{_ALL}"'
+    )
+    parser.add_argument("--text", default="", help="accept one suggestion in these words")
+    parser.add_argument("--pin", action="store_true", help="pin what is accepted")
+    parser.add_argument("--global", action="store_true", dest="is_global", help="accept for all your projects")
+
+
+def run(project: Project, args: Namespace) -> int:
+    if args.accept or args.dismiss or args.text:
+        _decide(project, args)
+        return 0
+    suggestions = inbox.waiting(project)
+    if args.json:
+        print_json({"suggestions": [suggestion._asdict() for suggestion in suggestions]})
+    elif not suggestions:
+        print("No suggestions are waiting. `recall learn` looks for some.")
+    elif args.list or not sys.stdin.isatty():
+        print(*(f"{describe(suggestion)}\n" for suggestion in suggestions), sep="\n")
+        print(f'Decide with `review --accept ID…` and `review --dismiss ID…`; "{_ALL}" stands for the rest.')
+    else:
+        for number, suggestion in enumerate(suggestions, 1):
+            print(f"\n({number} of {len(suggestions)}) {describe(suggestion)}")
+            if not _ask_about(project, suggestion, args):
+                break
+    return 0
+
+
+def describe(suggestion: Suggestion) -> str:
+    about = ", ".join(filter(None, [suggestion.type, suggestion.origin, suggestion.created[:10]]))
+    lines = [f"{styled(one_line(suggestion.id[:_SHORT_ID], 20), 'bold')}  {styled(one_line(about, 200), 'dim')}"]
+    lines += printable(suggestion.text).split("\n")
+    if suggestion.quote:
+        lines.append(styled(one_line(f"“{suggestion.quote}” (turn {', '.join(suggestion.sources)})", 1000), "dim"))
+    return "\n  ".join(lines)
+
+
+def _decide(project: Project, args: Namespace) -> None:
+    """Every id is checked before anything is done."""
+    named = [[inbox.require(project, id).id for id in ids if id != _ALL] for ids in (args.accept, args.dismiss)]
+    rest = [each.id for each in inbox.waiting(project) if each.id not in named[0] + named[1]]
+    accepted, dismissed = (
+        list(dict.fromkeys(own + rest * (_ALL in given))) for own, given in zip(named, (args.accept, args.dismiss))
+    )
+    if set(accepted) & set(dismissed):
+        raise RecallError("A suggestion cannot be both accepted and dismissed", "Name it once.")
+    if args.text and len(accepted) != 1:
+        raise RecallError("--text rewords one suggestion", "Give that one with --accept ID.")
+    for id in accepted:
+        print_kept(inbox.accept(project, id, text=args.text, pinned=args.pin, is_global=args.is_global))
+    for id in dismissed:
+        inbox.dismiss(project, id)
+    if dismissed or not accepted:
+        print(f"Dismissed {count(len(dismissed), 'suggestion')}." if dismissed else "No suggestions are waiting.")
+
+
+def _ask_about(project: Project, suggestion: Suggestion, args: Namespace) -> bool:
+    """False to stop."""
+    while True:
+        print(_QUESTION, end="", flush=True)
+        key = (sys.stdin.readline() or "q").strip().lower()[:1]
+        try:
+            if key in ("a", "e", "g"):
+                text = in_editor(suggestion.text) if key == "e" else suggestion.text
+                if not text:
+                    continue
+                is_global = args.is_global or key == "g"
+                print_kept(inbox.accept(project, suggestion.id, text=text, pinned=args.pin, is_global=is_global))
+            elif key == "d":
+                inbox.dismiss(project, suggestion.id)
+            elif key not in ("s", "q"):
+                continue
+        except RecallError as error:
+            print(f"recall: {error}", file=sys.stderr)
+            continue
+        return key != "q"

@@ -1,0 +1,133 @@
+"""Notes from elsewhere: a Markdown list, a folder of Markdown files, or JSON Lines."""
+
+from __future__ import annotations
+
+import json
+import os
+import re
+
+from recall import files
+from recall.errors import RecallError
+from recall.notes import markdown
+from recall.notes.front_matter import Document
+from recall.notes.inbox import Suggestion
+from recall.notes.listing import walk
+from recall.notes.note import ACTIVE, FACT, OPEN, PREFERENCE, TYPES
+from recall.record import Record
+from recall.settings import Settings
+
+_MAX_LIST_BYTES = 20_000_000
+_ITEM = r"( {0,3})(?:[-*+•–]|\d{1,4}[.)])[ \t]+(?:\[([ xX])] +)?(\S.*)"
+_CLAUDE_CODE_TYPES = {"feedback": PREFERENCE, "user": PREFERENCE, "project": FACT, "reference": FACT}
+_CLAUDE_CODE_INDEX = "MEMORY.md"
+
+
+class Found(Record):
+    suggestions: list[Suggestion]
+    problems: list[str]  # what was passed over, and why
+
+
+def read_notes(path: str, settings: Settings) -> Found:
+    found = Found([], [])
+    real = os.path.realpath(path)  # the user named this one, so it may be a link
+    if os.path.isdir(real):
+        for entry in walk(real):
+            try:
+                _add_markdown(
+                    found, entry.path, markdown.read_text(entry.path), entry.name == _CLAUDE_CODE_INDEX, settings
+                )
+            except markdown.Broken as error:
+                found.problems.append(error.cause)
+        return found
+    if not os.path.isfile(real):
+        raise RecallError(f"{path} is neither a file nor a folder", "Check the path.")
+    if os.path.getsize(real) > _MAX_LIST_BYTES:
+        raise RecallError(f"{path} is larger than {_MAX_LIST_BYTES // 10**6} MB", "Import it in parts.")
+    text = files.decode(files.read(real))
+    if path.lower().endswith((".jsonl", ".ndjson", ".json")) or text.lstrip().startswith("{"):
+        _add_json_lines(found, path, text)
+    else:
+        _add_markdown(found, real, text, True, settings)
+    return found
+
+
+def _add_markdown(found: Found, path: str, text: str, may_be_list: bool, settings: Settings) -> None:
+    """A file with a type of its own is one note, whatever lists it holds."""
+    document = markdown.parse(path, text)
+    note = markdown.to_note(document, path, settings)  # redacted whole, before it is cut into items
+    origin = f"imported from {os.path.basename(path)}"
+    items = _list_items(note.text) if may_be_list and not _type_of(document) else []
+    for item in items:
+        if not re.match(r"\[[^]]*]\([^):]*\.md\)", item.text):  # an index's link to a file that is imported itself
+            found.suggestions.append(item._replace(origin=origin, tags=item.tags + note.tags, paths=note.paths))
+    if not items and note.status == ACTIVE:
+        found.suggestions.append(
+            Suggestion(_titled(note.text, document, path), _type_of(document), "", origin, (), note.tags, note.paths)
+        )
+
+
+def _type_of(document: Document) -> str:
+    nested = re.search(r"\btype: *(\w+)", document.text("metadata"))
+    kind = (document.text("type") or (nested[1] if nested else "")).lower()
+    return kind if kind in TYPES else _CLAUDE_CODE_TYPES.get(kind, "")
+
+
+def _titled(text: str, document: Document, path: str) -> str:
+    """In a vault, what a text is about may be said only by its file's name."""
+    if text.startswith("#") or _type_of(document):
+        return text
+    return f"# {document.text('title') or os.path.splitext(os.path.basename(path))[0]}\n\n{text}"
+
+
+def _list_items(text: str) -> list[Suggestion]:
+    """The outermost items, each with all that is indented below it, and its heading as a tag. Ticked ones are done."""
+    items: list[tuple[str | None, str, list[str]]] = []
+    heading, margin, is_open, is_code = "", 0, False, False
+    for line in text.split("\n"):
+        item = None if is_code else re.fullmatch(_ITEM, line)
+        is_code ^= line.lstrip().startswith("```") and line.count("```") == 1
+        if item and (not is_open or len(item[1]) <= margin + 1) and item[3].strip("-* "):
+            margin, is_open = len(item[1]), True
+            items.append((item[2], heading, [item[3]]))
+        elif line.startswith("#") and not is_code and re.match(r"#+ ", line):
+            heading, is_open = line.strip("# ") if line.startswith("##") else "", False
+        elif is_open and (line[:1] in ("", " ", "\t") or (items[-1][2][-1] and line[0].isalpha())):
+            items[-1][2].append(line.removeprefix(" " * (margin + 2)).rstrip())
+        else:
+            is_open = False
+    return [
+        Suggestion("\n".join(lines), OPEN if box else "", tags=(heading.lower(),))
+        for box, heading, lines in items
+        if box in (None, " ")
+    ]
+
+
+def _add_json_lines(found: Found, path: str, text: str) -> None:
+    for number, row in _rows(text):
+        if not isinstance(row, dict) or not isinstance(row.get("text"), str) or not row["text"].strip():
+            found.problems.append(f'{path}, {number}: not a JSON object with a "text"')
+            continue
+        kind = str(row.get("type")).lower()
+        tags, paths = (_strings(row.get(key)) for key in ("tags", "paths"))
+        origin = f"imported from {os.path.basename(path)}"
+        found.suggestions.append(Suggestion(row["text"], kind if kind in TYPES else "", "", origin, (), tags, paths))
+
+
+def _rows(text: str) -> list[tuple[str, object]]:
+    """One JSON array, or one object over several lines, will do as well."""
+    whole = _loads(text)
+    if isinstance(whole, (list, dict)):
+        return [(f"item {n}", row) for n, row in enumerate(whole if isinstance(whole, list) else [whole], 1)]
+    return [(f"line {n}", _loads(line.rstrip(", "))) for n, line in enumerate(text.split("\n"), 1) if line.strip()]
+
+
+def _loads(text: str) -> object:
+    try:
+        return json.loads(text, strict=False)
+    except (ValueError, RecursionError):
+        return None
+
+
+def _strings(value: object) -> tuple[str, ...]:
+    values = value if isinstance(value, list) else [value]
+    return tuple(str(each) for each in values if isinstance(each, (str, int)))
