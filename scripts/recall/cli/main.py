@@ -47,6 +47,7 @@ COMMANDS = {
         "doctor": "Check that everything works, and say how to mend what does not",
         "status": "Print one line on the recording, fit for a status line",
         "mcp": "Serve the memory to an agent, over the Model Context Protocol",
+        "serve": "See and tend the memory in a browser",
     },
 }
 _SUMMARIES = {name: summary for group in COMMANDS.values() for name, summary in group.items()}

@@ -1,0 +1,34 @@
+from __future__ import annotations
+
+import os
+import sys
+import threading
+import webbrowser
+from argparse import ArgumentParser, Namespace
+
+from recall.cli.terminal import printable
+from recall.store.project import Project
+from recall.web.server import Server
+
+
+def configure(parser: ArgumentParser) -> None:
+    parser.add_argument("--no-open", action="store_true", help="only print the address")
+    parser.add_argument("--port", type=int, default=0, metavar="N", help="listen on this port (default: a free one)")
+
+
+def run(project: Project, args: Namespace) -> int:
+    with Server(project.checkout.top if project.checkout else project.root, args.port) as server:
+        print(server.address, flush=True)
+        print(f"Serving the memory of {printable(project.root)}. Ctrl+C stops it.", file=sys.stderr, flush=True)
+        if not args.no_open and _has_screen():
+            threading.Thread(target=webbrowser.open, args=(server.address,), daemon=True).start()
+        try:
+            server.serve_forever()
+        except KeyboardInterrupt:
+            print(file=sys.stderr)
+    return 0
+
+
+def _has_screen() -> bool:
+    """Without one, `webbrowser` would start a text browser in this terminal, where the page cannot run."""
+    return sys.platform in ("darwin", "win32") or any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "BROWSER")))

@@ -1,0 +1,21 @@
+"""Forgetting a turn, a session or a note, after showing what would go with it."""
+
+from __future__ import annotations
+
+from recall import forget
+from recall.notes.note import as_json
+from recall.web.request import Json, Request
+
+
+def preview(request: Request) -> Json:
+    return _as_json(forget.plan_for_id(request.project, request.id))
+
+
+def carry_out(request: Request) -> Json:
+    plan = forget.plan_for_id(request.project, request.id)
+    forget.carry_out(request.project, plan)
+    return _as_json(plan)
+
+
+def _as_json(plan: forget.Plan) -> Json:
+    return {"turns": [turn.id for turn in plan.turns], "notes": list(map(as_json, plan.notes))}

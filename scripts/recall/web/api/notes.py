@@ -1,0 +1,56 @@
+"""Listing, making and changing notes. They are removed through `forget`."""
+
+from __future__ import annotations
+
+from recall.errors import RecallError
+from recall.notes import keep
+from recall.notes.folder import find_note, load_notes
+from recall.notes.note import Note, as_json, is_active
+from recall.search.reading import Unknown
+from recall.web.request import Json, Request
+
+EDITABLE = {"text": str, "type": str, "tags": list, "paths": list, "pinned": bool}
+
+_SHOWN = {"active": (True,), "closed": (False,), "all": (True, False)}
+
+
+def list_page(request: Request) -> Json:
+    shown, kind, tag = request.text("show") or "active", request.text("type"), request.text("tag")
+    if shown not in _SHOWN:
+        raise RecallError(f"show is {shown[:40]!r}", f"Give {', '.join(_SHOWN)}.")
+    notes = [
+        note
+        for note in load_notes(request.project)
+        if is_active(note) in _SHOWN[shown] and kind in ("", note.type) and tag in ("", *note.tags)
+    ]
+    notes.sort(key=lambda note: (note.pinned, note.created, note.id), reverse=True)
+    page = request.page()
+    return page.of("notes", list(map(as_json, page.cut(notes))))
+
+
+def one(request: Request) -> Json:
+    return {"note": as_json(_named(request))}
+
+
+def create(request: Request) -> Json:
+    fields = request.fields(**EDITABLE, is_global=bool, sources=list, supersedes=str)
+    return kept_as_json(keep.remember(request.project, fields.pop("text", ""), **fields))
+
+
+def change(request: Request) -> Json:
+    changes = request.fields(**EDITABLE, status=str, version=str)
+    version = changes.pop("version", "")
+    if not version:
+        raise RecallError("A change must say which version of the note it was made to", "Give the note's `version`.")
+    return {"note": as_json(keep.update(request.project, _named(request).id, expected_version=version, **changes))}
+
+
+def kept_as_json(kept: keep.Kept) -> Json:
+    return {"note": as_json(kept.note), "similar": list(map(as_json, kept.similar)), "is_new": kept.is_new}
+
+
+def _named(request: Request) -> Note:
+    note = find_note(request.project, request.id)
+    if not note:
+        raise Unknown(request.id)
+    return note

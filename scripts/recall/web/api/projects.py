@@ -1,0 +1,55 @@
+"""Which projects the page may open, and the state and activity of one."""
+
+from __future__ import annotations
+
+import os
+from http import HTTPStatus
+
+from recall import agents, usage
+from recall.notes.inbox import count_waiting
+from recall.projects import open_all
+from recall.search.sessions import turns_by_day
+from recall.store import known
+from recall.store.project import Project, open_project
+from recall.web.request import Json, Refused, Request
+
+
+def open_known(own_folder: str, root: str) -> Project:
+    """The project that is served, or the known one at `root`. Opened for each call, so that new settings count."""
+    own = open_project(own_folder)
+    if root in ("", own.root):
+        return own
+    if all(entry.root != root for entry in known.entries()):
+        raise Refused(HTTPStatus.NOT_FOUND, "That is not a known project", "`recall projects` lists them.")
+    return open_project(root)
+
+
+def reachable(project: Project) -> list[Project]:
+    """This project first, whether or not it has a store yet; then every other known one."""
+    return [project, *(other for other in open_all() if other.root != project.root)]
+
+
+def describe(request: Request) -> Json:
+    project = request.project
+    return {
+        **_named(project),
+        "recording": "paused" if project.is_paused else "on" if project.settings.capture_history else "off",
+        "is_shared": project.is_shared,
+        "waiting": count_waiting(project),
+        "warnings": project.warnings,
+        "agents": {name: agents.load_archive(name).TITLE for name in agents.NAMES},
+    }
+
+
+def list_all(request: Request) -> Json:
+    return {"projects": sorted(map(_named, reachable(request.project)), key=lambda each: each["name"].lower())}
+
+
+def activity(request: Request) -> Json:
+    turns, used = turns_by_day(request.project), usage.by_day(request.project)
+    unused = {usage.RECALLED: 0, usage.SEARCHED: 0}
+    return {"days": {day: {"turns": turns.get(day, 0), **used.get(day, unused)} for day in sorted({*turns, *used})}}
+
+
+def _named(project: Project) -> dict[str, str]:
+    return {"name": os.path.basename(project.root) or project.root, "root": project.root}

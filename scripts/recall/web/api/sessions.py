@@ -1,0 +1,40 @@
+"""The list of sessions, and one session's turns."""
+
+from __future__ import annotations
+
+import sys
+
+from recall import turn
+from recall.search.documents import SessionSummary, summary_of
+from recall.search.reading import Unknown, read
+from recall.search.sessions import list_sessions
+from recall.web.request import Json, Request
+
+_FILES_LISTED = 12
+
+
+def list_page(request: Request) -> Json:
+    page = request.page()
+    sessions = list_sessions(request.project, request.filters(), limit=page.limit + 1, offset=page.offset)
+    return page.of("sessions", list(map(_as_json, sessions)))
+
+
+def conversation(request: Request) -> Json:
+    """A turn's id gives the page of its session that holds the turn, unless an offset is given."""
+    reading = read(request.project, request.id, around=sys.maxsize)
+    if not reading.turns:
+        raise Unknown(request.id)
+    page = request.page()
+    place = next((place for place, each in enumerate(reading.turns) if each.id == reading.focus), 0)
+    page = page._replace(offset=request.number("offset", place - place % page.limit))
+    return {
+        **_as_json(summary_of(reading.turns)),
+        "reopen": reading.reopen,
+        "focus": reading.focus,
+        "offset": page.offset,
+        **page.of("page", list(map(turn.as_json, page.cut(reading.turns)))),
+    }
+
+
+def _as_json(summary: SessionSummary) -> Json:
+    return {**summary._asdict(), "files": summary.files[:_FILES_LISTED], "file_count": len(summary.files)}

@@ -1,0 +1,28 @@
+"""The page's own files. A request's path is only ever looked up among them, so it cannot lead to another."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+from recall.record import Record
+
+_FOLDER = Path(__file__).with_name("static")
+_VIEWS = ("/", "/sessions", "/session", "/search", "/notes", "/inbox", "/map", "/activity")
+
+# Not from `mimetypes`: on Windows that reads the registry, where ".js" may be plain text.
+_TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
+
+
+class Asset(Record):
+    type: str
+    content: bytes
+
+
+def load_assets() -> dict[str, Asset]:
+    """By their paths in an address. They are read at the start, since an update of the plugin removes its folder."""
+    assets = {
+        f"/{path.relative_to(_FOLDER).as_posix()}": Asset(_TYPES[path.suffix], path.read_bytes())
+        for path in _FOLDER.rglob("*")
+        if path.suffix in _TYPES
+    }
+    return assets | dict.fromkeys(_VIEWS, assets["/index.html"])

@@ -1,0 +1,46 @@
+// Calls to the server, each with the run's token and the chosen project.
+
+import { currentParams, withParams } from "./address.js";
+
+const token = takeToken();
+
+export class Failure extends Error {
+  constructor(status, cause, remedy) {
+    super(cause);
+    this.status = status;
+    this.remedy = remedy;
+  }
+}
+
+export const get = (path, params, signal) => call(path, params, { signal });
+
+export const send = (method, path, body = {}) => call(path, {}, { method, body: JSON.stringify(body) });
+
+export const item = (collection, id) => `${collection}/${encodeURIComponent(id)}`;
+
+async function call(path, params, options) {
+  const headers = { Authorization: `Bearer ${token}`, "Content-Type": "application/json" };
+  let response, answer;
+  try {
+    response = await fetch(withParams(`/api/${path}`, params), { ...options, headers });
+    answer = await response.json();
+  } catch (error) {
+    if (error.name === "AbortError") throw error;
+    throw new Failure(0, "Recall is not answering", "Run `recall serve` again, and open the address that it prints.");
+  }
+  if (!response.ok) throw new Failure(response.status, answer.error, answer.remedy);
+  return answer;
+}
+
+/** Moves the token out of the address bar. Unlike a cookie, local storage is not shared with other ports. */
+function takeToken() {
+  const { token: given, ...others } = currentParams();
+  try {
+    if (!given) return localStorage.getItem("token") ?? "";
+    localStorage.setItem("token", given);
+    history.replaceState(null, "", withParams(location.pathname, others));
+  } catch {
+    // The browser blocks storage, so the token stays in the address.
+  }
+  return given ?? "";
+}

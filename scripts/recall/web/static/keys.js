@@ -1,0 +1,49 @@
+// Keyboard shortcuts, and the sheet that lists them.
+
+import { h } from "./dom.js";
+import { openDialog } from "./ui/dialog.js";
+
+const SHEET = {
+  Anywhere: { "1 – 6": "Go to a section", "/": "Search", "?": "Show this list" },
+  "In a list": { "j k": "Next, previous", Enter: "Open" },
+  Notes: { n: "New", e: "Edit", p: "Pin or unpin", r: "Resolve or reopen", x: "Forget", i: "Go to the inbox" },
+  Inbox: { a: "Accept", e: "Edit, then accept", d: "Dismiss" },
+  "In a session": { n: "Make the turn a note", x: "Forget the turn" },
+};
+
+/** `actions` maps keys to functions, until `signal` aborts. Keys do nothing while the user types or a dialog is open. */
+export function bindKeys(actions, signal) {
+  const press = (event) => {
+    const isBusy = event.target.closest("input, textarea, select") || document.querySelector("dialog[open]");
+    if (isBusy || event.metaKey || event.ctrlKey || event.altKey || !Object.hasOwn(actions, event.key)) return;
+    event.preventDefault();
+    actions[event.key](event);
+  };
+  document.addEventListener("keydown", press, { signal });
+}
+
+/** j and k move among the `[data-item]`s of `list`. Each of `keys` presses the current item's `[data-key]` button. */
+export function bindListKeys(list, signal, keys = []) {
+  const press = (event) => {
+    if (!event.repeat) document.activeElement.closest("[data-item]")?.querySelector(`[data-key="${event.key}"]`)?.click();
+  };
+  const presses = Object.fromEntries(keys.map((key) => [key, press]));
+  bindKeys({ j: () => step(list, 1), k: () => step(list, -1), ...presses }, signal);
+}
+
+export function step(list, by) {
+  const items = [...list.querySelectorAll("[data-item]")];
+  const place = items.indexOf(document.activeElement.closest("[data-item]"));
+  const next = items[place < 0 ? 0 : place + by];
+  next?.focus();
+  return next;
+}
+
+export function showKeys() {
+  const row = ([keys, effect]) => [
+    h("dt", keys.split(" ").map((key) => (key === "–" ? key : h("kbd", key)))),
+    h("dd", effect),
+  ];
+  const group = ([title, rows]) => h("section", h("h3.label", title), h("dl", Object.entries(rows).map(row)));
+  openDialog("Keyboard", { body: h("div.key-sheet", Object.entries(SHEET).map(group)), dismissal: "Close" });
+}

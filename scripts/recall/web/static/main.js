@@ -1,0 +1,77 @@
+// Showing the view that the address names.
+
+import { currentParams, go, reload, withParams } from "./address.js";
+import { fill, h } from "./dom.js";
+import { bindKeys, showKeys } from "./keys.js";
+import { drawSidebar, refreshProject, SECTIONS } from "./sidebar.js";
+import { failed, loading } from "./ui/states.js";
+import { activity } from "./views/activity.js";
+import { inbox } from "./views/inbox.js";
+import { map } from "./views/map.js";
+import { notes } from "./views/notes.js";
+import { now } from "./views/now.js";
+import { search } from "./views/search.js";
+import { session } from "./views/session.js";
+import { sessions } from "./views/sessions.js";
+
+// A view takes `{ params, project, signal }` and gives `{ title, content, shown }`. `shown` runs once it is in the
+// page, and `signal` aborts when it leaves.
+const VIEWS = {
+  "/": now,
+  "/sessions": sessions,
+  "/session": session,
+  "/search": search,
+  "/notes": notes,
+  "/inbox": inbox,
+  "/map": map,
+  "/activity": activity,
+};
+
+const main = document.getElementById("view");
+let current = null;
+
+async function show() {
+  current?.abort();
+  const { signal } = (current = new AbortController());
+  for (const dialog of document.querySelectorAll("dialog")) dialog.close();
+  drawSidebar();
+  fill(main, loading()).setAttribute("aria-busy", "true");
+  let view;
+  try {
+    const project = await refreshProject(signal);
+    view = await (VIEWS[location.pathname] ?? now)({ params: currentParams(), project, signal });
+    document.title = `${view.title} · ${project.name} · Recall`;
+  } catch (error) {
+    if (!signal.aborted) view = { content: [h("h1.unseen", "Recall"), failed(error, reload)] };
+  }
+  if (signal.aborted) return;
+  fill(main, view.content).removeAttribute("aria-busy");
+  main.focus({ preventScroll: true });
+  scrollTo(0, history.state?.scroll ?? 0);
+  view.shown?.();
+}
+
+function followLink(event) {
+  const link = event.target.closest("a[href^='/']");
+  if (!link || event.button || event.metaKey || event.ctrlKey || event.shiftKey || event.altKey) return;
+  event.preventDefault();
+  history.replaceState({ scroll: scrollY }, "");
+  go(link.getAttribute("href"));
+}
+
+function skipToContent(event) {
+  event.preventDefault();
+  main.focus();
+}
+
+history.scrollRestoration = "manual";
+addEventListener("addresschange", show);
+addEventListener("popstate", show);
+document.addEventListener("click", followLink);
+document.querySelector(".skip").addEventListener("click", skipToContent);
+bindKeys({
+  ...Object.fromEntries(SECTIONS.map(({ path }, place) => [place + 1, () => go(withParams(path))])),
+  "/": () => (location.pathname === "/search" ? main.querySelector("input")?.select() : go(withParams("/search"))),
+  "?": showKeys,
+});
+show();

@@ -1,0 +1,65 @@
+// Placing a graph's nodes: links pull, all nodes push apart, and the middle holds them. The same graph gives the same map.
+
+const ROUNDS = 260;
+const LINK_LENGTH = 38;
+const PUSH = 130;
+const HOLD = 0.045;
+const DAMPING = 0.6;
+const GOLDEN_ANGLE = Math.PI * (3 - Math.sqrt(5));
+
+/** Sets `x` and `y` on each node, which has `neighbours`. `aspect` is the width over the height to be filled. */
+export function layOut(nodes, links, aspect) {
+  const bodies = new Map(
+    nodes
+      .toSorted((one, other) => other.neighbours.length - one.neighbours.length)
+      .map((node, place) => {
+        const radius = 14 * Math.sqrt(place + 0.5);
+        return [node, { x: radius * Math.cos(place * GOLDEN_ANGLE), y: radius * Math.sin(place * GOLDEN_ANGLE), dx: 0, dy: 0 }];
+      }),
+  );
+  const all = [...bodies.values()];
+  const springs = links.map(([one, other]) => [bodies.get(one), bodies.get(other), one.neighbours.length, other.neighbours.length]);
+  for (let round = 0; round < ROUNDS; round++) {
+    const heat = 0.01 ** (round / ROUNDS);
+    pushApart(all, heat);
+    pullTogether(springs, heat);
+    for (const body of all) {
+      body.dx = (body.dx - (body.x * HOLD * heat) / aspect) * DAMPING;
+      body.dy = (body.dy - body.y * HOLD * heat * aspect) * DAMPING;
+      body.x += body.dx;
+      body.y += body.dy;
+    }
+  }
+  for (const [node, { x, y }] of bodies) Object.assign(node, { x, y });
+}
+
+function pushApart(bodies, heat) {
+  for (let first = 0; first < bodies.length; first++) {
+    const one = bodies[first];
+    for (let second = first + 1; second < bodies.length; second++) {
+      const other = bodies[second];
+      const x = other.x - one.x;
+      const y = other.y - one.y;
+      const force = (PUSH * heat) / Math.max(x * x + y * y, 30);
+      one.dx -= x * force;
+      one.dy -= y * force;
+      other.dx += x * force;
+      other.dy += y * force;
+    }
+  }
+}
+
+/** A link between two busy nodes pulls weakly, and of its ends the less busy one moves more: clusters stay apart. */
+function pullTogether(springs, heat) {
+  for (const [one, other, oneLinks, otherLinks] of springs) {
+    const x = other.x + other.dx - one.x - one.dx;
+    const y = other.y + other.dy - one.y - one.dy;
+    const length = Math.hypot(x, y) || 1;
+    const force = ((length - LINK_LENGTH) / length) * (heat / Math.min(oneLinks, otherLinks));
+    const share = otherLinks / (oneLinks + otherLinks);
+    one.dx += x * force * share;
+    one.dy += y * force * share;
+    other.dx -= x * force * (1 - share);
+    other.dy -= y * force * (1 - share);
+  }
+}

@@ -1,0 +1,68 @@
+// The project switcher, the sections and the state of the recording.
+
+import { currentParams, go, withParams } from "./address.js";
+import { get } from "./api.js";
+import { fill, h } from "./dom.js";
+import { showKeys } from "./keys.js";
+import { toggleTheme } from "./theme.js";
+import { icon, iconButton } from "./ui/icons.js";
+
+export const SECTIONS = [
+  { name: "Now", path: "/", glyph: "now" },
+  { name: "Sessions", path: "/sessions", glyph: "session", also: "/session" },
+  { name: "Search", path: "/search", glyph: "search" },
+  { name: "Notes", path: "/notes", glyph: "note", also: "/inbox" },
+  { name: "Map", path: "/map", glyph: "map" },
+  { name: "Activity", path: "/activity", glyph: "activity" },
+];
+const RECORDING = { on: "Recording", paused: "Recording paused", off: "Recording off" };
+
+const nav = h("nav", { "aria-label": "Sections" });
+const switcher = h("select", { "aria-label": "Project", onchange: switchProject, hidden: true });
+const recording = h("span.recording");
+let waiting = 0;
+let projects = null;
+
+fill(
+  document.getElementById("sidebar"),
+  h("div.brand", h("img", { src: "/icon.svg", alt: "", width: 24, height: 24 }), h("span", "Recall")),
+  switcher,
+  nav,
+  h("div.foot", recording, iconButton("keys", "Keyboard shortcuts", showKeys), iconButton("theme", "Light or dark", toggleTheme)),
+);
+
+export function drawSidebar() {
+  const link = ({ name, path, glyph, also }) =>
+    h(
+      "a",
+      { href: withParams(path), "aria-current": [path, also].includes(location.pathname) && "page" },
+      icon(glyph),
+      h("span", name),
+      also === "/inbox" && waiting && h("span.count", `${waiting}`, h("span.unseen", " waiting")),
+    );
+  fill(nav, SECTIONS.map(link));
+}
+
+export async function refreshProject(signal) {
+  const [project, known] = await Promise.all([get("project", {}, signal), projects ?? get("projects", {}, signal)]);
+  projects = known;
+  waiting = project.waiting;
+  drawSidebar();
+  drawSwitcher(project, known.projects);
+  fill(recording, RECORDING[project.recording]).dataset.state = project.recording;
+  return project;
+}
+
+function drawSwitcher(project, known) {
+  const others = known.filter(({ root }) => root !== project.root);
+  const all = [project, ...others].sort((one, other) => one.name.localeCompare(other.name));
+  const label = ({ name, root }) => (all.some((each) => each.name === name && each.root !== root) ? `${name} (${root})` : name);
+  fill(switcher, all.map((each) => h("option", { value: each.root, selected: each === project }, label(each))));
+  switcher.title = project.root;
+  switcher.hidden = false;
+}
+
+function switchProject() {
+  const section = SECTIONS.find(({ also }) => also === location.pathname)?.path ?? location.pathname;
+  go(withParams(section, { project: switcher.value, q: currentParams().q }));
+}

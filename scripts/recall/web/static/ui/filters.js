@@ -1,0 +1,46 @@
+// The filters that sessions and search share.
+
+import { setParams } from "../address.js";
+import { h } from "../dom.js";
+
+const PAUSE_MS = 120;
+const AGES = { "": "Any time", today: "Today", "7d": "Last 7 days", "30d": "Last 30 days", "1y": "Last year" };
+
+export const isFiltered = ({ agent, branch, since, file }) => Boolean(agent || branch || since || file);
+
+/** A value from the address that is not among `options` is added to them, so that no filter acts unseen. */
+export function choice(name, label, options, value = "") {
+  const all = Object.hasOwn(options, value) ? options : { ...options, [value]: value };
+  const option = ([key, text]) => h("option", { value: key, selected: key === value }, text);
+  return h("select", { name, "aria-label": label }, Object.entries(all).map(option));
+}
+
+export function filterFields(params, project) {
+  const text = (name, label) =>
+    h("input", { name, type: "search", value: params[name], placeholder: label, "aria-label": label, spellcheck: "false" });
+  return [
+    choice("agent", "Agent", { "": "Any agent", ...project.agents }, params.agent),
+    choice("since", "Since", AGES, params.since),
+    text("branch", "Branch"),
+    text("file", "Changed file"),
+  ];
+}
+
+export const valuesOf = (form) => Object.fromEntries(new FormData(form));
+
+/** Whenever the user changes `form`, puts its values in the address and hands them to `apply`. */
+export function followForm(form, signal, apply) {
+  let timer;
+  const changed = (event) => {
+    event.preventDefault();
+    clearTimeout(timer);
+    timer = setTimeout(() => {
+      if (signal.aborted) return;
+      setParams(valuesOf(form));
+      apply(valuesOf(form));
+    }, PAUSE_MS);
+  };
+  form.autocomplete = "off";
+  form.addEventListener("input", changed);
+  form.addEventListener("submit", changed);
+}

@@ -1,0 +1,29 @@
+// Asking before a turn, a session or a note is forgotten.
+
+import { get, item, send } from "../api.js";
+import { h } from "../dom.js";
+import { count } from "../format.js";
+import { refreshProject } from "../sidebar.js";
+import { openDialog } from "./dialog.js";
+import { toast } from "./states.js";
+
+/** Resolves with whether it was forgotten. `what` is "turn", "session" or "note". */
+export async function askToForget(what, id, project) {
+  const { turns, notes } = await get(item("forget", id));
+  const amount = turns.length > 1 ? `Its ${count(turns.length, "turn")} are` : "It is";
+  const body = turns.length
+    ? [
+        h("p", `${amount} removed from the history, the digest and search, and will not be imported again. This cannot be undone.`),
+        notes.length && h("p", "So are the notes that were made from it:"),
+      ]
+    : [h("p", "Its file is deleted. This cannot be undone.")];
+  body.push(
+    notes.map((note) => h("blockquote.excerpt", note.text)),
+    project.is_shared && h("p", "This memory is shared: earlier commits will still hold the text."),
+  );
+  const submit = () => send("POST", item("forget", id));
+  if (!(await openDialog(`Forget this ${what}?`, { body, action: "Forget", isDangerous: true, submit }))) return false;
+  toast(`Forgot the ${what}`);
+  await refreshProject();
+  return true;
+}

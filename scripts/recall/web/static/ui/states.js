@@ -1,0 +1,58 @@
+// What a view shows besides its content: a heading, and being empty, loading or failed.
+
+import { Failure } from "../api.js";
+import { fill, h } from "../dom.js";
+import { inline } from "../markdown/inline.js";
+import { icon } from "./icons.js";
+
+const TOAST_MS = 4000;
+let toastTimer;
+
+export const heading = (title, about, ...actions) =>
+  h("header.page-head", h("div", h("h1", title), about && h("p", about)), actions.length && h("div.actions", actions));
+
+export const loading = () => h("div.loading", { role: "status" }, h("span.unseen", "Loading"), h("i"), h("i"), h("i"));
+
+export const empty = (glyph, title, advice, action) =>
+  h("div.state", icon(glyph), h("h2", title), h("p", inline(advice)), action);
+
+export function failed(error, retry) {
+  const { message, remedy } = explained(error);
+  const again = retry && h("button.button", { onclick: retry }, "Try again");
+  return h("div.state.failed", { role: "alert" }, icon("alert"), h("h2", message), h("p", inline(remedy)), again);
+}
+
+export function inOneLine(error) {
+  const { message, remedy } = explained(error);
+  return `${message.replace(/\.$/, "")}. ${remedy}`;
+}
+
+export function toast(text) {
+  const area = fill(document.getElementById("toast"), h("p", text));
+  clearTimeout(toastTimer);
+  toastTimer = setTimeout(() => fill(area), TOAST_MS + 30 * text.length);
+}
+
+/** An event handler that runs `action` one at a time, and tells the user if it fails. */
+export function attempt(action) {
+  let isRunning = false;
+  return async () => {
+    if (isRunning) return;
+    isRunning = true;
+    try {
+      await action();
+    } catch (error) {
+      toast(inOneLine(error));
+    } finally {
+      isRunning = false;
+    }
+  };
+}
+
+export const copy = (text) => attempt(() => navigator.clipboard.writeText(text).then(() => toast("Copied")));
+
+function explained(error) {
+  if (error instanceof Failure) return error;
+  console.error(error);
+  return { message: "Something went wrong in the page", remedy: String(error) };
+}

@@ -1,0 +1,50 @@
+// The inbox: suggested notes, to accept or dismiss.
+
+import { toSession } from "../address.js";
+import { item, send } from "../api.js";
+import { fill, h } from "../dom.js";
+import { capitalized, date } from "../format.js";
+import { bindListKeys, step } from "../keys.js";
+import { markdown } from "../markdown/blocks.js";
+import { refreshProject } from "../sidebar.js";
+import { acceptEdited, tellKept } from "../ui/editor.js";
+import { facts } from "../ui/facts.js";
+import { icon } from "../ui/icons.js";
+import { pager } from "../ui/pager.js";
+import { attempt, empty, toast } from "../ui/states.js";
+import { notesHeading, noteTabs } from "./note-tabs.js";
+
+export async function inbox({ project, signal }) {
+  const tabs = h("div.tab-bar", noteTabs("inbox", project.waiting));
+  async function decided(id) {
+    const [{ waiting }] = await Promise.all([refreshProject(), list.refresh(id)]);
+    fill(tabs, noteTabs("inbox", waiting));
+  }
+  const none = () => empty("inbox", "The inbox is clear", "Suggestions from your sessions wait here. No agent sees one until you accept it.");
+  const list = pager({ path: "inbox", name: "suggestions", signal, draw: (all) => all.map((each) => card(each, decided)), none });
+  bindListKeys(list.element, signal, ["a", "e", "d"]);
+  await list.load({});
+  return { title: "Inbox", content: [notesHeading(), tabs, list.element], shown: () => step(list.element, 1) };
+}
+
+function card(suggestion, decided) {
+  const { id, text, type, quote, origin, sources, created } = suggestion;
+  const button = (style, label, key, decide) => {
+    const onclick = attempt(async () => (await decide()) !== null && decided(id));
+    return h(style, { onclick, "data-key": key, "aria-keyshortcuts": key }, label, h("kbd", { "aria-hidden": "true" }, key));
+  };
+  return h(
+    "article.card",
+    { tabindex: -1, "data-item": true, "aria-label": text.slice(0, 80) },
+    h("header", facts(h("span.type", { "data-type": type }, capitalized(type)), capitalized(origin), date(created))),
+    markdown(text),
+    quote && quote !== text && h("blockquote.excerpt", quote),
+    h(
+      "div.actions",
+      button("button.button", "Accept", "a", () => send("POST", item("inbox", id)).then(tellKept)),
+      button("button.button.quiet", "Edit", "e", () => acceptEdited(suggestion)),
+      button("button.button.quiet", "Dismiss", "d", () => send("DELETE", item("inbox", id)).then(() => toast("Dismissed"))),
+      facts(sources.slice(0, 3).map((turn) => h("a", { href: toSession(turn) }, icon("source"), "Source"))),
+    ),
+  );
+}

@@ -1,0 +1,81 @@
+// Search, as the user types.
+
+import { toNote, toSession } from "../address.js";
+import { fill, h } from "../dom.js";
+import { baseName, count, date } from "../format.js";
+import { bindKeys, bindListKeys, step } from "../keys.js";
+import { agentFact, branchFact, facts } from "../ui/facts.js";
+import { choice, filterFields, followForm, isFiltered, valuesOf } from "../ui/filters.js";
+import { icon } from "../ui/icons.js";
+import { pager } from "../ui/pager.js";
+import { empty, heading } from "../ui/states.js";
+
+const SCOPES = { "": "This project", 1: "All projects" };
+
+export async function search({ params, project, signal }) {
+  const query = h("input", { name: "q", type: "search", value: params.q, placeholder: "Words, a file name, or a “phrase”", "aria-label": "Search", onkeydown });
+  const fields = h("div.filters", choice("all", "Where", SCOPES, params.all), filterFields(params, project));
+  const form = h("form", { role: "search" }, h("div.query", icon("search"), query), fields);
+  const announcement = h("p.unseen", { role: "status" });
+  const draw = (hits) => {
+    fill(announcement, `Showing ${count(hits.length, "result")}`);
+    return hits.map((hit) => result(hit, project));
+  };
+  const list = pager({ path: "search", name: "results", signal, draw, none });
+  const invitation = empty("search", "Search sessions and notes", "Ask in your own words. Put a phrase in quotes to find it exactly.");
+
+  // A query that grows letter by letter, or that the user comes back to, counts as one search.
+  let again = Boolean(params.q);
+  async function apply(values) {
+    const isAsked = Boolean(values.q.trim()) || isFiltered(values);
+    const loaded = isAsked && list.load({ ...values, again });
+    again = isAsked;
+    await loaded;
+    list.element.hidden = !again;
+    invitation.hidden = again;
+  }
+
+  function onkeydown(event) {
+    if (event.isComposing || !["ArrowDown", "Enter"].includes(event.key)) return;
+    event.preventDefault();
+    step(list.element, 1);
+  }
+
+  followForm(form, signal, apply);
+  bindListKeys(list.element, signal);
+  bindKeys({ ArrowDown: () => step(list.element, 1), ArrowUp: () => step(list.element, -1) ?? query.focus() }, signal);
+  await apply(valuesOf(form));
+  return {
+    title: "Search",
+    content: [heading("Search"), form, announcement, invitation, list.element],
+    shown() {
+      query.focus({ preventScroll: true });
+      query.setSelectionRange(query.value.length, query.value.length);
+    },
+  };
+}
+
+function none(params) {
+  const advice = isFiltered(params) ? "Try other words, or loosen a filter." : `Try other words${params.all ? "" : ", or all projects"}.`;
+  return h("div", { role: "status" }, empty("search", "Nothing found", advice));
+}
+
+function result({ kind, id, title, passage, highlights, agent, branch, time, project: root }, project) {
+  const elsewhere = root !== project.root && { project: root };
+  const isNote = kind === "note";
+  return h(
+    "a.row",
+    { href: (isNote ? toNote : toSession)(id, elsewhere), "data-item": true },
+    !(isNote && passage.startsWith(title.replace(/…$/, ""))) && h("h2", title || "Untitled session"),
+    h("p.passage", marked(passage, highlights)),
+    facts(elsewhere && h("span.tag", baseName(root)), isNote && h("span.kind", icon("note"), "Note"), agentFact(agent, project), branchFact(branch), date(time)),
+  );
+}
+
+/** The server counts characters, where JavaScript's strings count UTF-16 units. */
+function marked(passage, highlights) {
+  const characters = [...passage];
+  const between = (start, end) => characters.slice(start, end).join("");
+  const marks = highlights.map(([start, end], place) => [between(highlights[place - 1]?.[1] ?? 0, start), h("mark", between(start, end))]);
+  return [marks, between(highlights.at(-1)?.[1] ?? 0)];
+}

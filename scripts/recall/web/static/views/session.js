@@ -1,0 +1,84 @@
+// One session, as a conversation.
+
+import { go, toSession, withParams } from "../address.js";
+import { get, item } from "../api.js";
+import { h } from "../dom.js";
+import { count, moment } from "../format.js";
+import { bindListKeys } from "../keys.js";
+import { newNote } from "../ui/editor.js";
+import { agentFact, branchFact, facts } from "../ui/facts.js";
+import { askToForget } from "../ui/forgetting.js";
+import { icon, iconButton } from "../ui/icons.js";
+import { attempt, copy } from "../ui/states.js";
+import { conversation } from "./turn.js";
+
+const TURNS_A_PAGE = 20;
+
+export async function session({ params, project, signal }) {
+  const found = await get(item("sessions", params.id ?? ""), { offset: params.offset, limit: TURNS_A_PAGE }, signal);
+  if (!found.page) return go(withParams("/sessions"), { replace: true });
+  const title = found.title || "Untitled session";
+  const turns = h("div.turns", found.page.map((turn, place) => turnArticle(turn, found.offset + place, found, project)));
+  const pageLink = (offset, label) => h("a.button.more", { href: toSession(found.session, { offset }) }, label);
+  bindListKeys(turns, signal, ["n", "x"]);
+  return {
+    title,
+    content: [
+      h("a.back", { href: withParams("/sessions") }, icon("back"), "Sessions"),
+      header(title, found, project),
+      found.offset && pageLink(Math.max(found.offset - TURNS_A_PAGE, 0), count(found.offset, "earlier turn")),
+      turns,
+      found.next && pageLink(found.next, count(found.turns - found.next, "later turn")),
+    ],
+    shown() {
+      const focused = turns.querySelector(".focused");
+      focused?.focus({ preventScroll: true });
+      if (!history.state?.scroll) focused?.scrollIntoView();
+    },
+  };
+}
+
+function header(title, { session: id, agent, branch, started, turns, file_count: files, reopen }, project) {
+  const forget = async () => (await askToForget("session", id, project)) && go(withParams("/sessions"), { replace: true });
+  return h(
+    "header.session-head",
+    h("h1", title),
+    facts(agentFact(agent, project), branchFact(branch), moment(started), count(turns, "turn"), files && `${count(files, "file")} changed`),
+    h(
+      "div.actions",
+      reopen && h("div.reopen", h("code.clipped", reopen), iconButton("copy", "Copy the command that reopens it", copy(reopen))),
+      h("button.button.quiet", { onclick: attempt(forget) }, icon("forget"), "Forget session"),
+    ),
+  );
+}
+
+function turnArticle(turn, place, found, project) {
+  async function forget() {
+    if (!(await askToForget("turn", turn.id, project))) return;
+    const neighbour = found.page[place - found.offset + 1] ?? found.page[place - found.offset - 1];
+    go(found.turns > 1 ? toSession(neighbour?.id ?? found.session) : withParams("/sessions"), { replace: true });
+  }
+  const note = () => newNote({ text: selectionIn(article) || gist(turn), sources: [turn.id] });
+  const article = h(
+    turn.id === found.focus ? "article.turn.focused" : "article.turn",
+    { tabindex: -1, "data-item": true, "aria-label": `Turn ${place + 1}` },
+    h(
+      "header",
+      facts(h("h2", `Turn ${place + 1}`), moment(turn.time), turn.branch !== found.branch && branchFact(turn.branch)),
+      h("div.tools", iconButton("note", "Make a note", note, "n"), iconButton("forget", "Forget this turn", attempt(forget), "x")),
+    ),
+    conversation(turn.entries),
+  );
+  return article;
+}
+
+function selectionIn(element) {
+  const selection = getSelection();
+  return element.contains(selection.anchorNode) ? selection.toString().trim() : "";
+}
+
+/** What a note starts from when nothing is selected: the opening of the agent's report, or else the prompt. */
+function gist({ entries }) {
+  const said = entries.findLast(({ kind }) => kind === "reply") ?? entries.find(({ text }) => text);
+  return said?.text.split("\n\n")[0] ?? "";
+}

@@ -1,0 +1,49 @@
+// Sessions: a timeline, newest first.
+
+import { toSession } from "../address.js";
+import { h } from "../dom.js";
+import { baseName, clock, count, day } from "../format.js";
+import { bindListKeys } from "../keys.js";
+import { agentFact, branchFact, facts } from "../ui/facts.js";
+import { filterFields, followForm, isFiltered, valuesOf } from "../ui/filters.js";
+import { icon } from "../ui/icons.js";
+import { pager } from "../ui/pager.js";
+import { empty, heading } from "../ui/states.js";
+
+export async function sessions({ params, project, signal }) {
+  const form = h("form.filters", { "aria-label": "Filters" }, filterFields(params, project));
+  const list = pager({ path: "sessions", name: "sessions", signal, draw: (all) => byDay(all, project), none });
+  followForm(form, signal, list.load);
+  bindListKeys(list.element, signal);
+  await list.load(valuesOf(form));
+  return { title: "Sessions", content: [heading("Sessions", "Everything that was recorded, newest first"), form, list.element] };
+}
+
+function none(params) {
+  if (isFiltered(params)) return empty("session", "No session fits these filters", "Loosen one of them.");
+  return empty("session", "No sessions yet", "Work with your agent, or bring in earlier sessions with `recall import`.");
+}
+
+function byDay(all, project) {
+  const days = Map.groupBy(all, (session) => day(session.ended));
+  return [...days].map(([name, own]) => h("section.day", h("h2.label", name), own.map((session) => row(session, project))));
+}
+
+function row({ session, title, agent, branch, ended, turns, files, file_count: fileCount }, project) {
+  const changed = fileCount === 1 ? baseName(files[0]) : count(fileCount, "file");
+  return h(
+    "a.row.timed",
+    { href: toSession(session), "data-item": true },
+    h("time", { datetime: ended }, clock(ended)),
+    h(
+      "div",
+      h("h3", title || "Untitled session"),
+      facts(
+        agentFact(agent, project),
+        branchFact(branch),
+        count(turns, "turn"),
+        fileCount && h("span", { title: files.join("\n") }, icon("file"), h("span.clipped", changed)),
+      ),
+    ),
+  );
+}

@@ -1,0 +1,70 @@
+// A turn's entries: what was said, and between the messages what was done.
+
+import { toFile } from "../address.js";
+import { h } from "../dom.js";
+import { count } from "../format.js";
+import { markdown } from "../markdown/blocks.js";
+import { inline } from "../markdown/inline.js";
+import { icon } from "../ui/icons.js";
+
+const USER_LABELS = { prompt: "", aside: "While the agent worked", answer: "In answer to", rejection: "Refusing" };
+const MOST_UNFOLDED = 5;
+const LONG_CHARS = 1200;
+const LONG_LINES = 16;
+
+const isDeed = ({ kind }) => Object.hasOwn(DEEDS, kind);
+
+export function conversation(entries) {
+  const runs = [];
+  for (const entry of entries.filter(({ kind, text }) => text || kind === "cut-short")) {
+    if (isDeed(entry) && isDeed(runs.at(-1)?.[0] ?? {})) runs.at(-1).push(entry);
+    else runs.push([entry]);
+  }
+  return runs.map((run) => (isDeed(run[0]) ? work(run) : message(run[0])));
+}
+
+function message({ kind, text, status, detail }) {
+  if (kind === "cut-short") return h("p.notice", status === "interrupted" ? "Interrupted" : `Failed. ${text}`);
+  if (kind === "plan") return h("div.plan", h("p.label", "Plan"), folded(text));
+  if (!Object.hasOwn(USER_LABELS, kind)) return h("div.reply", h("span.unseen", "Agent:"), markdown(text));
+  const label = [USER_LABELS[kind], detail].filter(Boolean).join(": ");
+  return h("div.said", h("span.unseen", "You:"), label && h("p.context", label), folded(text));
+}
+
+function folded(text) {
+  const body = markdown(text);
+  if (text.length < LONG_CHARS && text.split("\n").length < LONG_LINES) return body;
+  body.classList.add("folded");
+  const toggle = () => {
+    const isFolded = body.classList.toggle("folded");
+    button.textContent = isFolded ? "Show all" : "Show less";
+    button.ariaExpanded = `${!isFolded}`;
+  };
+  const button = h("button.link", { onclick: toggle, "aria-expanded": "false" }, "Show all");
+  return [body, button];
+}
+
+function work(entries) {
+  const list = h("ul", entries.map((entry) => DEEDS[entry.kind](entry)));
+  return entries.length > MOST_UNFOLDED ? h("details.work", h("summary", tally(entries)), list) : h("div.work", list);
+}
+
+function tally(entries) {
+  const failures = entries.filter(({ status }) => status === "failed").length;
+  const kinds = [...Map.groupBy(entries, ({ kind }) => kind)].map(([kind, own]) => count(own.length, kind.replace("-", " ")));
+  return [kinds.join(" · "), failures && [" · ", h("span.bad", `${failures} failed`)]];
+}
+
+const deed = (glyph, verb, outcome, ...content) =>
+  h("li", { "data-outcome": outcome }, h("span.verb", { title: verb }, icon(glyph), h("span.unseen", verb)), h("div", content));
+
+const DEEDS = {
+  file: ({ text, status }) => deed("file", "Changed", "", h("a", { href: toFile(text) }, h("code", text)), status && h("span.aside", status)),
+  commit: ({ text, detail }) => deed("commit", "Committed", "", text, h("code.aside", detail)),
+  "pull-request": ({ text }) => deed("branch", "Opened", "", inline(text)),
+  task: ({ text, status }) => deed(status === "done" ? "check" : "task", "Task", "", text, h("span.aside", status)),
+  command({ text, status, detail }) {
+    const [glyph, verb] = { ok: ["check", "Ran"], failed: ["cross", "Failed"] }[status] ?? ["command", "Ran"];
+    return deed(glyph, verb, status, h("code.command", text), detail && h("samp", detail));
+  },
+};
