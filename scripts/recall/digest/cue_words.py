@@ -1,7 +1,8 @@
 """The words that hint at what a sentence does: one table a language, one comma-separated list a cue.
 
 A phrase is written as `textrank.words` reads it: in lower case, with a space for an apostrophe. `^` ties it to the
-start of the sentence. Chinese and Japanese phrases match anywhere, as they are written.
+start of the sentence. One that ends in a colon must be a whole heading, or all that comes before a colon. Chinese and
+Japanese phrases match anywhere, as they are written.
 """
 
 from __future__ import annotations
@@ -20,7 +21,7 @@ PROBLEM = 1 << 10
 CHANGE = 1 << 11  # something gives way to something else
 DISCARD = 1 << 12  # the next words name what gives way
 DONE = 1 << 13
-ALL_CLEAR = 1 << 14  # a check's result, which the next one outdates
+STATUS = 1 << 14  # of the checks or of git: any later change outdates it
 BACK_REFERENCE = 1 << 15  # leans on the sentence before
 ASSENT = 1 << 16
 REFUSAL = 1 << 17
@@ -28,6 +29,7 @@ PLEASANTRY = 1 << 18
 POINTER = 1 << 19  # announces what follows and says nothing itself
 DIRECTIVE = 1 << 20  # a rule beyond doubt, even in a long prompt
 INTENT = 1 << 21  # narration if said in the middle of a turn
+EMPTY_HEADING = 1 << 22
 
 STATEMENT = RULE | CHOICE | REASON | CAUSE | PROBLEM | DONE  # any of these shows that a sentence asserts something
 
@@ -38,25 +40,24 @@ ENGLISH = {
     INTENT: "^now, ^next, ^first, ^then, ^also, i ll, need to",
     OFFER: """want me to, shall i, should i, would you like, do you want, let me know, if you want, if you d like,
         say the word, happy to, your call, ready to continue, ready to proceed""",
-    OPEN: """next step, next steps, ^next, ^remaining, remaining work, still need, still needs, still to do,
-        still open, still missing, still fails, still failing, not yet, haven t, hasn t been, left to do,
-        what s left, ^outstanding, you ll need to, open question, open questions, ^to do, ^todo, ^todos, ^pending""",
+    OPEN: """next step, next steps, next:, ^next we, ^next up, ^remaining, remaining work, still need, still needs,
+        still to do, still open, still missing, still fails, still failing, not yet, haven t, hasn t been,
+        left to do, what s left, outstanding:, you ll need to, open question, open questions, ^to do, todo:, todos:,
+        pending:""",
     DEFERRED: """as a follow up, in a follow up, for a follow up, for follow up, ^follow ups, for later, later pr,
         separate pr, future work, ^next session, for next session, for next time, next time we, tomorrow""",
-    NOTHING_OPEN: "nothing, ^no, none, haven t changed, haven t touched, todo md, next time",
-    RULE: """don t, dont, do not, never, always, must, should, shouldn t, only, keep, avoid, make sure, prefer,
-        no need, ^no, instead, rather, ^stop, leave, skip, is fine, s fine""",
+    NOTHING_OPEN: "nothing, ^no, none, haven t changed, haven t touched",
+    RULE: """don t, dont, do not, never, always, must, should, shouldn t, only use, use only, keep, avoid, make sure,
+        prefer, no need, ^no, instead, rather, ^stop, leave, skip, is fine, s fine""",
     DIRECTIVE: """^don t, ^dont, ^do not, ^never, ^always, ^make sure, ^no need, ^keep, ^avoid, ^only, ^we must,
-        please don t, please do not, but don t, and don t, must not, must never, from now on, i don t want,
-        i prefer""",
+        please don t, please do not, but don t, and don t, must not, must never, from now on, i don t want, i prefer""",
     STANDING: "never, always, from now on, going forward, in future",
     CHOICE: """use, using, decided, decision, chose, choose, go with, going with, went with, recommend, stick with,
         switch to, ^switch, let s switch, switched to, replace""",
     REASON: "because, since, so that, so, otherwise, to avoid, to prevent, which means, reason, why, trade off",
-    CAUSE: """root cause, the cause, real cause, caused by, culprit, turns out, turned out, ^the problem,
-        ^the issue, ^the bug, problem is, problem was, issue is, issue was, real issue, real problem, real bug,
-        actual bug""",
-    PROBLEM: """bug, fails, failed, failing, broken, breaks, wrong, doesn t, didn t, can t, cannot, won t,
+    CAUSE: """root cause, the cause, real cause, caused by, culprit, turns out, turned out, ^the problem, ^the issue,
+        ^the bug, problem is, problem was, issue is, issue was, real issue, real problem, real bug, actual bug""",
+    PROBLEM: """bug, error, fails, failed, failing, broken, breaks, wrong, doesn t, didn t, can t, cannot, won t,
         not working, pre existing, flaky, regression, dead end, reverted, workaround, caveat, limitation, never,
         silently""",
     CHANGE: """instead, actually, switch to, switched to, no longer, changed my mind, i was wrong, scratch that,
@@ -65,17 +66,18 @@ ENGLISH = {
         forget, replace""",
     DONE: """done, added, fixed, implemented, removed, deleted, created, updated, committed, pushed, merged,
         resolved, renamed, moved, replaced, written, wrote, complete, completed, finished, applied, now""",
-    ALL_CLEAR: """tests pass, tests passing, tests passed, all pass, all green, all clean, lint clean,
-        lint is clean, 0 issues""",
+    STATUS: """tests pass, tests passing, tests passed, all pass, all green, all clean, lint clean, lint is clean,
+        0 issues, ready to commit, ready to push, nothing has been committed, not committed, uncommitted, unstaged""",
     BACK_REFERENCE: """^this, ^that, ^these, ^those, ^it, ^they, ^both, ^so, ^but, ^however, ^otherwise, ^instead,
         ^then, ^same, ^which, ^and, ^or, ^each, ^neither, ^either, ^hmm, ^ah, ^oh, with this, with that""",
     ASSENT: """^yes, ^yeah, ^yep, ^yup, ^y, ^ok, ^okay, ^sure, ^go ahead, ^go for it, ^do it, ^please do,
         ^sounds good, ^lgtm, ^agreed, ^proceed, ^let s do, ^let s go, ^do 1, ^do 2, ^do 3, ^do both, ^option,
         ^go with""",
     REFUSAL: "^no, ^nope, ^nah, ^not now, ^don t, ^skip, ^leave it, never mind",
-    PLEASANTRY: """^hi, ^hello, ^hey, ^thanks, ^thank you, ^great, ^perfect, ^excellent, ^good, ^nice,
-        ^you re right, ^you re absolutely, ^got it, ^sorry, ^fair, ^understood, ^bye, ^you are a, ^you are an,
-        anything else, let me know if""",
+    PLEASANTRY: """^hi, ^hello, ^hey, ^thanks, ^thank you, ^great, ^perfect, ^excellent, ^good, ^nice, ^you re right,
+        ^you re absolutely, ^got it, ^sorry, ^fair, ^understood, ^bye, ^you are a, ^you are an, anything else,
+        let me know if""",
+    EMPTY_HEADING: "summary, overview, context, background, changes, details, notes, result, results",
     POINTER: "here s, here is, here are, the following, as follows, like this, below",
 }
 
@@ -83,7 +85,7 @@ GERMAN = {
     NARRATION: "lass mich, ^ich werde, ^ich schaue, ^ich prüfe, ^jetzt prüfe, ^jetzt schaue",
     INTENT: "^jetzt, ^nun, ^zuerst",
     OFFER: "soll ich, möchtest du, möchten sie, willst du, sag bescheid",
-    OPEN: "nächster schritt, nächste schritte, als nächstes, noch nicht, noch offen, fehlt noch, ^offen",
+    OPEN: "nächster schritt, nächste schritte, als nächstes, noch nicht, noch offen, fehlt noch, offen:",
     DEFERRED: "für später, nächstes mal, morgen",
     NOTHING_OPEN: "nichts, ^keine",
     RULE: "nicht, nie, niemals, immer, muss, müssen, soll, nur, ohne, kein, keine, keinen, lieber, ^nein",
@@ -96,11 +98,12 @@ GERMAN = {
     CHANGE: "stattdessen, statt, anstatt, doch lieber, nicht mehr, ersetzt",
     DISCARD: "statt, anstatt, anstelle von",
     DONE: "erledigt, fertig, behoben, hinzugefügt, entfernt, implementiert, umgesetzt, erstellt, ergänzt, jetzt",
-    ALL_CLEAR: "tests bestehen, tests laufen, alles grün",
+    STATUS: "tests bestehen, tests laufen, alles grün",
     BACK_REFERENCE: "^dies, ^das ist, ^damit, ^deshalb, ^daher, ^aber, ^dadurch",
     ASSENT: "^ja, ^genau, ^gerne, ^mach das, ^passt",
     REFUSAL: "^nein, ^lieber nicht",
     PLEASANTRY: "^hallo, ^danke, ^super, ^perfekt, ^du hast recht",
+    EMPTY_HEADING: "zusammenfassung, änderungen, kontext",
     POINTER: "hier ist, hier sind, folgende, folgenden, wie folgt",
 }
 
@@ -121,11 +124,12 @@ RUSSIAN = {
     CHANGE: "вместо, на самом деле, больше не, заменил, передумал",
     DISCARD: "вместо",
     DONE: "готово, сделано, исправил, исправлено, добавил, добавлен, добавлена, удалил, реализовал, создал, теперь",
-    ALL_CLEAR: "тесты проходят, тесты прошли",
+    STATUS: "тесты проходят, тесты прошли",
     BACK_REFERENCE: "^это, ^поэтому, ^но, ^он, ^она, ^они",
     ASSENT: "^да, ^давай, ^ок, ^хорошо, ^делай",
     REFUSAL: "^нет, ^не надо, ^не нужно",
     PLEASANTRY: "^привет, ^спасибо, ^отлично, ^вы правы",
+    EMPTY_HEADING: "итог, итоги, изменения, контекст",
     POINTER: "^вот, следующее",
 }
 
@@ -145,7 +149,7 @@ JAPANESE = {
     PROBLEM: "失敗, エラー, バグ, 動かない, できない",
     CHANGE: "代わりに, ではなく, じゃなくて, やっぱり",
     DONE: "しました, 完了, 済み",
-    ALL_CLEAR: "テスト通過, テストが通, 全テスト",
+    STATUS: "テスト通過, テストが通, 全テスト",
     BACK_REFERENCE: "^これ, ^それ, ^ただし, ^しかし, ^つまり",
     ASSENT: "^はい, ^うん, ^お願い, ^おねがい, ^やって, ^進めて",
     REFUSAL: "^いいえ, ^いや, ^やめ",
@@ -169,7 +173,7 @@ CHINESE = {
     PROBLEM: "失败, 错误, 报错, 无法",
     CHANGE: "改用, 改为, 而不是, 不再, 换成",
     DONE: "已, 完成, 修复了, 添加了",
-    ALL_CLEAR: "测试通过, 全部通过",
+    STATUS: "测试通过, 全部通过",
     BACK_REFERENCE: "^这, ^它, ^但, ^因此",
     ASSENT: "^好, ^是的, ^可以, ^行",
     REFUSAL: "^不用, ^不了, ^算了",
@@ -185,6 +189,6 @@ CHORES = """
     commit commits push pull merge rebase amend branch main pr draft open create make run rerun test tests lint check
     fix change changes changed update continue go ahead proceed try retry please pls plz ok okay yes yeah thanks thank
     hi hello hey great good now new look take work done everything still get like want need think also sure one
-    summary overview context background result results review comments feedback thoughts question
+    review comments feedback thoughts question
     bitte danke hallo weiter привет спасибо продолжай пожалуйста 你好 谢谢 继续 提交 コミット プッシュ レビュー
 """

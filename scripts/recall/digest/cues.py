@@ -15,7 +15,7 @@ def cues_in(sentence: str, words: list[str]) -> int:
     """The sum of the cues in `sentence`, whose words are `words`."""
     phrases = _spaced_phrases()
     joined = f" ^ {' '.join(words)} "
-    found = 0
+    found = _titles().get(sentence.partition(":")[0].lower(), 0)
     for word in phrases.keys() & words:
         for phrase, cue in phrases[word]:
             if phrase in joined:
@@ -72,8 +72,14 @@ def _spaced_phrases() -> dict[str, list[tuple[str, int]]]:
     """Each phrase under its longest word, which is likely its rarest, so that few have to be looked for."""
     phrases: dict[str, list[tuple[str, int]]] = {}
     for phrase, cue in _phrases(cue_words.SPACED):
-        phrases.setdefault(max(phrase.lstrip("^").split(), key=len), []).append((_padded(phrase), cue))
+        if not phrase.endswith(":"):
+            phrases.setdefault(max(phrase.lstrip("^").split(), key=len), []).append((_padded(phrase), cue))
     return phrases
+
+
+@cache
+def _titles() -> dict[str, int]:
+    return {phrase[:-1]: cue for phrase, cue in _phrases(cue_words.SPACED) if phrase.endswith(":")}
 
 
 @cache

@@ -1,9 +1,8 @@
-"""Turn sentences into lines of the digest, each with the lines that make it understandable."""
+"""The lines on offer to the digest. A sentence's line comes with the lines that make it understandable."""
 
 from __future__ import annotations
 
-from recall.digest.cue_words import NARRATION
-from recall.digest.cues import topic_terms
+from recall.digest.cue_words import EMPTY_HEADING, NARRATION
 from recall.digest.layout import FINDINGS, GOAL, LEFT_OFF, NEXT, Line
 from recall.digest.messages import PLANNED, USER, Message
 from recall.digest.prose import Prose
@@ -13,7 +12,7 @@ from recall.ids import short_session
 from recall.turn import Turn
 
 # Several times as many sentences as can fit compete for the room. Making lines of all would only cost time.
-_ROOM_PER_CONTENDER = 25
+_ROOM_PER_CONTENDER = 30
 _FEWEST_CONTENDERS = 200
 _USER_PREFIXES = {FINDINGS: "User: ", LEFT_OFF: "- User: ", NEXT: "- User: "}
 
@@ -26,28 +25,34 @@ def whence(turn: Turn) -> str:
 def telling_label(sentence: Sentence) -> Sentence | None:
     """Its heading or lead-in, unless that says no more than "Summary" or "Let me see"."""
     label = sentence.label
-    return label if label and not label.cues & NARRATION and topic_terms(label.terms) else None
+    if not label or label.cues & NARRATION:
+        return None
+    return label if len(label.terms) > 1 or (label.terms and not label.cues & EMPTY_HEADING) else None
 
 
 class Extracts:
     """A sentence is offered in one section only, the first that takes it, though it may introduce others elsewhere."""
 
     def __init__(self, prose: Prose, worth: list[float], replaced: set[int], room: int) -> None:
-        contenders = sorted(worth, reverse=True)[: room // _ROOM_PER_CONTENDER + _FEWEST_CONTENDERS]
-        self._least = max(min(contenders, default=0), 1e-9)
         self.prose = prose
         self.worth = worth
-        self.lines: dict[tuple[str, Sentence], Line] = {}
+        self.lines: list[Line] = []
+        self._offered: dict[tuple[str, Sentence], Line] = {}
         self._taken = {prose.sentences[number] for number in replaced}
+        contenders = sorted(filter(None, worth), reverse=True)[: room // _ROOM_PER_CONTENDER + _FEWEST_CONTENDERS]
+        self._least = min(contenders, default=1.0)
 
     def is_free(self, sentence: Sentence) -> bool:
+        """Whether it is neither taken nor replaced by a later statement."""
         return sentence not in self._taken
 
     def free(self, message: Message) -> list[Sentence]:
-        """The sentences that are worth enough to have a chance, and neither taken nor replaced by a later statement."""
-        return [
-            each for each in message.sentences if self.worth[each.number] >= self._least and each not in self._taken
-        ]
+        """The free sentences that are worth enough to have a chance."""
+        worth, least = self.worth, self._least
+        return [each for each in message.sentences if worth[each.number] >= least and each not in self._taken]
+
+    def offered(self, section: str, message: Message) -> list[Line]:
+        return [line for sentence in message.sentences if (line := self._offered.get((section, sentence)))]
 
     def order(self, sentence: Sentence) -> tuple[int, ...]:
         """Newest turn first, other sessions last; within a turn, a plan comes after what was made of it."""
@@ -55,15 +60,29 @@ class Extracts:
         place = self.prose.places[id(message.turn)]
         return self.prose.age(message) is None, -place, message.voice == PLANNED, sentence.number
 
-    def take(self, section: str, sentence: Sentence) -> Line:
-        if (section, sentence) in self.lines:
-            return self.lines[section, sentence]
+    def add(self, line: Line) -> Line:
+        self.lines.append(line)
+        return line
+
+    def take(self, section: str, sentence: Sentence, under: Line | None = None) -> Line:
+        """Offer a sentence in a section: with its own context, or `under` another line."""
+        if line := self._offered.get((section, sentence)):
+            return line
         message = self.prose.origins[sentence.number]
         worth = self.worth[sentence.number] if self.is_free(sentence) else 0.0
-        line = Line(section, sentence.text + sentence.context, worth, message.turn.id, self.order(sentence))
-        self.lines[section, sentence] = line
-        self._taken.add(sentence)
+        order = (sentence.number,) if section == LEFT_OFF else self.order(sentence)
+        line = self.add(Line(section, sentence.text + sentence.context, worth, message.turn.id, order))
         line.terms = sentence.terms
+        self._offered[section, sentence] = line
+        self._taken.add(sentence)
+        if under:
+            line.parent, line.order = under, (*under.order, sentence.number)
+        else:
+            self._add_context(line, sentence, message)
+        return line
+
+    def _add_context(self, line: Line, sentence: Sentence, message: Message) -> None:
+        section = line.section
         if message.voice == USER or section == GOAL:
             line.run = message
             line.prefix = _USER_PREFIXES.get(section, line.prefix)
@@ -74,8 +93,7 @@ class Extracts:
             if label := telling_label(sentence):
                 line.parent = self.take(section, label)
         if before := sentence.leans_on:
-            if self.is_free(before) or (section, before) in self.lines:
+            if self.is_free(before) or (section, before) in self._offered:
                 line.needs.append(self.take(section, before))
             elif section == FINDINGS:
                 line.worth = 0.0  # it would point at nothing
-        return line

@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+import re
+
 from recall.digest.text import COLONS, code
 from textrank.blocks import CODE, HEADING, PARAGRAPH, ROW, Block, read_blocks
 
 _LONGEST_INLINE_CODE = 140
+_LOCAL_LINK = r"(?<![\w\]])\[([^][]{1,200})\]\((?!https?:)[^ ()]{1,300}\)"  # editors link each file name to itself
 
 
 def prose_blocks(text: str) -> list[Block]:
@@ -25,6 +28,8 @@ def prose_blocks(text: str) -> list[Block]:
         else:
             header = []
             block.text = block.text.rstrip("\\")  # how a terminal client lets the user break a line
+            if "](" in block.text:
+                block.text = re.sub(_LOCAL_LINK, r"\1", block.text)
             if block.kind == HEADING or (block.text[:2] == "**" and _is_bold_title(block)):
                 _as_heading(block)
             blocks.append(block)

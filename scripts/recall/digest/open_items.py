@@ -9,14 +9,15 @@ from recall.digest.cues import cue_terms, topic_terms
 from recall.digest.messages import REPORT, USER, Message
 from recall.digest.prose import Prose
 from recall.digest.sentences import Sentence
-from recall.digest.sessions import did_work
-from recall.turn import COMMIT, IN_PROGRESS, PENDING, TASK, TASK_LIST, Entry, Turn
+from recall.digest.sessions import did_work, untried_plans
+from recall.turn import COMMIT, IN_PROGRESS, PENDING, TASK, TASK_LIST, USER_KINDS, Entry, Turn
 from textrank import terms
 
 _SAME_ITEM = 0.5  # the share of an item's terms by which a later sentence is taken to be about it
 _MOST_ITEMS = 40  # the newest; this bounds the time
 _LIFE = 3  # turns of work in its own session that a listed step or a task outlives without a mention
-_LIFE_IN_SESSIONS = 4
+_LIFE_IN_SESSIONS = 4  # later sessions with work in them
+_TITLE = 200  # characters of a plan
 
 
 class OpenItems:
@@ -45,6 +46,14 @@ class OpenItems:
             for task, turn in tasks:
                 if task.status in (PENDING, IN_PROGRESS) and task.text and not self._settled(terms(task.text), turn):
                     yield task, turn
+
+    def plan(self, session: list[Turn]) -> tuple[Turn, Entry] | None:
+        """A session's last plan, if no file changed after it and no other session took it up."""
+        _, waiting = untried_plans(session)
+        if not waiting or self._is_too_old(waiting[0], _LIFE):
+            return None
+        is_taken_up = self._settled(terms(waiting[1].text.partition("\n")[0][:_TITLE]), session[-1])
+        return None if is_taken_up else waiting
 
     def _questions(self) -> list[Sentence]:
         """Those of the last report; or of the one before, if the user only asked something in between."""
@@ -84,20 +93,20 @@ class OpenItems:
     def _settled(self, item: list[str], turn: Turn) -> bool:
         """Whether a later turn reports it done, takes it up, turns it down or raises it afresh."""
         prose = self._prose
-        topic = topic_terms(item) - _announcing()
+        topic = topic_terms(item) - cue_terms(OPEN) - cue_terms(DEFERRED)
         if not topic:
             return any(prose.follows(later, turn) for later in self._work)
         for sentence in prose.holding(topic, _SAME_ITEM):
             origin = prose.origins[sentence.number]
-            is_news = not sentence.is_question if origin.voice == USER else _cues(sentence) & (DONE | OPEN | DEFERRED)
+            is_news = (
+                not sentence.is_question
+                if origin.entry.kind in USER_KINDS
+                else _cues(sentence) & (DONE | OPEN | DEFERRED)
+            )
             if is_news and prose.follows(origin.turn, turn):
                 return True
         commits = (subject for later, subject in self._commits if prose.follows(later, turn))
         return any(len(topic.intersection(subject)) >= _SAME_ITEM * len(topic) for subject in commits)
-
-
-def _announcing() -> frozenset[str]:
-    return cue_terms(OPEN) | cue_terms(DEFERRED)
 
 
 def _cues(sentence: Sentence) -> int:

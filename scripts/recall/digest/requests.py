@@ -54,20 +54,21 @@ def goals(turns: list[Turn]) -> list[Message]:
 def _current(turns: list[Turn], first: Message) -> Message:
     """Going back from the end, the first change of topic that was more than a question on the side or a chore."""
     episode: list[Turn] = []
-    order = None  # the earliest request of the episode that set work going
+    order = None  # the earliest request of the episode that led to changes
+    has_built = False  # since the last request seen
     for turn, before in zip(turns[::-1], turns[-2::-1]):
         if turn is first.turn:
             break
         episode.append(turn)
-        prompt = next(filter(_is_request, openings([turn])), None)
-        if prompt and _builds(turn):
-            order = prompt
-        if prompt and (prompt.voice == PLANNED or _changes_topic(prompt, before)):
-            is_question = any(sentence.is_question for sentence in prompt.sentences)
-            is_new_order = turn is turns[-1] and not is_question and not did_work(turn)
-            if order or is_new_order or len(episode) >= _DISCUSSION or any(map(_builds, episode)):
-                return order or prompt
-            episode = []
+        has_built |= _builds(turn)
+        if prompt := next(filter(_is_request, openings([turn])), None):
+            order, has_built = prompt if has_built else order, False
+            if prompt.voice == PLANNED or _changes_topic(prompt, before):
+                is_question = any(sentence.is_question for sentence in prompt.sentences)
+                is_new_order = turn is turns[-1] and not is_question and not did_work(turn)
+                if order or is_new_order or len(episode) >= _DISCUSSION:
+                    return order or prompt
+                episode = []
     return first
 
 

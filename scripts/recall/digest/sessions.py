@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from recall.digest.cues import topic_terms
-from recall.turn import COMMIT, FILE, PLAN, PROSE_KINDS, PULL_REQUEST, TASK, USER_KINDS, Entry, Turn
+from recall.digest.text import COLONS
+from recall.turn import COMMIT, FILE, PLAN, PROSE_KINDS, PULL_REQUEST, REPLY, TASK, USER_KINDS, Entry, Turn
 from textrank import terms
 
 # How much a session amounts to.
@@ -44,6 +45,11 @@ def substance(turns: list[Turn]) -> int:
 
 def did_work(turn: Turn) -> bool:
     return any(entry.kind in _WORK_KINDS for entry in turn.entries)
+
+
+def is_finished(turn: Turn) -> bool:
+    """Whether it ended with a reply, and one that does not lead into a tool call."""
+    return any(entry.kind == REPLY and not entry.text.endswith(COLONS) for entry in turn.entries[-1:])
 
 
 def untried_plans(turns: list[Turn]) -> tuple[set[str], tuple[Turn, Entry] | None]:

@@ -11,14 +11,14 @@ from recall.digest import cue_words as cue
 from recall.digest.messages import PLANNED, PROGRESS, REPORT, USER, Message
 from recall.digest.prose import Prose
 from recall.digest.sentences import Sentence
-from recall.digest.sessions import did_work
+from recall.digest.sessions import did_work, is_finished
 from textrank.blocks import ROW
 
 _VOICES = {USER: 1.1, REPORT: 1.0, PLANNED: 0.7, PROGRESS: 0.35}
 _WORK_REPORT = 1.8  # of a turn that changed something
 _OTHER_SESSION = 0.3
 _AGE_DECAY = 0.3  # these two are exponents: the start of a long session or message still counts
-_PLACE_DECAY = 0.4
+_PLACE_DECAY = 0.3
 _CUE = 1.3
 _DOUBTFUL = 0.5  # pasted text, table rows, old test results, and a "this" that points at nothing
 
@@ -34,7 +34,7 @@ def weigh(prose: Prose) -> tuple[list[float], list[float]]:
     priors: list[float] = []
     for message in prose.messages:
         age = prose.age(message)
-        weight = _voice(message) * (_OTHER_SESSION if age is None else (1 + age) ** -_AGE_DECAY)
+        weight = _voice(message, age) * (_OTHER_SESSION if age is None else (1 + age) ** -_AGE_DECAY)
         merit = _users_merit if message.voice == USER else _agents_merit
         priors += [weight * merit(sentence, place, message) for place, sentence in enumerate(message.sentences)]
     if not any(priors):
@@ -44,9 +44,11 @@ def weigh(prose: Prose) -> tuple[list[float], list[float]]:
     return [prior and prior * (rank * mean / prior) ** RANK_SHARE for prior, rank in zip(priors, ranks)], ranks
 
 
-def _voice(message: Message) -> float:
+def _voice(message: Message, age: int | None) -> float:
     if message.voice == USER and len(message.entry.text) > _LONGEST_TYPED:
         return _VOICES[USER] * _DOUBTFUL
+    if message.voice == PROGRESS and age == 0 and not is_finished(message.turn):
+        return _VOICES[REPORT]  # there is no better account of this turn
     return _WORK_REPORT if message.voice == REPORT and did_work(message.turn) else _VOICES[message.voice]
 
 
@@ -56,7 +58,10 @@ def _users_merit(sentence: Sentence, place: int, message: Message) -> float:
     merit: float = (1 + from_edge) ** -_PLACE_DECAY if sentence.terms else 0.0
     if sentence.cues & cue.RULE:
         merit *= _CUE
-    return merit if sentence.is_prose else merit * _DOUBTFUL
+    if sentence.is_prose:
+        return merit
+    is_pasted = len(message.entry.text) > _LONGEST_TYPED
+    return 0.0 if is_pasted and not sentence.cues & cue.PROBLEM else merit * _DOUBTFUL
 
 
 def _agents_merit(sentence: Sentence, place: int, message: Message) -> float:
@@ -69,7 +74,7 @@ def _agents_merit(sentence: Sentence, place: int, message: Message) -> float:
         if cues & kind:
             merit *= _CUE
     is_dangling = sentence.cues & cue.BACK_REFERENCE and not sentence.leans_on
-    if is_dangling or sentence.cues & cue.ALL_CLEAR or sentence.block.kind == ROW:
+    if is_dangling or sentence.cues & cue.STATUS or sentence.block.kind == ROW:
         merit *= _DOUBTFUL
     return merit
 
