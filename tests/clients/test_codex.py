@@ -1,10 +1,8 @@
 """The plugin, and what `install --codex` generates, run by the real Codex."""
 
-import json
-
 import pytest
 
-from tests.support import shop
+from tests.support import reminders, shop
 from tests.support.model import Reply, call, say
 
 pytestmark = pytest.mark.client
@@ -53,17 +51,12 @@ def test_the_second_session_is_given_the_work_of_the_first_once(repo, codex, mod
 @pytest.mark.parametrize("way", WAYS)
 def test_the_model_can_search_and_is_reminded_of_notes(repo, codex, model, plugin, way):
     connect(repo, codex, plugin, way)
-    repo.stop(repo.session().turn(shop.GOAL, shop.REPORT))
-    repo.cli("remember", "--path", "ledger.py", "Amounts in the ledger are integers, never floats.")
-    repo.cli("remember", "Refund webhooks from Stripe must be acknowledged before they are processed.")
-    model.will(call("mcp__recall.search", query="discount"), patch("ledger.py"))
+    reminders.keep_notes(repo)
+    model.will(call("mcp__recall.search", query="discount"), patch(reminders.FILE))
 
-    codex.run("Why do the Stripe refund webhooks time out before they are acknowledged?")
+    codex.run(reminders.PROMPT)
 
-    sent = [request.body["input"] for request in model.requests]
-    assert "must be acknowledged" in json.dumps(sent[0][-2:])
-    assert "cart" in json.dumps(sent[1][-1])
-    assert json.dumps(sent[2][len(sent[1]) :]).count("never floats") == 1
+    reminders.assert_each_came_once_and_in_time(model.requests)
 
 
 def test_a_compacted_session_is_given_its_own_digest_back_once(repo, codex, model, plugin):

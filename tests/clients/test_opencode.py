@@ -1,12 +1,11 @@
 """What `install --opencode` generates, run by the real opencode."""
 
-import json
 import shutil
 import sys
 
 import pytest
 
-from tests.support import shop
+from tests.support import reminders, shop
 from tests.support.model import Failure, Silence, call, say
 from tests.support.terminal import Terminal
 
@@ -77,27 +76,22 @@ def test_a_subagent_is_neither_recorded_nor_briefed_and_an_error_is_recorded_onc
 
 
 def test_the_model_can_search_and_is_reminded_of_notes(repo, connected, model):
-    remember_the_work(repo)
-    repo.cli("remember", "--path", "ledger.py", "Amounts in the ledger are integers, never floats.")
-    repo.cli("remember", "Refund webhooks from Stripe must be acknowledged before they are processed.")
-    write = call("write", filePath=str(repo.project / "ledger.py"), content="TOTAL = 0\n")
+    reminders.keep_notes(repo)
+    write = call("write", filePath=str(repo.project / reminders.FILE), content="TOTAL = 0\n")
     model.will(call("recall_search", query="discount"), write)
 
-    connected.run("Why do the Stripe refund webhooks time out before they are acknowledged?")
+    connected.run(reminders.PROMPT)
 
-    asked, searched, edited = (json.dumps(request.body["messages"][-1]) for request in model.requests)
-    assert "must be acknowledged" in asked
-    assert "cart" in searched
-    assert "never floats" in edited
-    assert "must be acknowledged" not in repo.history
+    reminders.assert_each_came_once_and_in_time(model.requests)
+    assert reminders.ON_PROMPT not in repo.history
 
 
 def test_a_turn_that_was_killed_is_recorded_when_any_agent_next_starts(repo, connected, model):
     remember_the_work(repo)
     model.will(call("bash", command=shop.COMMAND, description="Run"), Silence())
     with Terminal([connected.program, "--prompt", "Try the cart again."], repo.project, connected.env) as terminal:
-        terminal.wait_until(lambda: len(model.requests) == 2, "the second request")
         terminal.wait_for("Recall: last time")
+        terminal.wait_until(lambda: len(model.requests) == 2, "the second request")
         terminal.kill()
     assert "ask whether to pick up" in model.requests[0].text
 
