@@ -11,7 +11,7 @@ from recall.store import cache
 from recall.store.project import CACHE, Project, locked
 
 _SEAL = "index.json"
-_VERSION = 1  # raise it whenever the schema, the passages or their terms change
+_VERSION = 3  # raise it whenever the schema, the passages or their terms change
 _PATIENCE = 60  # seconds; a writer holds the file for one batch, or for one compaction
 
 _SCHEMA = """
@@ -37,8 +37,9 @@ CREATE TABLE files (number INTEGER, age INTEGER, path TEXT, turn TEXT, PRIMARY K
 CREATE TABLE passages (
     number INTEGER, position INTEGER, turn TEXT, time TEXT, role TEXT, text TEXT, PRIMARY KEY (number, position)
 );
+CREATE TABLE concordances (number INTEGER PRIMARY KEY, packed BLOB);
 CREATE TABLE vectors (number INTEGER PRIMARY KEY, is_complete INTEGER, positions BLOB, data BLOB);
-CREATE VIRTUAL TABLE words USING fts5(terms, tokenize = ascii);
+CREATE VIRTUAL TABLE words USING fts5(terms, tokenize = ascii, content = '');
 """
 
 

@@ -21,7 +21,7 @@ WORK_MARK = "$"  # opens the line of such a passage in a body
 DATE_MARK = "§"  # opens a term for a date; it is no part of any word, so no text gives such a term
 
 PASSAGE_CHARS = 600  # about a paragraph, and well within what a sentence model reads
-_BREAKS = ("\n\n", "\n", ". ", "。", " ")
+_BREAKS = ("\n\n#", "\n\n", "\n", ". ", "。", " ")
 
 
 class Passage(Record):
@@ -67,15 +67,15 @@ def passages_of(turns: Iterable[Turn]) -> list[Passage]:
     ]
 
 
-def body_of(passages: Sequence[Passage]) -> bytes:
-    """All that ranking reads: a line of terms a passage, each term with a space on both sides."""
+def body_of(passages: Sequence[Passage]) -> str:
+    """A line of terms a passage, each term with a space on both sides."""
     lines, day = [], ""
     for passage in passages:
         own, parts = analyse(passage.text)
         dates = date_terms(passage.time) if passage.time[:10] != day else ""
         lines.append(f"{WORK_MARK * (passage.role == WORK)} {own}{parts}{dates}\n")
         day = passage.time[:10]
-    return "".join(lines).encode()
+    return "".join(lines)
 
 
 def date_terms(time: str) -> str:
@@ -90,7 +90,7 @@ def cut(text: str) -> Iterator[str]:
     while len(text) - start > PASSAGE_CHARS:
         end = start + min(PASSAGE_CHARS, (len(text) - start) * 2 // 3)
         found = ((text.rfind(mark, (start + end) // 2, end), mark) for mark in _BREAKS)
-        end = next((at + len(mark) for at, mark in found if at >= 0), end)
+        end = next((at + 1 for at, mark in found if at >= 0), end)
         if piece := text[start:end].strip():
             yield piece
         start = end

@@ -24,7 +24,8 @@ def excerpt(text: str, weights: Mapping[str, float]) -> tuple[str, tuple[Span, .
     found = list(_find(line, weights))
     start, end = 0, len(line)
     if end > _LONGEST:
-        starts = dict.fromkeys([0, *(_start_before(line, first) for first, _, _ in found)])
+        latest = end - _LONGEST // 2  # a match at the very end still comes with what led to it
+        starts = dict.fromkeys([0, *(_start_before(line, min(first, latest)) for first, _, _ in found)])
         start = max(starts, key=lambda start: _worth(found, start, weights))
         end = _end_before(line, start + _LONGEST)
     opening = "…" if start and not line.endswith(_SENTENCE_ENDS, 0, start) else ""

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from collections.abc import Callable, Iterable
     from typing import Protocol, TypeVar
 
+    from recall.search.concordance import Concordance
     from recall.search.documents import Passage, SessionSummary
     from recall.search.query import Filters, Query
     from recall.search.sqlite_index import SqliteIndex
@@ -37,7 +38,7 @@ if TYPE_CHECKING:
 
         def newest(self, filters: Filters, limit: int, offset: int) -> list[int]: ...
 
-        def body(self, number: int) -> bytes: ...
+        def concordance(self, number: int) -> Concordance: ...
 
         def summary(self, number: int) -> SessionSummary: ...
 
@@ -56,7 +57,7 @@ if TYPE_CHECKING:
 
 class Totals(Record):
     sessions: int
-    size: int  # of all their bodies
+    size: int  # terms in them all
 
 
 class Unavailable(Exception):

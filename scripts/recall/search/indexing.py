@@ -14,6 +14,7 @@ from recall.history.read import turns_at
 from recall.history.scan import Place, scan
 from recall.history.write import open_catalog
 from recall.search import vectors
+from recall.search.concordance import Concordance, pack
 from recall.search.database import compact
 from recall.search.documents import body_of, changed_files, passages_of, summary_of
 from recall.store.project import HISTORY, Project, history_stamp, locked
@@ -105,24 +106,27 @@ def _replace(database: Connection, number: int | None, turns: list[Turn], checks
         return
     passages = passages_of(turns)
     body = body_of(passages)
+    packed = pack(body)
     row = (number, *summary_of(turns)[:-1], checksum)
     number = database.execute("INSERT INTO sessions VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", row).lastrowid or 0
-    database.execute("INSERT INTO words (rowid, terms) VALUES (?, CAST(? AS TEXT))", (number, body))
+    database.execute("INSERT INTO words (rowid, terms) VALUES (?, ?)", (number, body))
+    database.execute("INSERT INTO concordances VALUES (?, ?)", (number, packed))
     database.executemany("INSERT INTO branches VALUES (?, ?)", {(number, turn.branch) for turn in turns})
     changed = enumerate(changed_files(turns).items())
     database.executemany("INSERT INTO files VALUES (?, ?, ?, ?)", ((number, age, *pair) for age, pair in changed))
     rows = ((number, position, *passage) for position, passage in enumerate(passages))
     database.executemany("INSERT INTO passages VALUES (?, ?, ?, ?, ?, ?)", rows)
-    database.execute("UPDATE state SET sessions = sessions + 1, size = size + ?", (len(body),))
+    database.execute("UPDATE state SET sessions = sessions + 1, size = size + ?", (Concordance(packed).length,))
     if embedded:
         vectors.save(database, number, embedded)
 
 
 def _delete(database: Connection, number: int) -> None:
-    size = "SELECT length(CAST(terms AS BLOB)) FROM words WHERE rowid = ?"
-    database.execute(f"UPDATE state SET sessions = sessions - 1, size = size - ({size})", (number,))
-    database.execute("DELETE FROM words WHERE rowid = ?", (number,))
-    for table in ("sessions", "branches", "files", "passages", "vectors"):
+    """FTS5 keeps no copy of the terms, so it must be told which they were."""
+    old = Concordance(database.execute("SELECT packed FROM concordances WHERE number = ?", (number,)).fetchone()[0])
+    database.execute("INSERT INTO words (words, rowid, terms) VALUES ('delete', ?, ?)", (number, old.text()))
+    database.execute("UPDATE state SET sessions = sessions - 1, size = size - ?", (old.length,))
+    for table in ("sessions", "branches", "files", "passages", "concordances", "vectors"):
         database.execute(f"DELETE FROM {table} WHERE number = ?", (number,))
 
 

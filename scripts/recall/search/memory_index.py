@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 from collections import Counter
+from functools import cached_property
 
 from recall.history.read import all_sessions
+from recall.search.concordance import Concordance, pack
 from recall.search.documents import Passage, SessionSummary, body_of, changed_files, passages_of, summary_of
 from recall.search.index import Totals
 from recall.search.query import Filters, Query, is_file, needle
@@ -16,11 +18,18 @@ from recall.store.project import Project
 class MemoryIndex:
     def __init__(self, project: Project) -> None:
         self._sessions = [turns for turns in all_sessions(project) if turns]
-        self._bodies: dict[int, bytes] = {}
         self._numbers = range(len(self._sessions))
 
+    @cached_property
+    def _bodies(self) -> list[str]:
+        return [body_of(passages_of(turns)) for turns in self._sessions]
+
+    @cached_property
+    def _concordances(self) -> list[Concordance]:
+        return [Concordance(pack(body)) for body in self._bodies]
+
     def totals(self) -> Totals:
-        return Totals(len(self._numbers), sum(len(self.body(number)) for number in self._numbers))
+        return Totals(len(self._numbers), sum(each.length for each in self._concordances))
 
     def frequency(self, term: str) -> int:
         return sum(self._holds(number, term) for number in self._numbers)
@@ -32,7 +41,7 @@ class MemoryIndex:
             if all(self._holds(number, phrase) for phrase in query.phrases)
             and any(self._holds(number, term) for term in query.weights)
         ]
-        matches = dict(zip(numbers, rank(query, list(map(self.body, numbers)), self.totals())))
+        matches = dict(zip(numbers, rank(query, list(map(self.concordance, numbers)), self.totals())))
         return sorted(numbers, key=lambda number: -matches[number].score)[:count]
 
     def newest(self, filters: Filters, limit: int, offset: int) -> list[int]:
@@ -40,10 +49,8 @@ class MemoryIndex:
         order = sorted(latest, key=lambda number: (latest[number].time, latest[number].session), reverse=True)
         return order[offset:][:limit]
 
-    def body(self, number: int) -> bytes:
-        if number not in self._bodies:
-            self._bodies[number] = body_of(passages_of(self._sessions[number]))
-        return self._bodies[number]
+    def concordance(self, number: int) -> Concordance:
+        return self._concordances[number]
 
     def summary(self, number: int) -> SessionSummary:
         return summary_of(self._sessions[number])
@@ -68,7 +75,7 @@ class MemoryIndex:
         return dict(sorted(Counter(turns[0].time[:7] for turns in self._sessions).items()))
 
     def _holds(self, number: int, terms: str) -> bool:
-        return needle(terms) in self.body(number)
+        return needle(terms) in self._bodies[number]
 
     def _passing(self, filters: Filters) -> list[int]:
         return [

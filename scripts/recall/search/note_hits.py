@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+from recall.search.concordance import Concordance, pack
 from recall.search.excerpt import excerpt
 from recall.search.hit import NOTE, Hit
 from recall.search.index import Totals
 from recall.search.query import Query, needle
-from recall.search.ranking import Match, best_passage, fused, rank
+from recall.search.ranking import Match, best_passage, fused, rank, shown_terms
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -24,19 +25,18 @@ def ranked_notes(
 ) -> Iterator[Hit]:
     """Notes are weighed as further sessions. One that no longer stands never leads."""
     frequencies = dict(query.frequencies)
-    matching = {}
+    matching = []
     for note in notes:
-        body = note.body.encode()
-        held = [term for term in query.weights if needle(term) in body]
+        held = [term for term in query.weights if needle(term) in note.body]
         frequencies.update([(term, frequencies[term] + 1) for term in held])
         is_close = note.id in likenesses and likenesses[note.id].is_close
-        if (held or is_close) and all(needle(phrase) in body for phrase in query.phrases):
-            matching[body, note.id] = note
-    totals = Totals(totals.sessions + len(notes), totals.size + sum(len(note.body) for note in notes))
-    matches = rank(query._replace(frequencies=frequencies), [body for body, _ in matching], totals)
+        if (held or is_close) and all(needle(phrase) in note.body for phrase in query.phrases):
+            matching.append(note)
+    totals = Totals(totals.sessions + len(notes), totals.size + sum(note.body.count(" ") for note in notes))
+    matches = rank(query._replace(frequencies=frequencies), [Concordance(pack(note.body)) for note in matching], totals)
     scored = [
         (fused(match.score, likenesses[note.id].score) if note.id in likenesses else match.score, note, match)
-        for note, match in zip(matching.values(), matches)
+        for note, match in zip(matching, matches)
     ]
     scored.sort(key=lambda row: (row[1].is_standing, row[0]), reverse=True)
     for place, (score, note, match) in enumerate(scored[:count]):
@@ -44,7 +44,7 @@ def ranked_notes(
         is_apt = coverage >= 0.5 or bool(likeness and likeness.score >= _SAME_SUBJECT)
         leads = note.is_standing and (coverage == 1 or (is_apt and place < _LEADING))
         position = best_passage(match, query, dict(enumerate(likeness.cosines if likeness else ())))
-        yield _hit(note, position, match.weights, score + leads)
+        yield _hit(note, position, shown_terms(match, query), score + leads)
 
 
 def standing_notes(notes: Sequence[SearchableNote]) -> list[Hit]:
@@ -52,7 +52,10 @@ def standing_notes(notes: Sequence[SearchableNote]) -> list[Hit]:
 
 
 def _coverage(query: Query, match: Match) -> float:
-    return sum(weight for term, weight in query.weights.items() if term in match.places) / sum(query.weights.values())
+    terms = [term for term in query.weights if " " not in term]
+    return sum(query.weights[term] for term in terms if term in match.places) / sum(
+        map(query.weights.__getitem__, terms)
+    )
 
 
 def _hit(note: SearchableNote, position: int, weights: Mapping[str, float], score: float) -> Hit:

@@ -99,7 +99,7 @@ def _searchable(note: Note) -> SearchableNote:
 
     passages = list(cut(note.text)) or [""]
     labelled = [" ".join((passages[0], note.type, *note.tags, *note.paths)), *passages[1:]]
-    body = body_of([Passage(note.id, "", USER, text) for text in labelled]).decode()
+    body = body_of([Passage(note.id, "", USER, text) for text in labelled])
     is_standing = note.status == ACTIVE
     heading = title(note) if is_standing else f"({note.status}) {title(note)}"
     return SearchableNote(note.id, note.updated, heading, is_standing, list(note.paths), passages, body)

@@ -6,16 +6,28 @@ import re
 from collections.abc import Callable
 
 from recall.record import Record
-from recall.search.documents import DATE_MARK
 from recall.search.terms import analyse
-from textrank import STOP_WORDS
 
 WORD = r"[A-Za-z](?:\+\+|#)|[^\s!-/:-@\[-^`{-~’“”—–·]+"
 
 _MOST_CHARS = 2000  # of a pasted log, the start is what matters
 _MOST_TERMS = 40
 _SHORTEST_PREFIX = 4
+_PARTS_WEIGHT = 0.5
 _QUOTED = r'["“”]([^"“”]*)["“”]'
+# Fewer than the summarizer's: in a query, "down", "won", "war" and "die" are what the user is looking for.
+STOP_WORDS = frozenset(
+    """a about also am an and any are as at be been being both but by can could d did didn do does doesn doing don for
+    from had has have he her here him his how i if in into is isn it its just ll m may me might my no not of on or our
+    re s she should so some such t than that the their them then there these they this those to too us ve very was we
+    were what when where whether which while who whom why will with would you your""".split()
+)
+# "What did we decide about retries?" is about retries. Such words are rare in the answers, which would make them count.
+_FRAMING = frozenset(
+    """agree agreed conclude concluded conversation decide decided describe described discuss discussed discussion
+    happen happened kind mention mentioned remember said say talk talked tell told""".split()
+)
+_FRAMING_WEIGHT = 0.3
 _MONTHS = "january february march april may june july august september october november december".split()
 _DATE = r"(?:\b(\d\d?)(?:st|nd|rd|th)? (?:of )?)?\b({})\b(?: (\d\d?)(?:st|nd|rd|th)?\b)?(?:,? (\d{{4}})\b)?"
 
@@ -32,7 +44,7 @@ NO_FILTERS = Filters()
 
 class Query(Record):
     text: str
-    weights: dict[str, float]  # every term that is looked for
+    weights: dict[str, float]  # what is looked for: terms, and the runs of them that make a path or an identifier
     phrases: tuple[str, ...]  # runs of terms that must be there
     runs: tuple[str, ...]  # runs of terms that count for more where they stand together as in the query
     frequencies: dict[str, int]  # how many sessions hold each term, once they are `counted`
@@ -46,10 +58,12 @@ def parse(text: str) -> Query:
     telling = [word for word in words if not _is_stop_word(word)] or words
     weights: dict[str, float] = {}
     for word in telling:
-        own, parts = map(str.split, analyse(word))
-        for term in parts:
-            weights.setdefault(term, 1 / len(parts))
-        weights.update(dict.fromkeys(own, 1.0))
+        own, parts = analyse(word)
+        weights.update(dict.fromkeys(own.split(), _FRAMING_WEIGHT if word.lower() in _FRAMING else 1.0))
+        if parts and word.isascii():
+            weights.setdefault(parts.strip(), _PARTS_WEIGHT)
+    paths = (chunk for chunk in text.split() if "/" in chunk or "." in chunk.rstrip("."))
+    weights.update((run, 1.0) for path in paths if path.isascii() and " " in (run := analyse(path)[0].strip()))
     weights.update(dict.fromkeys(_dates(text.lower()), 1.0))
     weights = dict(list(weights.items())[:_MOST_TERMS])
     return Query(text, weights, phrases, _runs(analyse(text)[0].split(), weights), {})
@@ -60,16 +74,16 @@ def counted(query: Query, frequency: Callable[[str], int]) -> Query:
     weights, frequencies = {}, {}
     for term, weight in query.weights.items():
         sessions = frequency(term)
-        if not sessions and len(term) >= _SHORTEST_PREFIX and term[0] != DATE_MARK:
+        if not sessions and len(term) >= _SHORTEST_PREFIX and term.isalnum():
             term += "*"
             sessions = frequency(term)
         weights[term], frequencies[term] = weight, sessions
     return query._replace(weights=weights, frequencies=frequencies)
 
 
-def needle(terms: str) -> bytes:
+def needle(terms: str) -> str:
     """How a term or a run of them stands in a body. With a final "*", it is only the start of a term."""
-    return (f" {terms[:-1]}" if terms.endswith("*") else f" {terms} ").encode()
+    return f" {terms[:-1]}" if terms.endswith("*") else f" {terms} "
 
 
 def is_file(path: str, wanted: str) -> bool:
@@ -85,7 +99,7 @@ def _runs(sequence: list[str], weights: dict[str, float]) -> tuple[str, ...]:
     """Each two neighbouring terms, with the stop words between them."""
     places = [place for place, term in enumerate(sequence) if term in weights]
     runs = dict.fromkeys(" ".join(sequence[first : last + 1]) for first, last in zip(places, places[1:]))
-    return tuple(runs)[:_MOST_TERMS]
+    return tuple(run for run in runs if run not in weights)[:_MOST_TERMS]
 
 
 def _dates(text: str) -> list[str]:

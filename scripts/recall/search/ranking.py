@@ -7,22 +7,21 @@ is scored together with its question. Neighbours in the query that stand togethe
 
 from __future__ import annotations
 
-from bisect import bisect_right
 from collections import Counter
-from itertools import accumulate
 from math import log
 
 from recall.record import Record
-from recall.search.documents import DATE_MARK, WORK_MARK
-from recall.search.query import Query, needle
+from recall.search.documents import DATE_MARK
+from recall.search.query import Query
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Mapping, Sequence
 
+    from recall.search.concordance import Concordance
     from recall.search.index import Totals
 
-_HALF_WINDOW = 300  # bytes of terms
+_HALF_WINDOW = 50  # terms
 _BODY_SHARE = 0.4  # of a score; the rest is the window's
 _RUN_WEIGHT = 0.25
 _BODY_K1, _BODY_B = 1.0, 0.6
@@ -32,19 +31,19 @@ _WORK_DISCOUNT = 0.7  # prose explains, so it is shown in preference to a comman
 
 class Match(Record):
     score: float  # from 0 to 1, which is all of the query many times over
-    body: bytes
+    body: Concordance
     places: dict[str, list[int]]  # where each term and run is in the body
     weights: Mapping[str, float]  # what each is worth in a window
 
 
-def rank(query: Query, bodies: Sequence[bytes], totals: Totals) -> list[Match]:
+def rank(query: Query, bodies: Sequence[Concordance], totals: Totals) -> list[Match]:
     places = [_find(query, body) for body in bodies]
     in_body, in_window = _weights(query, places, totals)
     most_in_body, most_in_window = sum(in_body.values()), sum(in_window.values())
     average = max(totals.size, 1) / max(totals.sessions, 1)
     matches = []
     for body, found in zip(bodies, places):
-        half = _BODY_K1 * (1 - _BODY_B + _BODY_B * len(body) / average)
+        half = _BODY_K1 * (1 - _BODY_B + _BODY_B * body.length / average)
         whole = sum(in_body[term] * len(at) / (len(at) + half) for term, at in found.items())
         score = _BODY_SHARE * whole / most_in_body + (1 - _BODY_SHARE) * _best_window(found, in_window) / most_in_window
         matches.append(Match(score, body, found, in_window))
@@ -57,39 +56,32 @@ def fused(by_words: float, by_meaning: float) -> float:
 
 def best_passage(match: Match, query: Query, cosines: Mapping[int, float]) -> int:
     """Its position. One with a quoted phrase comes first, and of equals the last, since the latest word stands."""
-    lines = match.body.split(b"\n")
-    ends = list(accumulate(len(line) + 1 for line in lines))
-    most = sum(match.weights.values())
+    body, most = match.body, sum(match.weights.values())
     scores = dict(cosines)
     for term, places in match.places.items():
         weight = 0 if term[0] == DATE_MARK else match.weights[term] / most
-        for position, count in Counter([bisect_right(ends, at) for at in places]).items():
+        for position, count in Counter(body.passages_at(places)).items():
             scores[position] = scores.get(position, 0) + weight * count / (count + _WINDOW_K1 / 2)
-    phrases, work = list(map(needle, query.phrases)), WORK_MARK.encode()
+    quoting = [set(body.passages_at(body.places_of_run(phrase, match.places))) for phrase in query.phrases]
 
     def merit(position: int) -> tuple[int, float, int]:
-        line = lines[position]
-        return (
-            sum(map(line.__contains__, phrases)),
-            scores[position] * (_WORK_DISCOUNT if line[:1] == work else 1),
-            position,
-        )
+        phrases = sum(position in positions for positions in quoting) if quoting else 0
+        return phrases, scores[position] * (_WORK_DISCOUNT if body.is_work(position) else 1), position
 
     return max(scores, key=merit, default=0)
 
 
-def _find(query: Query, body: bytes) -> dict[str, list[int]]:
-    found = {}
-    for term in query.weights:
-        sought = needle(term)
-        before = body.split(sought)[:-1]  # several times faster than finding each in turn
-        if before:
-            found[term] = [gaps + count * len(sought) for count, gaps in enumerate(accumulate(map(len, before)))]
-    for run in query.runs:
-        sought = needle(run)
-        if places := [at for at in found.get(run.partition(" ")[0], ()) if body.startswith(sought, at)]:
-            found[run] = places
-    return found
+def shown_terms(match: Match, query: Query) -> dict[str, float]:
+    """The terms to highlight, with their worth. The stop words that join the query's neighbours are not among them."""
+    found = [run for run in reversed(query.weights) if run in match.places]
+    quoted = {term: 0.0 for phrase in query.phrases for term in phrase.split()}
+    return quoted | {term: match.weights[run] for run in found for term in run.split()}
+
+
+def _find(query: Query, body: Concordance) -> dict[str, list[int]]:
+    terms = {term: body.places(term) for term in query.weights if " " not in term}
+    runs = {run: body.places_of_run(run, terms) for run in (*query.weights, *query.runs) if " " in run}
+    return {term: places for term, places in (terms | runs).items() if places}
 
 
 def _weights(

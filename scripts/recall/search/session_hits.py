@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from recall.record import Record
-from recall.search.documents import USER, WORK, Passage
+from recall.search.documents import AGENT, USER, Passage
 from recall.search.excerpt import excerpt
 from recall.search.hit import SESSION, Hit
 from recall.search.query import Filters, Query
-from recall.search.ranking import best_passage, fused, rank
+from recall.search.ranking import best_passage, fused, rank, shown_terms
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 _SHORTLIST = 30  # sessions that are read closely together
 _ADDED_BY_MEANING = 10
-_TELLING_PROMPT = 40  # characters; "yes, do it" does not say why a file was changed
+_REQUEST_CHARS = 160  # half of what a result shows
 
 
 class _Sense(Record):
@@ -43,12 +43,16 @@ def ranked_sessions(index: Index, query: Query, filters: Filters, count: int, me
         shortlists.append([number for number in rest[start : start + _SHORTLIST] if number not in added])
     ceiling = 1.0
     for shortlist in filter(None, shortlists):
-        matches = dict(zip(shortlist, rank(query, list(map(index.body, shortlist)), index.totals())))
+        matches = dict(zip(shortlist, rank(query, list(map(index.concordance, shortlist)), index.totals())))
         scores = _scores(matches, senses)
         for number in sorted(shortlist, key=scores.__getitem__, reverse=True)[: max(count, 0)]:
             position = best_passage(matches[number], query, senses.get(number, _UNEMBEDDED).cosines)
             yield _hit(
-                index, number, index.passage(number, position), matches[number].weights, ceiling * scores[number]
+                index,
+                number,
+                index.passage(number, position),
+                shown_terms(matches[number], query),
+                ceiling * scores[number],
             )
         count -= len(shortlist)
         ceiling *= min(scores.values())
@@ -94,11 +98,13 @@ def _scores(matches: Mapping[int, Match], senses: Mapping[int, _Sense]) -> dict[
 
 
 def _reason(passages: Sequence[Passage], name: str) -> Passage:
-    """What was asked for in a turn; or if that says little, what the agent said of the file, or in the end."""
-    said = [passage for passage in passages if passage.role != WORK] or [*passages, Passage("", "", "", "")]
-    if said[0].role == USER and len(said[0].text) >= _TELLING_PROMPT:
-        return said[0]
-    return next((passage for passage in reversed(said) if name and name in passage.text), said[-1] if name else said[0])
+    """What was asked for in a turn, then the agent's last line on the file of this name, or else its last words."""
+    asked = next((passage.text for passage in passages if passage.role == USER), "")
+    told = [passage.text for passage in passages if passage.role == AGENT]
+    naming = [line for text in told for line in text.splitlines() if name and name in line]
+    request = asked if len(asked) <= _REQUEST_CHARS else f"{asked[:_REQUEST_CHARS].rsplit(' ', 1)[0]}…"
+    text = "\n".join([request, *(naming or told)[-1:]])
+    return passages[0]._replace(text=text) if passages else Passage("", "", "", "")
 
 
 def _hit(index: Index, number: int, passage: Passage, weights: Mapping[str, float], score: float) -> Hit:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import sqlite3
 
+from recall.search.concordance import Concordance
 from recall.search.database import connect
 from recall.search.documents import Passage, SessionSummary
 from recall.search.index import Totals, Unavailable, discard
@@ -52,8 +53,8 @@ class SqliteIndex:
         sql = f"SELECT number FROM sessions WHERE {_where(filters)} {order}"
         return [number for (number,) in self._rows(sql, filters, limit=limit, offset=offset)]
 
-    def body(self, number: int) -> bytes:
-        return bytes(self._row("SELECT CAST(terms AS BLOB) FROM words WHERE rowid = ?", number)[0])
+    def concordance(self, number: int) -> Concordance:
+        return Concordance(self._row("SELECT packed FROM concordances WHERE number = ?", number)[0])
 
     def summary(self, number: int) -> SessionSummary:
         row = self._row(

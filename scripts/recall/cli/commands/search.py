@@ -3,6 +3,7 @@ from __future__ import annotations
 import os
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
+from itertools import accumulate
 
 from recall import agents, clock, usage
 from recall.cli.terminal import Progress, one_line, positive_number, print_json, printable, styled
@@ -73,9 +74,9 @@ def _describe(hit: Hit, *, names_project: bool) -> str:
 def _wrapped(hit: Hit) -> Iterator[str]:
     text, start, width = printable(hit.passage), 0, _columns() - 3
     while start < len(text):
-        end = start + width
+        end = _fitting(text, start, width)
         if end < len(text):
-            end = text.rfind(" ", start + width // 2, end) + 1 or end
+            end = text.rfind(" ", (start + end) // 2, end) + 1 or end
         line, done = "", start
         for first, last in hit.highlights:
             first, last = max(first, start), min(last, end)
@@ -83,6 +84,15 @@ def _wrapped(hit: Hit) -> Iterator[str]:
                 line, done = line + text[done:first] + styled(text[first:last], "match"), last
         yield (line + text[done:end]).rstrip()
         start = end
+
+
+def _fitting(text: str, start: int, width: int) -> int:
+    """Where a line from `start` is full. Chinese, Japanese and Korean take two columns a character."""
+    line = text[start : start + width]
+    if max(line) < "\u2e80":
+        return start + width
+    columns = accumulate(1 + (character >= "\u2e80") for character in line)
+    return start + sum(used <= width for used in columns)
 
 
 def _columns() -> int:
