@@ -59,8 +59,9 @@ def list_files(project: Project) -> list[NoteFile]:
         chosen = settings_for(project, is_global=is_global)
         for entry in walk(top):
             name = entry.name.rpartition(".")[0] if entry.name.endswith(EXTENSIONS) else entry.name
-            if name in found:
-                name = "global/" * is_global + entry.path[len(top) + 1 :].replace(os.sep, "/").removesuffix(".md")
+            if (name := scrub(name, chosen)) in found:
+                relative = entry.path[len(top) + 1 :].replace(os.sep, "/").removesuffix(".md")
+                name = "global/" * is_global + scrub(relative, chosen)
             found.setdefault(name, NoteFile(name, entry, is_global, chosen))
     return list(found.values())
 
@@ -79,4 +80,4 @@ def settings_for(project: Project, *, is_global: bool) -> Settings:
 
 def _read(file: NoteFile) -> Note:
     note = to_note(read_document(file.entry.path), file.entry.path, file.settings)
-    return note._replace(id=scrub(file.id, file.settings), is_global=file.is_global)
+    return note._replace(id=file.id, is_global=file.is_global)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 import os
 import re
 
@@ -137,7 +138,7 @@ def _checked_text(text: str, settings: Settings) -> str:
     if not text:
         raise RecallError("A note needs some text", 'For example: recall remember "Use pnpm, not npm."')
     kept = scrub(text, settings)
-    if kept != text and _is_only_a_secret(kept):
+    if re.search(_HIDDEN, kept) and _is_only_a_secret(kept):
         raise RecallError("That is nothing but a secret, so no note was saved", "Note where it is kept instead.")
     return kept
 
@@ -165,8 +166,10 @@ def _create(project: Project, note: Note) -> Note:
     files.make_folder(folder)
     taken = {file.id.lower() for file in list_files(project)}
     # The digits keep two people's notes on one subject from meeting in a merge.
-    ids = (f"{_slug(note.text)}-{stable_id(note.text, note.created, str(n))[:4]}" for n in range(len(taken) + 9))
-    id = next(id for id in ids if id not in taken)
+    marks = (stable_id(note.text, note.created, str(attempt))[:4] for attempt in itertools.count())
+    ids = (f"{slug}-{mark}" for mark in marks for slug in (_slug(note.text), "note"))
+    chosen = settings_for(project, is_global=note.is_global)
+    id = next(id for id in ids if id not in taken and scrub(id, chosen) == id)  # joined words can look like a key
     document = Document((), note.text).changed(markdown.head_values(note, _HEAD))
     markdown.save(os.path.join(folder, f"{id}.md"), document)
     if not note.is_global:

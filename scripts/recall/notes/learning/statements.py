@@ -29,8 +29,9 @@ _LEAD_IN = (
 _VERB = r"(?!mind\b|\w*[^su\W]s\b|\w+[^e\W]ed\b|(?:the|an?|true|false|null|been|seen|was|had|got|saw|heard)\b)\w"
 _PATTERNS = {
     # These announce a rule, wherever they stand.
-    "announced": rf"""\bfrom\ (?:now|here)\ on\b | \b(?:going|moving)\ forward, | \bfor\ future\ reference\b
-        | ^{_LEAD_IN}(?:(?:going|moving)\ forward|in\ (?:the\ )?future|next\ time|as\ a\ rule)[,:]?
+    "announced": rf"""\bfrom\ (?:now|here)\ on\b | \b(?:going|moving)\ forward,
+        | ^{_LEAD_IN}(?:(?:going|moving)\ forward|in\ (?:the\ )?future|for\ future\ reference
+            |next\ time|as\ a\ rule)[,:]?
             \ (?!(?:we|i|it|this)\ (?:might|may|could|can|will|want)|(?:we|i)'ll|i\ )
         | ^{_LEAD_IN}remember(?:[,:]|\ that|\ this:|\ we\b|\ i\b|\ (?:to\ )?(?:always|never))
         | \b(?:ab\ jetzt|ab\ sofort|merk\ dir|впредь|отныне|запомни)\b

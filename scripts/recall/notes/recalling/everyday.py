@@ -1,6 +1,6 @@
 """Words that tell little of what a prompt or a note is about, beyond the stop words of any prose."""
 
-# They name no subject at all.
+# They name no subject at all. Nor do the endings of file names.
 FILLER = """
     able actually ahead already always another anything around avoid away back bad best better bit come continue
     correct currently dont etc every everything exactly fine first follow get give go going gone good got great hello
@@ -8,6 +8,7 @@ FILLER = """
     new next nothing ok okay one part please possible prefer pretty probably proceed put quite rather really remember
     right said say see seem something still stuff sure take tell thank thing think though thought try two use used uses
     using want way well whole within without yeah yes
+    md txt json js ts py rs yaml yml
 """
 
 # They are in every other message of a programmer.

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import re
 from collections.abc import Iterable
 
@@ -17,7 +18,8 @@ _FILE_NAME = r"(?<![\w./-])(?:\./)?((?:[\w.-]{1,80}/){0,12}[\w.-]{1,80}\.[A-Za-z
 
 def build(project: Project, stamp: str) -> Index:
     notes = sorted(filter(is_active, load_notes(project)), key=lambda note: (note.updated, note.id), reverse=True)
-    terms = [_terms(note) for note in notes]
+    project_name = keys(os.path.basename(project.root))  # everything here is about that
+    terms = [[term for term in _terms(note) if term not in project_name] for note in notes]
     holders = _holders(terms)
     return Index(
         stamp,

@@ -1,0 +1,192 @@
+"""`learn` without a model, `notes import`, and the inbox."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+
+import pytest
+
+from recall.notes import inbox
+from recall.notes.learning.statements import statements
+from recall.store.project import open_project
+from recall.turn import PROMPT, REPLY, Entry, Turn
+from tests.support.notes import listed, secret, waiting
+from tests.support.sandbox import REPOSITORY
+
+RULE = "From now on, run the linter before you commit."
+
+
+def suggested(*prompts, kind=PROMPT):
+    """Each prompt is a session of its own."""
+    turns = (
+        Turn(f"t{n}", f"s{n}", "codex", f"2026-08-0{n + 1}", "", (Entry(kind, text),)) for n, text in enumerate(prompts)
+    )
+    return [suggestion.text for suggestion in statements([turn] for turn in turns)]
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        RULE,
+        "Always use pnpm in this repo.",
+        "please never push to main",
+        "We always squash pull requests.",
+        "Don’t ever edit generated files.",
+        "Migrations must always be reversible.",
+        "Before a release, always run the smoke tests.",
+        "Whenever you add a route, document it.",
+        "I prefer tabs over spaces.",
+        "Ab jetzt Commits auf Englisch schreiben.",
+        "今後はコミットメッセージを英語で書いて。",
+    ],
+)
+def test_a_lasting_statement_is_found_among_other_words(sentence):
+    assert suggested(f"Fix the cart.\n{sentence}\nThanks!") == [sentence]
+    assert suggested(sentence, kind=REPLY) == []
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "The handler never returns and always logs twice.",
+        "Never mind the failing build.",
+        "Always fails on the second run.",
+        "Should we always round the totals?",
+        "I don't remember which error it was.",
+        "Always skip the slow tests for now.",
+        "It should always return a list.",
+        "In the future we might support plugins.",
+        "Look:\n```\nNever call this directly.\n```\n> Always lock the table.",
+        '<pasted_content id="a">\nAlways lock the table.\n</pasted_content id="a">',
+        "Implement this plan.\n" + "A step of the plan.\n" * 100 + "Never touch the schema.",
+    ],
+)
+def test_descriptions_questions_and_pasted_text_are_not(text):
+    assert suggested(text) == []
+
+
+def test_a_correction_counts_once_it_is_made_in_a_second_session():
+    first, again = "Don't add comments to the code.", "no, stop adding code comments"
+    assert suggested(f"{first} {first}", "Don't rename the table.") == []
+    assert suggested(first, again) == [first]
+
+
+def test_a_suggestion_waits_unseen_until_it_is_accepted(sandbox):
+    sandbox.stop(sandbox.session().turn("Remember that staging needs the VPN."))
+    sandbox.configure(resume="off")
+    assert "“Remember that staging needs the VPN.”" in sandbox.cli("learn")
+    assert sandbox.injected() == ""
+
+    sandbox.cli("review", "--accept", waiting(sandbox)[0]["id"][:6], "--text", "Staging needs the VPN.")
+    assert [(note["text"], note["sources"]) for note in listed(sandbox)] == [
+        ("Staging needs the VPN.", [sandbox.turns()[0].id])
+    ]
+    assert "Nothing new" in sandbox.cli("learn")
+
+
+def test_a_dismissed_suggestion_stays_dismissed_and_git_sees_none_of_the_inbox(repo):
+    repo.stop(repo.session().turn(f"{RULE} Never push to main."))
+    repo.cli("learn")
+    repo.cli("review", "--dismiss", next(each["id"] for each in waiting(repo) if each["text"] == RULE))
+    repo.cli("share")
+    shutil.rmtree(repo.store / ".cache")
+    repo.stop(repo.session().turn(RULE.upper()))
+    repo.cli("learn")
+
+    assert [each["text"] for each in waiting(repo)] == ["Never push to main."]
+    status = repo.git("status", "--porcelain", "--untracked-files=all")
+    assert "history.md" in status
+    assert "inbox" not in status
+
+
+def test_one_wrong_id_decides_nothing_and_forgetting_a_turn_takes_its_suggestion(sandbox):
+    sandbox.stop(sandbox.session().turn(RULE).turn("Never push to main."))
+    sandbox.cli("learn")
+    project = open_project(str(sandbox.project))
+
+    assert "No suggestion" in sandbox.cli("review", "--accept", "all", "--dismiss", "../decided", status=1)
+    assert inbox.discard(project, [sandbox.turns()[0].id]) == 1
+    assert [each.text for each in inbox.waiting(project)] == ["Never push to main."]
+    assert inbox.discard(project, [], "PUSH TO") == 1
+
+
+@pytest.mark.skipif(os.name == "nt", reason="needs a pseudo-terminal")
+def test_a_terminal_is_asked_about_each_suggestion(sandbox):
+    session = sandbox.session(start="2026-08-03T09:00:00")
+    for subject in ("skip", "dismiss", "edit", "accept"):
+        session.turn(f"Always {subject} the widgets.")
+    sandbox.stop(session)
+    sandbox.cli("learn")
+    editor = sandbox.home / "editor.py"
+    editor.write_text("import sys; open(sys.argv[1], 'w').write('In other words.')")
+    keyboard, terminal = os.openpty()
+    os.write(keyboard, b"what\na\ne\nd\ns\n")
+    env = {**sandbox.env, "EDITOR": f'"{sys.executable}" "{editor}"'}
+    words = [sys.executable, REPOSITORY / "scripts" / "cli.py", "review"]
+    subprocess.run(words, stdin=terminal, capture_output=True, env=env, cwd=sandbox.project, timeout=60, check=True)
+    os.close(keyboard)
+    os.close(terminal)
+
+    assert {note["text"] for note in listed(sandbox)} == {"Always accept the widgets.", "In other words."}
+    assert [each["text"] for each in waiting(sandbox)] == ["Always skip the widgets."]
+
+
+def test_a_markdown_list_is_imported_item_by_item_and_only_once(sandbox):
+    source = sandbox.project / "tips.md"
+    lines = [
+        "# Tips",
+        "Intro.",
+        "## Git",
+        "- Squash",
+        "  - always",
+        "1. Sign tags",
+        "- [ ] Ask Ops",
+        "- [x] Done",
+        "```",
+        "- code",
+        "```",
+    ]
+    source.write_bytes("\r\n".join([*lines, f"- {secret()}"]).encode("utf-16"))
+
+    assert "Put 3 suggestions" in sandbox.cli("notes", "import", "tips.md")
+    assert {each["text"]: (each["type"], each["tags"]) for each in waiting(sandbox)} == {
+        "Squash\n- always": ("preference", ["git"]),
+        "Sign tags": ("fact", ["git"]),
+        "Ask Ops": ("open", ["git"]),
+    }
+    assert "Put 0 suggestions" in sandbox.cli("notes", "import", "tips.md")
+    assert listed(sandbox) == []
+
+
+def test_claude_codes_memory_folder_and_a_vault_are_imported_file_by_file(sandbox):
+    folder = sandbox.home / "memory"
+    (folder / "recipes").mkdir(parents=True)
+    (folder / "MEMORY.md").write_text("- [Mocks](mocks.md) — no mocks\n- CI takes ten minutes\n")
+    (folder / "mocks.md").write_text("---\nname: Mocks\ntype: feedback\n---\nTest against:\n- a real database\n")
+    (folder / "recipes" / "Reset the cache.md").write_text("---\ntags: [ops]\npinned: true\n---\nRun `make wipe`.")
+    (folder / "torn.md").write_text("---\ntype: fact\n")
+
+    assert "torn.md" in sandbox.script("cli.py", "notes", "import", folder).stderr
+    sandbox.cli("review", "--accept", "all")
+    assert {note["text"]: (note["type"], note["tags"], note["pinned"]) for note in listed(sandbox)} == {
+        "CI takes ten minutes": ("fact", [], False),
+        "Test against:\n- a real database": ("preference", [], False),
+        "# Reset the cache\n\nRun `make wipe`.": ("fact", ["ops"], False),
+    }
+
+
+def test_json_lines_are_redacted_and_a_bad_line_is_named(sandbox):
+    rows = [
+        json.dumps({"text": f"Log in with {secret()}", "tags": ["ci"]}),
+        "{torn",
+        "",
+        '{"text": "B", "tags": "x,y"}',
+    ]
+    (sandbox.project / "notes.jsonl").write_text("\n".join(rows))
+
+    assert "line 2" in sandbox.script("cli.py", "notes", "import", "notes.jsonl").stderr
+    assert sorted(each["tags"] for each in waiting(sandbox)) == [["ci"], ["x", "y"]]
+    assert sandbox.files_holding(secret()) == []
+    assert "neither a file nor a folder" in sandbox.cli("notes", "import", "missing.md", status=1)
