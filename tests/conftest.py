@@ -1,4 +1,6 @@
 import os
+import shutil
+import subprocess
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -6,6 +8,7 @@ from hypothesis import HealthCheck, settings
 pytest.register_assert_rewrite("tests.support")
 
 from tests.support.sandbox import Sandbox  # noqa: E402
+from tests.support.tools import CHECKOUT  # noqa: E402
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None, suppress_health_check=HealthCheck)
 settings.load_profile("seeded")
@@ -35,3 +38,15 @@ def repo(sandbox):
 def _no_real_user_folder(monkeypatch):
     """A test that reaches for the user's folder without a sandbox fails, since nothing can be made under this."""
     monkeypatch.setenv("RECALL_HOME", os.path.join(__file__, "use-the-sandbox-fixture"))
+
+
+@pytest.fixture
+def plugin(tmp_path):
+    """A copy of the checkout without its ignored files, as a clone would be."""
+    copy = tmp_path / "recall plugin"
+    command = ["git", "ls-files", "-z", "--cached", "--others", "--exclude-standard"]
+    for name in subprocess.check_output(command, cwd=CHECKOUT, encoding="utf-8").split("\0"):
+        if (CHECKOUT / name).is_file():
+            (copy / name).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copy(CHECKOUT / name, copy / name)
+    return copy

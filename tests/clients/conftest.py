@@ -2,15 +2,12 @@
 
 from __future__ import annotations
 
-import shutil
-import subprocess
-
 import pytest
 
 from tests.support.clients import ClaudeCode, Codex, Opencode
 from tests.support.model import Model
 from tests.support.network import loopback_only
-from tests.support.tools import CHECKOUT, npm_file
+from tests.support.tools import npm_file
 
 
 @pytest.fixture
@@ -36,15 +33,3 @@ def opencode(repo, model):
 @pytest.fixture
 def codex(repo, model):
     return Codex(installed("@openai/codex-*/vendor/*/bin/codex"), repo, model)
-
-
-@pytest.fixture
-def plugin(tmp_path):
-    """A copy of the checkout without its ignored files, as a clone would be."""
-    copy = tmp_path / "recall plugin"
-    command = ["git", "ls-files", "-z", "--cached", "--others", "--exclude-standard"]
-    for name in subprocess.check_output(command, cwd=CHECKOUT, encoding="utf-8").split("\0"):
-        if (CHECKOUT / name).is_file():
-            (copy / name).parent.mkdir(parents=True, exist_ok=True)
-            shutil.copy(CHECKOUT / name, copy / name)
-    return copy
