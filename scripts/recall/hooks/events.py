@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 def on_start(project: Project, agent: Agent, event: Event, boundary: Boundary) -> Response:
     from recall import briefing, context
     from recall.capture.live import catch_up
+    from recall.importing.offer import offer_import
 
     with boundary:
         catch_up(project, agent.NAME, event)
@@ -32,7 +33,10 @@ def on_start(project: Project, agent: Agent, event: Event, boundary: Boundary) -
     response = briefing.brief(project, event, digest, notes, agent.room_after)
     with boundary:
         briefing.mark_given(project, event, response, notes)
-    return response._replace(notice="\n".join(filter(None, [response.notice, *_reminders(project)])))
+    offer = ""
+    with boundary:
+        offer = offer_import(project, agent.NAME, event)
+    return response._replace(notice="\n".join(filter(None, [response.notice, offer, *_reminders(project)])))
 
 
 def on_capture(project: Project, agent: Agent, event: Event, boundary: Boundary) -> Response:

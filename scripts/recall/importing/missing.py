@@ -6,11 +6,11 @@ from recall import agents
 from recall.capture.recorder import MAX_ENTRIES
 from recall.errors import RecallError
 from recall.history.scan import scan
-from recall.ids import short_session
+from recall.ids import short_session, stable_id
 from recall.importing.finding import stored_sessions, unreadable
 from recall.importing.scope import Scope
 from recall.store import exclusions
-from recall.store.project import FORGOTTEN, PAUSED, Project
+from recall.store.project import FORGOTTEN, FROM_HOOKS, PAUSED, Project
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -26,6 +26,7 @@ class Missing:
         self._totals: dict[str, int] = {}
         self._legacy: set[str] = set()
         self._exclusions = exclusions.load(project, PAUSED, FORGOTTEN)
+        self._from_hooks = exclusions.load(project, FROM_HOOKS).ids
         for _, _, (turn, _, total, _) in scan(project):
             if total:
                 self._totals[turn.id] = max(total, self._totals.get(turn.id, 0))
@@ -34,8 +35,8 @@ class Missing:
 
     def turns(self, stored: StoredSession, scope: Scope | None) -> Iterator[RawTurn]:
         """Given a `scope`, turns for which the session had moved to another project are left out."""
-        if stored.agent == "claude-code" and short_session(stored.session) in self._legacy:
-            return
+        if short_session(stored.session) in self._legacy or stable_id(stored.session) in self._from_hooks:
+            return  # the history has it, under ids that say nothing of which turns
         for raw in read_turns(stored):
             total = min(len(raw.turn.entries), MAX_ENTRIES)
             is_wanted = total > self._totals.get(raw.turn.id, 0) and not self._exclusions.covers(raw.turn)

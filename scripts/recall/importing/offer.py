@@ -31,7 +31,10 @@ def offer_import(project: Project, agent: str, event: Event) -> str:
     search.join(_PATIENCE)
     if not project.exists and not any(found):
         return ""
-    mark_offered(project)
+    try:
+        mark_offered(project)
+    except OSError:
+        return ""  # an import could not be written either
     command = "/recall:import" if agent == "claude-code" else "`recall import`"
     return f"Recall: this project has earlier sessions. {command} adds them to its memory." if any(found) else ""
 

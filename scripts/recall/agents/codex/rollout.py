@@ -35,6 +35,7 @@ AGENT = "codex"
 
 _OWN_COMMANDS = ("$recall:", "[$recall:", "/recall:")
 _REQUEST_FOLLOWS = "## My request for Codex:"  # after the open tabs and mentioned files, which the editor adds
+_BUTTONS = ("::git-", "::archive", "::inbox-item")  # lines such as `::git-push{…}`, which the desktop app draws
 _STARTS = ("task_started", "turn_started")
 _ENDS = ("task_complete", "turn_complete", "turn_aborted")
 
@@ -61,7 +62,8 @@ def read_rollout(path: str, meta: Row, offset: int = 0) -> Iterator[RawTurn]:
         identity = stable_id(AGENT, task.id or f"{session} {task.offset}")
         entries = tuple(entry for entry in task.entries.items if not task.is_muted or entry.kind == ASIDE)
         turn = Turn(identity, session, AGENT, task.time, branch, entries, meta.get("source") == "exec")
-        yield RawTurn(turn, task.folder, task.offset, task.id, task.is_muted or task.calls.is_waiting)
+        # The reply is in the rollout before a hook is given it, so the hook's copy, markup and all, is never wanted.
+        yield RawTurn(turn, task.folder, task.offset, task.id, is_waiting=True)
 
 
 def _tasks(path: str, offset: int, folder: str) -> Iterator[_Task]:
@@ -86,7 +88,7 @@ class _Task:
     def __init__(self, identity: str, time: str, offset: int, folder: str, is_running: bool) -> None:
         self.id, self.time, self.offset, self.folder, self.is_running = identity, time, offset, folder, is_running
         self.entries = Entries()
-        self.calls = Calls(self.entries)
+        self._calls = Calls(self.entries)
         self.is_muted = self._has_prompt = False
 
     def see(self, row: Row, payload: Row, event: str) -> None:
@@ -97,13 +99,13 @@ class _Task:
         elif event == "agent_message":
             self._add_prose(REPLY, text_at(payload, "message"))
         elif event == "exec_command_end":
-            self.calls.end_command(text_at(payload, "call_id"), payload)
+            self._calls.end_command(text_at(payload, "call_id"), payload)
         elif event == "patch_apply_end":
-            self.calls.end_patch(text_at(payload, "call_id"), payload)
+            self._calls.end_patch(text_at(payload, "call_id"), payload)
         elif event in _ENDS:
             self._end(payload, event)
         elif row.get("type") == "response_item":
-            self.calls.see(payload, self.folder)
+            self._calls.see(payload, self.folder)
         elif row.get("type") == "turn_context":
             self.folder = text_at(payload, "cwd") or self.folder
         elif row is OVERSIZED:
@@ -119,9 +121,9 @@ class _Task:
         elif kind == "Plan":
             self._add_prose(PLAN, text_at(item, "text"))
         elif kind == "CommandExecution":
-            self.calls.end_command(text_at(item, "id"), item)
+            self._calls.end_command(text_at(item, "id"), item)
         elif kind == "FileChange":
-            self.calls.end_patch(text_at(item, "id"), item)
+            self._calls.end_patch(text_at(item, "id"), item)
 
     def _add_words(self, text: str, has_image: bool) -> None:
         if text.lstrip().startswith("# ") and _REQUEST_FOLLOWS in text:
@@ -134,6 +136,8 @@ class _Task:
         self._has_prompt = self._has_prompt or bool(words)
 
     def _add_prose(self, kind: str, text: str) -> None:
+        if "::" in text:
+            text = "\n".join(line for line in text.split("\n") if not (line.startswith(_BUTTONS) and line[-1] == "}"))
         if text.strip():
             self.entries.add(Entry(kind, text.strip()))
 

@@ -23,7 +23,7 @@ _RUNNING = ("Process running with session ID ",)
 
 # Codex reads and searches through the shell, where other agents have tools whose use is not recorded either.
 _READERS = frozenset("cat cd find grep head ls nl pwd rg sed sort tail wc".split())
-_WRITES = (">", " -i", "--in-place", "-delete", "-exec")
+_WRITES = r">|\bsed\b[^|;&]* (?:-[a-z]*i|--in-place)|-delete|-exec"
 
 
 class Calls:
@@ -32,10 +32,6 @@ class Calls:
         self._asked: dict[str, Row] = {}
         self._ended: set[str] = set()
         self._running: dict[str, tuple[str, str, str]] = {}  # by process: the call, its command, its output so far
-
-    @property
-    def is_waiting(self) -> bool:
-        return bool(self._asked)
 
     def see(self, item: Row, folder: str) -> None:
         """`item` is a line of the conversation as the model has it."""
@@ -135,4 +131,4 @@ def _only_reads(command: str) -> bool:
         return False
     bare = re.sub(r"""'[^']*'|"(?:[^"\\]|\\.)*"|2>/dev/null|2>&1""", "", command)
     parts = (part.split() for part in re.split(r"[|;&\n]", bare))
-    return not any(mark in bare for mark in _WRITES) and all(words[0] in _READERS for words in parts if words)
+    return not re.search(_WRITES, bare) and all(words[0] in _READERS for words in parts if words)
