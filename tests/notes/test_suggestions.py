@@ -139,7 +139,7 @@ def test_a_markdown_list_is_imported_item_by_item_and_only_once(sandbox):
         "# Tips",
         "Intro.",
         "## Git",
-        "- Squash",
+        "-\xa0Squash  ",
         "  - always",
         "1. Sign tags",
         "- [ ] Ask Ops",
@@ -182,7 +182,7 @@ def test_json_lines_are_redacted_and_a_bad_line_is_named(sandbox):
         json.dumps({"text": f"Log in with {secret()}", "tags": ["ci"]}),
         "{torn",
         "",
-        '{"text": "B", "tags": "x,y"}',
+        '{"text": "B\\u0000", "tags": "x,y",}',
     ]
     (sandbox.project / "notes.jsonl").write_text("\n".join(rows))
 

@@ -128,20 +128,24 @@ def _scrubbed(project: Project, suggestion: Suggestion) -> Suggestion | None:
 
 
 def _add(project: Project, suggestions: list[Suggestion]) -> list[Suggestion]:
-    from recall.notes.front_matter import Document, write
+    from recall.notes.front_matter import Document
     from recall.notes.likeness import wording
+    from recall.notes.markdown import save
 
     added = []
     for suggestion in suggestions:
         head = {key: value for key, value in suggestion._asdict().items() if key not in ("id", "text")}
-        content = write(Document((), suggestion.text).changed(head)).encode("utf-8", "replace")
         with locked(project):  # one at a time, so that a large import holds up no hook
             make_folder(project)
             decided = files.read(project.path(_DECIDED))
             is_decided = any(id.encode() in decided for id in (suggestion.id, stable_id(wording(suggestion.text))))
-            if not is_decided and not os.path.exists(_path(project, suggestion.id)):
-                files.replace(_path(project, suggestion.id), content)
-                added.append(suggestion)
+            if is_decided or os.path.exists(_path(project, suggestion.id)):
+                continue
+            try:
+                save(_path(project, suggestion.id), Document((), suggestion.text).changed(head))
+            except RecallError:  # it could not be read back
+                continue
+            added.append(suggestion)
     return added
 
 

@@ -134,7 +134,7 @@ def checked(project: Project, note: Note) -> Note:
 
 
 def _checked_text(text: str, settings: Settings) -> str:
-    text = text.replace("\r\n", "\n").replace("\r", "\n").encode("utf-8", "replace").decode().strip()
+    text = files.decode(text.replace("\0", "").encode("utf-8", "replace")).strip()  # as it will be read back
     if not text:
         raise RecallError("A note needs some text", 'For example: recall remember "Use pnpm, not npm."')
     kept = scrub(text, settings)

@@ -147,7 +147,5 @@ def _import(project: Project, args: Namespace) -> int:
     added = inbox.offer(project, found.suggestions)
     print(f"Put {count(len(added), 'suggestion')} in the inbox.{' `recall review` goes through them.' * bool(added)}")
     if left_out := len(found.suggestions) - len(added):
-        print(
-            f"Left out {left_out}: known already, dismissed before, only a secret, or about files outside the project."
-        )
+        print(f"Left out {left_out}: known, dismissed before, or unfit to be a note, as a bare secret is.")
     return 0

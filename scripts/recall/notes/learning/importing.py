@@ -6,7 +6,7 @@ import json
 import os
 import re
 
-from recall import files
+from recall import files, jsonc
 from recall.errors import RecallError
 from recall.notes import markdown
 from recall.notes.front_matter import Document
@@ -17,7 +17,7 @@ from recall.record import Record
 from recall.settings import Settings
 
 _MAX_LIST_BYTES = 20_000_000
-_ITEM = r"( {0,3})(?:[-*+•–]|\d{1,4}[.)])[ \t]+(?:\[([ xX])] +)?(\S.*)"
+_ITEM = r"( {0,3})(?:[-*+•–]|\d{1,4}[.)])\s+(?:\[([ xX])]\s+)?(\S.*)"
 _CLAUDE_CODE_TYPES = {"feedback": PREFERENCE, "user": PREFERENCE, "project": FACT, "reference": FACT}
 _CLAUDE_CODE_INDEX = "MEMORY.md"
 
@@ -88,10 +88,10 @@ def _list_items(text: str) -> list[Suggestion]:
         is_code ^= line.lstrip().startswith("```") and line.count("```") == 1
         if item and (not is_open or len(item[1]) <= margin + 1) and item[3].strip("-* "):
             margin, is_open = len(item[1]), True
-            items.append((item[2], heading, [item[3]]))
-        elif line.startswith("#") and not is_code and re.match(r"#+ ", line):
-            heading, is_open = line.strip("# ") if line.startswith("##") else "", False
-        elif is_open and (line[:1] in ("", " ", "\t") or (items[-1][2][-1] and line[0].isalpha())):
+            items.append((item[2], heading, [item[3].rstrip()]))
+        elif line.startswith("#") and not is_code and re.match(r"#+\s", line):
+            heading, is_open = line.strip("#").strip() if line.startswith("##") else "", False
+        elif is_open and (not line[:1].strip() or (items[-1][2][-1] and line[0].isalpha())):
             items[-1][2].append(line.removeprefix(" " * (margin + 2)).rstrip())
         else:
             is_open = False
@@ -123,7 +123,7 @@ def _rows(text: str) -> list[tuple[str, object]]:
 
 def _loads(text: str) -> object:
     try:
-        return json.loads(text, strict=False)
+        return json.loads(jsonc.to_strict(text), strict=False)
     except (ValueError, RecursionError):
         return None
 
