@@ -15,6 +15,7 @@ Span = tuple[int, int]
 
 _LONGEST = 320
 _LEAD_IN = 100  # how far before the first highlight to look for the start of its sentence
+_FIRST_UNSPACED = "\u0e00"  # Thai; Chinese and Japanese come later
 _SENTENCE_ENDS = (". ", "? ", "! ", "。", " · ")
 
 
@@ -48,13 +49,22 @@ def _one_line(text: str) -> str:
 def _find(line: str, weights: Mapping[str, float]) -> Iterator[tuple[int, int, str]]:
     starts = tuple(term[:-1] for term in weights if term.endswith("*"))
     openings = {term[:2] for term in weights}
-    for word in re.finditer(WORD, line):
+    for word in _words(line):
         for term in "".join(analyse(word[0])).split() if may_give(word[0], openings) else ():
             if term in weights or term.startswith(starts):
-                if term in word[0] and term[0] >= "\u0e00":  # an unspaced run is far longer than what was sought
+                if term in word[0] and term[0] >= _FIRST_UNSPACED:  # such a run is far longer than what was sought
                     yield from ((*at.span(), term) for at in re.compile(term).finditer(line, *word.span()))
                 else:
                     yield (*word.span(), term)
+
+
+def _words(line: str) -> Iterator[re.Match[str]]:
+    """A Latin word that touches an unspaced script is a word of its own."""
+    for word in re.finditer(WORD, line):
+        if word[0].isascii() or max(word[0]) < _FIRST_UNSPACED:
+            yield word
+        else:
+            yield from re.compile("[!-~]+|[^!-~]+").finditer(line, *word.span())
 
 
 def _start_before(line: str, position: int) -> int:

@@ -54,7 +54,7 @@ def parse(text: str) -> Query:
     text = text[:_MOST_CHARS]
     quoted = re.findall(_QUOTED, text) if '"' in text or "”" in text else []
     phrases = tuple(filter(None, (analyse(phrase)[0].strip() for phrase in quoted)))
-    words = re.findall(WORD, text)
+    words = [word for word in re.findall(WORD, text) if analyse(word)[0]]
     telling = [word for word in words if not _is_stop_word(word)] or words
     weights: dict[str, float] = {}
     for word in telling:

@@ -62,13 +62,11 @@ def _every_project(current: Project) -> list[Project]:
 
 def _describe(hit: Hit, *, names_project: bool) -> str:
     facts = (hit.time[:10], "note" if hit.kind == NOTE else hit.agent, hit.branch, hit.project * names_project)
-    lines = [
-        styled(one_line(hit.title, _WIDTH), "bold"),
-        f"  {styled(one_line(hit.id, 200), 'green')}  {styled(one_line(' · '.join(filter(None, facts)), 200), 'dim')}",
-    ]
-    if hit.passage != hit.title:
-        lines += [f"  {line}" for line in _wrapped(hit)]
-    return "\n".join(lines)
+    where = f"{styled(one_line(hit.id, 200), 'green')}  {styled(one_line(' · '.join(filter(None, facts)), 200), 'dim')}"
+    passage = list(_wrapped(hit))
+    if hit.passage == hit.title and len(passage) == 1:
+        return f"{passage[0]}\n  {where}"
+    return "\n  ".join([styled(one_line(hit.title, _WIDTH), "bold"), where, *passage])
 
 
 def _wrapped(hit: Hit) -> Iterator[str]:

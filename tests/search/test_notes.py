@@ -1,0 +1,40 @@
+from tests.search.memory import Memory
+
+
+def write_note(folder, name, text):
+    (folder / "notes").mkdir(parents=True, exist_ok=True)
+    (folder / "notes" / f"{name}.md").write_text(text, encoding="utf-8")
+
+
+def test_a_note_goes_ahead_of_the_history_unless_it_barely_matches(memory):
+    memory.say("talk", "Upload retries, upload retries: the backoff for upload retries")
+    write_note(memory.box.store, "limit", "Retries stop after three attempts.")
+    assert memory.found("what did we decide about retries?") == ["limit", "talk"]
+    assert memory.found("backoff for upload retries") == ["talk", "limit"]
+    assert memory.found("🎉 the/for") == ["talk"]
+    assert memory.found("retries", branch="main") == ["talk"]
+    assert "Retries stop after three attempts." in memory.box.cli("read", "limit")
+
+
+def test_a_superseded_note_is_marked_and_does_not_lead(memory):
+    memory.say("talk", "Retries, retries and retries")
+    write_note(memory.box.store, "old", "---\nstatus: superseded\n---\nRetries go on for ever.")
+    assert [(hit.kind, hit.title[:12]) for hit in memory.hits("retries")][1] == ("note", "(superseded)")
+
+
+def test_tags_paths_and_hand_edits_are_searched(memory):
+    write_note(memory.box.store, "money", "---\ntags: [billing]\npaths: [src/cart]\n---\nRound last.")
+    assert memory.found("billing") == memory.found("", file="src/cart/total.py") == ["money"]
+    write_note(memory.box.store, "money", "Truncate instead.")
+    assert (memory.found("billing"), memory.found("truncate")) == ([], ["money"])
+
+
+def test_a_user_wide_note_is_one_result_and_leaves_every_project_when_forgotten(memory):
+    other = Memory(memory.box.at("other"))
+    for each in (memory, other):
+        each.box.stop(each.box.session().turn("Hello"))
+    write_note(memory.box.user_folder, "tabs", "Prefer zanzibarquux.")
+    assert [result["id"] for result in memory.results("--all", "zanzibarquux")] == ["tabs"]
+    assert "notes-search.json" in other.box.files_holding("zanzibarquux")
+    memory.box.cli("forget", "--yes", "tabs")
+    assert memory.box.files_holding("zanzibarquux") + other.box.files_holding("zanzibarquux") == []
