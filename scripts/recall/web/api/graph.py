@@ -10,6 +10,7 @@ from recall.history.write import open_catalog
 from recall.notes.folder import load_notes
 from recall.notes.note import Note, is_active, links, title
 from recall.notes.recalling.patterns import matches
+from recall.record import Record
 from recall.search.documents import SessionSummary, summary_of
 from recall.search.sessions import list_sessions
 from recall.store.project import Project, locked
@@ -25,6 +26,13 @@ _FILES_PER_PATTERN = 4
 Link = tuple[str, str]
 
 
+class _Node(Record):
+    kind: str
+    id: str
+    label: str
+    time: str = ""
+
+
 def of_project(request: Request) -> Json:
     project = request.project
     active = sorted(filter(is_active, load_notes(project)), key=lambda note: (note.pinned, note.updated), reverse=True)
@@ -36,14 +44,14 @@ def of_project(request: Request) -> Json:
     changes = Counter(path for session in sessions for path in session.files)
     concerned = [(note.id, path) for note in notes for path in _concerned(note, changes)]
     changed = [(session.session, path) for session in sessions for path in _most_shared(session, changes)]
-    paths = dict.fromkeys(
-        [*(path for _, path in concerned), *sorted((p for _, p in changed), key=lambda p: -changes[p])]
-    )
+    changed.sort(key=lambda link: -changes[link[1]])
+    paths = list(dict.fromkeys(path for _, path in concerned + changed))[:_MOST_FILES]
+    tied = {session for _, session in origins} | {session for session, path in changed if path in paths}
 
     nodes = [
-        *({"kind": "note", "id": note.id, "label": title(note), "time": note.updated} for note in notes),
-        *({"kind": "session", "id": each.session, "label": each.title, "time": each.ended} for each in sessions),
-        *({"kind": "file", "id": path, "label": path, "time": ""} for path in list(paths)[:_MOST_FILES]),
+        *(_Node("note", note.id, title(note), note.updated) for note in notes),
+        *(_Node("session", each.session, each.title, each.ended) for each in sessions if each.session in tied),
+        *(_Node("file", path, path) for path in paths),
     ]
     linked = {
         ("note", "note"): [(note.id, other) for note in notes for other in links(note)],
@@ -51,12 +59,11 @@ def of_project(request: Request) -> Json:
         ("note", "file"): concerned,
         ("session", "file"): changed,
     }
-    is_partial = (
-        len(active) > _MOST_NOTES
-        or len(latest) > _LATEST_SESSIONS
-        or len(changes.keys() | paths) > min(len(paths), _MOST_FILES)
-    )
-    return {"nodes": nodes, "links": sorted(set(_numbered(nodes, linked))), "is_partial": is_partial}
+    return {
+        "nodes": [node._asdict() for node in nodes],
+        "links": sorted(set(_numbered(nodes, linked))),
+        "is_partial": len(active) > _MOST_NOTES or len(latest) > _LATEST_SESSIONS or bool(changes.keys() - paths),
+    }
 
 
 def _origins(project: Project, notes: Sequence[Note]) -> list[Link]:
@@ -91,8 +98,8 @@ def _most_shared(session: SessionSummary, changes: Counter[str]) -> list[str]:
     return sorted(session.files, key=lambda path: -changes[path])[:_FILES_PER_SESSION]
 
 
-def _numbered(nodes: list[dict[str, str]], linked: dict[Link, list[Link]]) -> Iterator[tuple[int, int]]:
-    numbers = {(node["kind"], node["id"]): number for number, node in enumerate(nodes)}
+def _numbered(nodes: list[_Node], linked: dict[Link, list[Link]]) -> Iterator[tuple[int, int]]:
+    numbers = {(node.kind, node.id): number for number, node in enumerate(nodes)}
     for kinds, pairs in linked.items():
         for pair in pairs:
             one, other = (numbers.get(end) for end in zip(kinds, pair))

@@ -2,6 +2,10 @@
 
 import { currentParams, withParams } from "./address.js";
 
+export const UNAUTHORIZED = 401;
+export const NOT_FOUND = 404;
+export const CONFLICT = 409;
+
 const token = takeToken();
 
 export class Failure extends Error {

@@ -19,8 +19,10 @@ export const moment = (time) => `${date(time)}, ${clock(time)}`;
 export function day(time) {
   const midnight = (when) => new Date(when).setHours(0, 0, 0, 0);
   const daysAgo = Math.round((midnight(Date.now()) - midnight(time)) / DAY_MS);
-  return ["Today", "Yesterday"][daysAgo] ?? date(time, { weekday: "long", month: "long" });
+  return ["Today", "Yesterday"][daysAgo] ?? date(time);
 }
+
+export const weekday = (time) => written(time, { weekday: "long" });
 
 function yearIfOther(time) {
   return new Date(time).getFullYear() === new Date().getFullYear() ? {} : { year: "numeric" };

@@ -44,7 +44,7 @@ export function drawSidebar() {
 }
 
 export async function refreshProject(signal) {
-  const [project, known] = await Promise.all([get("project", {}, signal), projects ?? get("projects", {}, signal)]);
+  const [project, known] = await Promise.all([get("project", {}, signal), projects ?? get("projects", { project: "" }, signal)]);
   projects = known;
   waiting = project.waiting;
   drawSidebar();

@@ -1,8 +1,8 @@
 // Panning and zooming, by pointer, wheel, pinch and keyboard.
 
-const MARGIN = 36;
+const MARGIN = 40;
 const CLOSEST = 6;
-const CLOSEST_FIT = 2.4;
+const CLOSEST_FIT = 3;
 const DRAG_PIXELS = 4;
 const KEY_PIXELS = 60;
 const ARROWS = { ArrowLeft: [1, 0], ArrowRight: [-1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };

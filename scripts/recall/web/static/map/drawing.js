@@ -7,9 +7,9 @@ import { placeLabels } from "./labels.js";
 
 const LONGEST_LABEL = 30;
 const REACH_PIXELS = 16;
-const PIXELS_PER_LABEL = 13000;
-const ALWAYS_NAMED = 10;
-const IMPORTANCE = { note: 3, file: 1.2, session: 1 };
+const PIXELS_PER_LABEL = 11000;
+const ALWAYS_NAMED = 4;
+const IMPORTANCE = { note: 2, file: 1.2, session: 1 };
 
 // Each kind has a shape as well as a colour. They are drawn with a radius of 1.
 const SHAPES = {
@@ -72,7 +72,7 @@ export function createDrawing(nodes, links, picked) {
     const isOnScreen = ({ x, y }) => x > 0 && y > 0 && x < width && y < height;
     const marks = (lit ?? ranked).map((node) => parts.get(node)).filter(isOnScreen);
     const most = lit ? Infinity : (width * height) / PIXELS_PER_LABEL;
-    const places = placeLabels(marks, { width, height, most, insistent: lit ? Infinity : Math.min(ALWAYS_NAMED, most / 4) });
+    const places = placeLabels(marks, { width, height, most, insistent: lit ? Infinity : Math.min(ALWAYS_NAMED, most / 10) });
     for (const label of each("label")) label.classList.remove("placed");
     marks.forEach(({ label }, place) => {
       if (!places[place]) return;

@@ -1,9 +1,9 @@
 // Placing a graph's nodes: links pull, all nodes push apart, and the middle holds them. The same graph gives the same map.
 
 const ROUNDS = 260;
-const LINK_LENGTH = 38;
+const LINK_LENGTH = 34;
 const PUSH = 130;
-const HOLD = 0.045;
+const HOLD = 0.07;
 const DAMPING = 0.6;
 const GOLDEN_ANGLE = Math.PI * (3 - Math.sqrt(5));
 
@@ -14,7 +14,8 @@ export function layOut(nodes, links, aspect) {
       .toSorted((one, other) => other.neighbours.length - one.neighbours.length)
       .map((node, place) => {
         const radius = 14 * Math.sqrt(place + 0.5);
-        return [node, { x: radius * Math.cos(place * GOLDEN_ANGLE), y: radius * Math.sin(place * GOLDEN_ANGLE), dx: 0, dy: 0 }];
+        const charge = 0.6 + 0.35 * Math.sqrt(node.neighbours.length); // busy nodes need more room
+        return [node, { x: radius * Math.cos(place * GOLDEN_ANGLE), y: radius * Math.sin(place * GOLDEN_ANGLE), dx: 0, dy: 0, charge }];
       }),
   );
   const all = [...bodies.values()];
@@ -41,21 +42,22 @@ function pushApart(bodies, heat) {
       const x = other.x - one.x;
       const y = other.y - one.y;
       const force = (PUSH * heat) / Math.max(x * x + y * y, 30);
-      one.dx -= x * force;
-      one.dy -= y * force;
-      other.dx += x * force;
-      other.dy += y * force;
+      one.dx -= x * force * other.charge;
+      one.dy -= y * force * other.charge;
+      other.dx += x * force * one.charge;
+      other.dy += y * force * one.charge;
     }
   }
 }
 
-/** A link between two busy nodes pulls weakly, and of its ends the less busy one moves more: clusters stay apart. */
+/** A link between two busy nodes is long and weak, and of its ends the less busy one moves more: clusters stay apart. */
 function pullTogether(springs, heat) {
   for (const [one, other, oneLinks, otherLinks] of springs) {
     const x = other.x + other.dx - one.x - one.dx;
     const y = other.y + other.dy - one.y - one.dy;
     const length = Math.hypot(x, y) || 1;
-    const force = ((length - LINK_LENGTH) / length) * (heat / Math.min(oneLinks, otherLinks));
+    const fewer = Math.min(oneLinks, otherLinks);
+    const force = ((length - LINK_LENGTH * Math.sqrt(fewer)) / length) * (heat / fewer);
     const share = otherLinks / (oneLinks + otherLinks);
     one.dx += x * force * share;
     one.dy += y * force * share;

@@ -1,13 +1,12 @@
 // The dialog in which a note is written: a new one, an existing one, or a suggestion.
 
-import { get, item, send } from "../api.js";
+import { CONFLICT, get, item, send } from "../api.js";
 import { fill, h } from "../dom.js";
 import { capitalized } from "../format.js";
 import { openDialog } from "./dialog.js";
 import { toast } from "./states.js";
 
 export const TYPES = ["preference", "fact", "decision", "lesson", "open"];
-export const CONFLICT = 409;
 
 /** Each of these resolves with the saved note, or with null. */
 export function newNote({ text = "", sources = [] } = {}) {

@@ -1,6 +1,6 @@
 // What a view shows besides its content: a heading, and being empty, loading or failed.
 
-import { Failure } from "../api.js";
+import { Failure, NOT_FOUND, UNAUTHORIZED } from "../api.js";
 import { fill, h } from "../dom.js";
 import { inline } from "../markdown/inline.js";
 import { icon } from "./icons.js";
@@ -18,8 +18,11 @@ export const empty = (glyph, title, advice, action) =>
 
 export function failed(error, retry) {
   const { message, remedy } = explained(error);
-  const again = retry && h("button.button", { onclick: retry }, "Try again");
-  return h("div.state.failed", { role: "alert" }, icon("alert"), h("h2", message), h("p", inline(remedy)), again);
+  const action =
+    error.status === NOT_FOUND
+      ? h("a.button", { href: "/" }, "Back to the start")
+      : error.status !== UNAUTHORIZED && h("button.button", { onclick: retry }, "Try again");
+  return h("div.state.failed", { role: "alert" }, icon("alert"), h("h2", message), h("p", inline(remedy)), action);
 }
 
 export function inOneLine(error) {

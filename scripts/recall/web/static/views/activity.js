@@ -19,26 +19,27 @@ export async function activity({ signal }) {
   const head = heading("Activity", "Counts only, and they stay on this machine");
   const dated = Object.entries(days).map(([day, counts]) => ({ time: Date.parse(day), ...counts })).filter(({ time }) => time >= 0);
   if (!dated.length) return { title: "Activity", content: [head, empty("activity", "No activity yet", "It shows here after the first session.")] };
-  return { title: "Activity", content: [head, Object.keys(MEASURES).map((measure) => chart(measure, dated, span(dated)))] };
+  return { title: "Activity", content: [head, Object.keys(MEASURES).map((measure) => chart(measure, dated.filter((day) => day[measure])))] };
 }
 
 /** From the first day to today, in bars of a day, or of as many weeks as it takes to keep them few. */
 function span(days) {
-  const last = Math.max(Math.floor(Date.now() / DAY_MS) * DAY_MS, days.at(-1).time);
-  const length = Math.max((last - days[0].time) / DAY_MS + 1, FEWEST_DAYS);
+  const last = Math.max(Math.floor(Date.now() / DAY_MS) * DAY_MS, days.at(-1)?.time ?? 0);
+  const length = Math.max((last - (days[0]?.time ?? last)) / DAY_MS + 1, FEWEST_DAYS);
   const daysEach = length <= MOST_BARS ? 1 : 7 * Math.ceil(length / 7 / MOST_BARS);
   const bars = Math.ceil(length / daysEach);
   return { first: last - (bars * daysEach - 1) * DAY_MS, last, daysEach, bars };
 }
 
-function chart(measure, days, { first, last, daysEach, bars }) {
+function chart(measure, days) {
+  const { first, last, daysEach, bars } = span(days);
   const [title, meaning] = MEASURES[measure];
   const values = Array(bars).fill(0);
   for (const day of days) values[Math.floor((day.time - first) / DAY_MS / daysEach)] += day[measure];
   const total = values.reduce((sum, value) => sum + value);
   const most = Math.max(...values);
-  const named = (time) => date(time, { timeZone: "UTC" });
-  const period = daysEach === 1 ? "a day" : `${daysEach} days`;
+  const named = (time) => date(time, { timeZone: "UTC", year: "numeric" });
+  const period = { 1: "a day", 7: "a week" }[daysEach] ?? `${daysEach / 7} weeks`;
   const bar = (value, place) => {
     const element = h("span", { title: `${daysEach > 1 ? "From " : ""}${named(first + place * daysEach * DAY_MS)}: ${number(value)}` });
     element.style.setProperty("--share", value / (most || 1));
@@ -48,8 +49,8 @@ function chart(measure, days, { first, last, daysEach, bars }) {
   return h(
     "section.chart",
     { "data-measure": measure },
-    h("header", h("div", h("h2", title), h("p", meaning)), h("strong", number(total))),
+    h("header", h("div", h("h2", title), h("p", meaning)), h("div.total", h("strong", number(total)), h("p", peak))),
     h("div.bars", { role: "img", "aria-label": `${title}, from ${named(first)} to ${named(last)}. ${peak}.` }, values.map(bar)),
-    h("footer", h("span", named(first)), h("span", peak), h("span", named(last))),
+    h("footer", h("span", named(first)), h("span", named(last))),
   );
 }

@@ -42,7 +42,7 @@ export async function map({ params, signal }) {
   function entries(some, otherwise) {
     const pointing = (node) => ({ onpointerenter: () => drawing.hover(node), onpointerleave: () => drawing.hover(null) });
     const entry = (node) =>
-      h("button.map-entry", { onclick: () => choose(node), "data-item": true, title: node.label, ...pointing(node) }, symbol(node.kind), h("span.unseen", `${node.kind}:`), h("span.clipped", node.label));
+      h("button.map-entry", { onclick: () => choose(node), "data-item": true, title: node.label, ...pointing(node) }, symbol(node.kind), h("span.unseen", `${node.kind}:`), h("span.clipped", listed(node)));
     return some.length ? some.map(entry) : h("p.footnote", otherwise);
   }
 
@@ -76,6 +76,12 @@ function connected(graph) {
     other.neighbours.push(one);
   }
   return { nodes, links };
+}
+
+/** A file's own name comes first, since the end of a long path would be cut off. */
+function listed({ kind, label }) {
+  const cut = kind === "file" && !label.includes("*") ? label.lastIndexOf("/") : -1;
+  return cut > 0 ? [label.slice(cut + 1), h("small", label.slice(0, cut))] : label;
 }
 
 function summary({ kind, id, label, time, neighbours }, close) {

@@ -1,12 +1,12 @@
 // Notes: the list, or the one that the address names.
 
 import { go, reload, toFile, toNote, toSession, withParams } from "../address.js";
-import { get, item, send } from "../api.js";
+import { CONFLICT, get, item, send } from "../api.js";
 import { h } from "../dom.js";
 import { capitalized, date } from "../format.js";
 import { bindKeys, bindListKeys } from "../keys.js";
 import { markdown } from "../markdown/blocks.js";
-import { CONFLICT, editNote, newNote, TYPES } from "../ui/editor.js";
+import { editNote, newNote, TYPES } from "../ui/editor.js";
 import { facts } from "../ui/facts.js";
 import { choice, followForm, valuesOf } from "../ui/filters.js";
 import { askToForget } from "../ui/forgetting.js";

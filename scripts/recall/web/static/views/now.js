@@ -8,7 +8,8 @@ import { inline } from "../markdown/inline.js";
 import { icon } from "../ui/icons.js";
 import { copy, empty, heading } from "../ui/states.js";
 
-const LINE = /^( *)(#{1,2} |- )?(.*?)(\([^()]{1,300}, note [^()]{1,200}\))?$/s;
+const LINE = /^( *)(#{1,2} |- )?(.*)$/s;
+const DETAILS = /\(\w+, [^()]{0,300}note [^()]{1,200}\)$|(?<=^Handoff from session \S+ )\(.*\)$/;
 const FENCE = /^<\/?recalled-memory>$/;
 
 export async function now({ params, project, signal }) {
@@ -53,11 +54,13 @@ function formatted(lines) {
 }
 
 function row({ text, turn, note }) {
-  const [, indent, mark, words, noteDetails] = LINE.exec(text);
+  const [, indent, mark, words] = LINE.exec(text);
   if (mark === "## ") return h("h2.label", words);
   const [address, label] = note ? [toNote(note), "Open the note"] : [turn && toSession(turn), "Open the turn that this came from"];
   const source = address && h("a.source", { href: address, "aria-label": label, title: label }, icon("source"));
-  const line = h("div.line", h(mark === "# " ? "h2" : "p", inline(words), noteDetails && h("span.detail", noteDetails)), source);
+  const end = DETAILS.exec(words)?.index ?? words.length;
+  const details = end < words.length && h("span.detail", inline(words.slice(end)));
+  const line = h("div.line", h(mark === "# " ? "h2" : "p", inline(words.slice(0, end)), details), source);
   line.classList.add({ "# ": "title", "- ": "bullet" }[mark] ?? "caption");
   line.style.setProperty("--depth", indent.length / 2);
   return line;

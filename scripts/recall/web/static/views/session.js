@@ -10,13 +10,15 @@ import { agentFact, branchFact, facts } from "../ui/facts.js";
 import { askToForget } from "../ui/forgetting.js";
 import { icon, iconButton } from "../ui/icons.js";
 import { attempt, copy } from "../ui/states.js";
+import { sessions } from "./sessions.js";
 import { conversation } from "./turn.js";
 
 const TURNS_A_PAGE = 20;
 
-export async function session({ params, project, signal }) {
-  const found = await get(item("sessions", params.id ?? ""), { offset: params.offset, limit: TURNS_A_PAGE }, signal);
-  if (!found.page) return go(withParams("/sessions"), { replace: true });
+export const session = (view) => (view.params.id ? oneSession(view) : sessions(view));
+
+async function oneSession({ params, project, signal }) {
+  const found = await get(item("sessions", params.id), { offset: params.offset, limit: TURNS_A_PAGE }, signal);
   const title = found.title || "Untitled session";
   const turns = h("div.turns", found.page.map((turn, place) => turnArticle(turn, found.offset + place, found, project)));
   const pageLink = (offset, label) => h("a.button.more", { href: toSession(found.session, { offset }) }, label);
@@ -24,7 +26,6 @@ export async function session({ params, project, signal }) {
   return {
     title,
     content: [
-      h("a.back", { href: withParams("/sessions") }, icon("back"), "Sessions"),
       header(title, found, project),
       found.offset && pageLink(Math.max(found.offset - TURNS_A_PAGE, 0), count(found.offset, "earlier turn")),
       turns,
@@ -33,7 +34,7 @@ export async function session({ params, project, signal }) {
     shown() {
       const focused = turns.querySelector(".focused");
       focused?.focus({ preventScroll: true });
-      if (!history.state?.scroll) focused?.scrollIntoView();
+      if (!history.state?.scroll && focused !== turns.firstChild) focused?.scrollIntoView();
     },
   };
 }
@@ -42,13 +43,14 @@ function header(title, { session: id, agent, branch, started, turns, file_count:
   const forget = async () => (await askToForget("session", id, project)) && go(withParams("/sessions"), { replace: true });
   return h(
     "header.session-head",
-    h("h1", title),
-    facts(agentFact(agent, project), branchFact(branch), moment(started), count(turns, "turn"), files && `${count(files, "file")} changed`),
     h(
       "div.actions",
-      reopen && h("div.reopen", h("code.clipped", reopen), iconButton("copy", "Copy the command that reopens it", copy(reopen))),
+      h("a.back", { href: withParams("/sessions") }, icon("back"), "Sessions"),
       h("button.button.quiet", { onclick: attempt(forget) }, icon("forget"), "Forget session"),
     ),
+    h("h1", title),
+    facts(agentFact(agent, project), branchFact(branch), moment(started), count(turns, "turn"), files && `${count(files, "file")} changed`),
+    reopen && h("div.reopen", h("code.clipped", reopen), iconButton("copy", "Copy the command that reopens it", copy(reopen))),
   );
 }
 

@@ -2,7 +2,7 @@
 
 import { toSession } from "../address.js";
 import { h } from "../dom.js";
-import { baseName, clock, count, day } from "../format.js";
+import { baseName, clock, count, day, weekday } from "../format.js";
 import { bindListKeys } from "../keys.js";
 import { agentFact, branchFact, facts } from "../ui/facts.js";
 import { filterFields, followForm, isFiltered, valuesOf } from "../ui/filters.js";
@@ -26,7 +26,9 @@ function none(params) {
 
 function byDay(all, project) {
   const days = Map.groupBy(all, (session) => day(session.ended));
-  return [...days].map(([name, own]) => h("section.day", h("h2.label", name), own.map((session) => row(session, project))));
+  return [...days].map(([name, own]) =>
+    h("section.day", h("h2", name, " ", h("span", weekday(own[0].ended))), h("div", own.map((session) => row(session, project)))),
+  );
 }
 
 function row({ session, title, agent, branch, ended, turns, files, file_count: fileCount }, project) {

@@ -1,0 +1,106 @@
+"""What each view of the page costs with 10,000 sessions, as a multiple of its cost with 100.
+
+python -m benchmarks.web CORPUS [--sessions N] [--scratch DIR] [--browser]
+
+The large project is that of benchmarks.search, and the small one holds its latest 100 sessions. Times are those of the
+view's API call and, with --browser, of loading the page in Chromium until the view is drawn. That needs Playwright.
+"""
+
+import argparse
+import tempfile
+import time
+from pathlib import Path
+from urllib.parse import urlencode
+
+from benchmarks.search import enlarged, imported
+from recall.history.blocks import PREAMBLE, Block, write_block
+from recall.history.read import session_turns
+from recall.store.project import open_project
+from tests.support.web import Served, launch_chromium
+
+SMALL = 100
+ROUNDS = 7
+DRAWN = "#view:not([aria-busy]) h1"
+
+
+def latest_of(large, sessions):
+    small = large.at(f"latest-of-{large.project.name}")
+    if not small.store.exists():
+        project = open_project(str(large.project))
+        turns = [turn for session in reversed(sessions) for turn in session_turns(project, session["session"])]
+        small.store.mkdir()
+        blocks = (write_block(Block(turn, total=len(turn.entries))) for turn in turns)
+        (small.store / "history.md").write_bytes(PREAMBLE + b"".join(blocks))
+    return small
+
+
+def views(sessions):
+    """Each view's name, its path in the page and in the API, and its parameters."""
+    session = sessions[0]["session"]
+    file = next(each["files"][0] for each in sessions if each["files"])
+    return [
+        ("Now", "", "now", {}),
+        ("Sessions", "sessions", "sessions", {}),
+        ("Sessions, by file", "sessions", "sessions", {"file": file}),
+        ("One session", "session", f"sessions/{session}", {"id": session}),
+        ("Search, rare words", "search", "search", {"q": "dependabot signing"}),
+        ("Search, common words", "search", "search", {"q": "commit hook test"}),
+        ("Notes", "notes", "notes", {}),
+        ("Map", "map", "map", {}),
+        ("Activity", "activity", "activity", {}),
+    ]
+
+
+def compare(name, show, servers, *arguments):
+    """The best of several rounds, in which the two take turns."""
+
+    def timed(server):
+        start = time.perf_counter()
+        show(server, *arguments)
+        return (time.perf_counter() - start) * 1000
+
+    small, large = map(min, zip(*(map(timed, servers) for _ in range(ROUNDS))))
+    print(f"  {name:<22}{small:7.1f} ms{large:8.1f} ms{large / small:6.2f}x", flush=True)
+
+
+def measure_browser(servers, listed):
+    from playwright.sync_api import sync_playwright
+
+    def load(server, path, params):
+        page.goto(f"{server.origin}/{path}?{urlencode({**params, 'token': server.token})}", wait_until="commit")
+        page.evaluate(
+            """(drawn) => new Promise((done) => {
+                const look = () => (document.querySelector(drawn) ? done() : requestAnimationFrame(look));
+                look();
+            })""",
+            DRAWN,
+        )
+
+    with sync_playwright() as playwright:
+        page = launch_chromium(playwright).new_page()
+        print("In the browser")
+        for name, path, _, params in listed:
+            compare(name, load, servers, path, params)
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("corpus", type=lambda path: Path(path).resolve())
+    parser.add_argument("--sessions", type=int, default=10_000)
+    parser.add_argument("--scratch", type=lambda path: Path(path).resolve(), help="keep the projects for another run")
+    parser.add_argument("--browser", action="store_true")
+    arguments = parser.parse_args()
+    with tempfile.TemporaryDirectory() as temporary:
+        box = enlarged(imported(arguments.scratch or Path(temporary), arguments.corpus), arguments.sessions)
+        with Served(box) as large:
+            sessions = large.get("sessions", limit=SMALL)["sessions"]
+            with Served(latest_of(box, sessions)) as small:
+                print(f"The API, with {SMALL} and with {arguments.sessions:,} sessions")
+                for name, _, path, params in views(sessions):
+                    compare(name, lambda server, path, params: server.get(path, **params), (small, large), path, params)
+                if arguments.browser:
+                    measure_browser((small, large), views(sessions))
+
+
+if __name__ == "__main__":
+    main()
