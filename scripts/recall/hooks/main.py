@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 
 def main() -> int:
     """Exit 2 would make the client ask the model again, so there is no argument to get wrong and no status but 0."""
+    gc.set_threshold(50_000)  # a short run makes no garbage worth looking for
     try:
         answer = _answer(sys.stdin.buffer.read())
         if answer:

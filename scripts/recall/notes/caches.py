@@ -1,4 +1,4 @@
-"""The notes' files under `.cache/`. Two of them hold words of notes, and go when a note does."""
+"""The files under `.cache/` that hold words of notes, and go when a note does."""
 
 from __future__ import annotations
 

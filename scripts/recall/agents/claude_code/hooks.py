@@ -76,7 +76,7 @@ def write_response(payload: dict[str, Any], response: Response) -> dict[str, Any
 
 
 def room_after(context: str) -> int:
-    return _CONTEXT_LIMIT - len(context.encode("utf-16-le", "replace")) // 2
+    return _CONTEXT_LIMIT - len(context.encode("utf-16", "replace")) // 2 + 1  # less the byte-order mark
 
 
 def _text(fields: object, key: str) -> str:

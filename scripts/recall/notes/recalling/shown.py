@@ -1,23 +1,29 @@
-"""Which notes each session has been given, so that none is given twice. It holds checksums, never text."""
+"""Which notes each session has been given, so that none is given twice. It holds checksums, never text.
+
+A line of the file is a listener's key and the marks of some notes. Adding one is cheaper than replacing the file.
+"""
 
 from __future__ import annotations
 
 from zlib import crc32
 
+from recall import files
 from recall.ids import stable_id
 from recall.notes import caches
-from recall.store.project import Project, locked
+from recall.store.project import CACHE, Project, locked
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable
 
-_FILE = "notes-shown.json"
-_KEPT = 200  # sessions and subagents
+_FILE = "notes-shown"
+_AFRESH = "afresh"
+_MAX_BYTES = 64 * 1024  # some hundreds of sessions; the older half then goes
 
 
 def unseen(project: Project, listener: str, lines: Iterable[str]) -> list[str]:
-    seen = (caches.load(project, _FILE) or {}).get(stable_id(listener), ())
+    records = files.read(project.path(CACHE, _FILE)).decode("ascii", "replace").split(stable_id(listener))[1:]
+    seen = " ".join(record.partition("\n")[0] for record in records).rpartition(_AFRESH)[2]
     return [line for line in lines if _mark(line) not in seen]
 
 
@@ -25,13 +31,13 @@ def record(project: Project, listener: str, lines: Iterable[str], *, afresh: boo
     """`afresh` is for a session that has lost what it was given."""
     if not caches.may_write(project):
         return
+    words = [stable_id(listener), *[_AFRESH] * afresh, *map(_mark, lines)]
+    path = project.path(CACHE, _FILE)
     with locked(project):
-        listeners = caches.load(project, _FILE) or {}
-        before = listeners.pop(stable_id(listener), [])
-        listeners[stable_id(listener)] = sorted({*(() if afresh else before), *map(_mark, lines)})
-        caches.save(project, _FILE, dict(list(listeners.items())[-_KEPT:]))
+        if files.append(path, f"{' '.join(words)}\n".encode()) > _MAX_BYTES:
+            files.replace(path, files.read(path)[_MAX_BYTES // 2 :].partition(b"\n")[2])
 
 
-def _mark(line: str) -> int:
+def _mark(line: str) -> str:
     """A note that has changed is news again."""
-    return crc32(line.encode("utf-8", "replace"))
+    return f"{crc32(line.encode('utf-8', 'replace')):08x}"
