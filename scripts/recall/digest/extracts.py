@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from recall.digest.cue_words import EMPTY_HEADING, NARRATION
+from recall.digest.cue_words import EMPTY_HEADING, NARRATION, OPEN
 from recall.digest.layout import FINDINGS, GOAL, LEFT_OFF, NEXT, Line
 from recall.digest.messages import PLANNED, USER, Message
 from recall.digest.prose import Prose
@@ -14,6 +14,7 @@ from recall.turn import Turn
 # Several times as many sentences as can fit compete for the room. Making lines of all would only cost time.
 _ROOM_PER_CONTENDER = 30
 _FEWEST_CONTENDERS = 200
+_BARE_TITLE = 20  # characters; "Next steps:" would only repeat the section's heading
 _USER_PREFIXES = {FINDINGS: "User: ", LEFT_OFF: "- User: ", NEXT: "- User: "}
 
 
@@ -90,7 +91,8 @@ class Extracts:
             line.run = sentence.block
             if sentence.is_label and not line.text.endswith((*COLONS, "?")):
                 line.text += ":"
-            if label := telling_label(sentence):
+            label = telling_label(sentence)
+            if label and not (section == NEXT and label.cues & OPEN and len(label.text) <= _BARE_TITLE):
                 line.parent = self.take(section, label)
         if before := sentence.leans_on:
             if self.is_free(before) or (section, before) in self._offered:

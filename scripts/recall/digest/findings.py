@@ -13,7 +13,7 @@ from recall.digest.sessions import did_work
 from textrank.blocks import PARAGRAPH
 
 _FEWEST_TERMS = 3
-_FEWEST_TERMS_ALONE = 6
+_FEWEST_TERMS_ALONE = 5
 _CHORE_LENGTH = 40  # characters; a request such as "commit" heads its turn better than a caption does
 _NO_OUTCOME = 0.3  # what is left of the rank of a sentence that reports no result
 _OPENING = 40  # characters of a paragraph, so that "Done." may come first

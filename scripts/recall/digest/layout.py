@@ -26,6 +26,7 @@ ESSENTIAL = 1000.0  # a worth that no sentence reaches
 URGENT = 4.0  # as much as the very best
 AFTER_PROSE = (1 << 30,)  # an order that no sentence reaches
 
+_MARKERS = "-*+>0123456789.) \t"  # what may stand before a heading in Markdown
 _GAP = " … "
 
 
@@ -38,7 +39,8 @@ class Line:
         self, section: str, text: str, worth: float, turn: str = "", order: tuple[int, ...] = (), prefix: str = "- "
     ) -> None:
         self.section = section
-        self.text = text
+        is_heading = f"{text} ".lstrip(_MARKERS).startswith(("# ", "##"))
+        self.text = text.replace("#", "\\#", 1) if is_heading else text
         self.worth = worth
         self.turn = turn  # the id of the turn that it came from
         self.order = order  # within the section; lines that tie stay in the order given
@@ -59,12 +61,8 @@ def heading_cost(section: str) -> int:
 
 def cost(line: Line) -> int:
     """The most that `write` spends on it."""
-    return (
-        2 * _depth(line)
-        + max(len(line.prefix) + 1 + (line.group is not None), len(_GAP))
-        + len(line.text)
-        + line.text.startswith("#")
-    )
+    row = 2 * _depth(line) + len(line.prefix) + 1 + (line.group is not None)
+    return max(row, len(_GAP)) + len(line.text)
 
 
 def _depth(line: Line) -> int:
@@ -83,7 +81,7 @@ def write(lines: Iterable[Line]) -> list[tuple[str, str]]:
     rows: list[tuple[str, str]] = []
     previous = Line("", "", 0)
     for line, following in zip(ordered, [*ordered[1:], None]):
-        text = "\\" + line.text if line.text.startswith("#") else line.text  # it must not pose as a heading
+        text = line.text
         if (
             line.prefix
             and text.endswith(COLONS)

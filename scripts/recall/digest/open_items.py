@@ -67,7 +67,11 @@ class OpenItems:
                 each for each in report.sentences if _cues(each) & OFFER or (each.is_question and each.block is closing)
             ]
             if asked and (not reply or any(sentence.is_question for sentence in reply.sentences)):
-                return [sentence for sentence in asked if not sentence.is_label and not sentence.cues & PLEASANTRY]
+                return [
+                    sentence
+                    for sentence in asked[-_MOST_ITEMS:]
+                    if not sentence.is_label and not sentence.cues & PLEASANTRY
+                ]
         return []
 
     def _is_still_open(self, sentence: Sentence, message: Message) -> bool:

@@ -16,7 +16,7 @@ from textrank.blocks import HEADING
 _READ = 4000  # characters of an entry that tell its topic
 _FEWEST_GOAL_TERMS = 3
 _DISCUSSION = 3  # turns on one topic that make it a goal though nothing was built
-_NEW_TOPIC = 0.4  # the share of a prompt's terms that the turn before it did not use
+_NEW_TOPIC = 0.3  # the share of a prompt's terms that the turn before it did not use
 
 
 def gist(message: Message) -> Sentence:

@@ -10,6 +10,7 @@ from recall.digest.text import COLONS, one_line
 from textrank.blocks import HEADING, ITEM, ROW, Block
 
 _LONGEST = 420  # characters of a sentence
+_DEEPEST = 2  # list items under more than this many others are shown beside each other
 _PROSE_SHARE = 0.82  # of a line, in letters and spaces; logs and code have less
 _LOG_STARTS = tuple("[{<=$❯")
 _ASCII_NON_LETTERS = bytes(byte for byte in range(128) if not chr(byte).isalpha() and chr(byte) not in " ,'")
@@ -77,8 +78,10 @@ def read_sentences(text: str) -> list[Sentence]:
                 _lean(found[0], sentences[-1])
             lead_in = found[-1] if block.text.rstrip("*").endswith(COLONS) else None
         else:
+            if block.kind == ROW and sentences and sentences[-1].block.kind == ITEM:
+                lead_in = None
             _link(found, parents[-1] if parents else lead_in or heading)
-        if block.kind == ITEM:
+        if block.kind == ITEM and len(parents) < _DEEPEST:
             parents.append(found[0])
         sentences += found
     return sentences
@@ -95,7 +98,8 @@ def _link(sentences: list[Sentence], label: Sentence | None) -> None:
 
 
 def _lean(sentence: Sentence, before: Sentence) -> None:
-    if not before.is_label and not before.cues & NARRATION:
+    is_long_chain = before.leans_on and before.leans_on.leans_on  # which would drag in a whole message
+    if not (before.is_label or before.cues & NARRATION or is_long_chain):
         sentence.leans_on = before
 
 

@@ -1,0 +1,120 @@
+import os
+import pickle
+import random
+import re
+import subprocess
+import sys
+
+import pytest
+
+from recall import RESOURCES, turn
+from recall.digest import layout
+from recall.digest.compose import headline, sourced_lines
+from recall.git import RepoState
+from recall.settings import Settings
+from recall.turn import Entry, Turn
+from tests.digest.conversation import digest, edit, session
+
+NOUNS = [head + tail for head in "tax mail bank shop user cart ship bill".split() for tail in "log map box net".split()]
+PIECES = [
+    *NOUNS[:6],
+    *["\n", "\n\n", "\r", "\u2028", "\n## Next steps\n", "\n# ", "\n- ", "\n  - ", "\n1. ", "\n- ## Goal", "\n---\n"],
+    *["```", "`", "**", "|", "\n| a | b |\n", ": ", ":\n", ". ", "? ", "。", "\\", "\0", "\ud800", "😀", "[a](b)"],
+    *["This", "yes", "do 1", "Want me to", "never", "use", "instead of", "in a follow-up", "Added", "Let me"],
+]
+KINDS = [*sorted(turn.PROSE_KINDS), turn.REPLY, turn.FILE, turn.COMMAND, turn.TASK, turn.COMMIT, turn.CUT_SHORT]
+
+
+def long_session():
+    generator = random.Random(1)
+
+    def sentence():
+        return "Added " + " ".join(generator.sample(NOUNS, 7)) + "."
+
+    return session(
+        *[(f"Extend the {noun} service", edit(f"{noun}.py"), f"{sentence()}\n\n{sentence()}") for noun in NOUNS]
+    )
+
+
+def noise(generator):
+    def text():
+        return "".join(generator.choice(PIECES) + generator.choice(["", " "]) for _ in range(generator.randrange(25)))
+
+    def entries():
+        statuses = ["", turn.FAILED, turn.PENDING]
+        count = generator.randrange(6)
+        return tuple(Entry(generator.choice(KINDS), text(), generator.choice(statuses), text()) for _ in range(count))
+
+    turns = [Turn(f"{n:012}", generator.choice("ab"), "codex", "2026-03-01", text(), entries()) for n in range(6)]
+    return turns, RepoState(text(), (text(),), (text(), text()), (text(),), 1)
+
+
+@pytest.mark.parametrize("seed", range(150))
+def test_any_text_fits_the_budget_and_cannot_pose_as_a_heading(seed):
+    generator = random.Random(seed)
+    turns, repo = noise(generator)
+    budget = generator.choice([200, 500, 1500, 8000])
+    text = digest(turns, repo, max_context_chars=budget, max_input_chars=generator.choice([100, 200_000]))
+    rows = text.splitlines()
+    assert len(text) <= budget
+    assert len(headline(turns, repo)) <= 80
+    assert rows == text.split("\n")[:-1]
+    assert text.headings == [title for title in layout.SECTIONS if title in text.headings]
+    assert all(text.section(title).strip() for title in text.headings if not rows[0].startswith("## "))
+    assert [row for row in rows[1:] if re.match(r"[-*>\d. ]*#+ ", row)] == [f"## {each}" for each in text.headings]
+
+
+@pytest.mark.parametrize("budget", [200, 600, 2000])
+def test_the_budget_is_used_and_the_goal_comes_first(budget):
+    text = digest(long_session(), max_context_chars=budget)
+    assert 0.75 * budget < len(text) <= budget
+    assert f"Extend the {NOUNS[-1]} service" in text.section("Goal")
+
+
+@pytest.mark.parametrize("count", [0, 3, 8])
+def test_the_summary_has_as_many_sentences_as_asked_and_none_twice(count):
+    text = digest(long_session(), summary_sentences=count)
+    summary = text.section("Summary").splitlines()
+    assert len(summary) == count
+    assert ("Summary" in text.headings) == bool(count)
+    assert all(text.count(row) == 1 for row in summary)
+
+
+def test_the_oldest_text_is_dropped_beyond_the_input_limit():
+    text = digest(long_session(), max_input_chars=1000)
+    assert f"Extend the {NOUNS[-2]} service" in text
+    assert f"Extend the {NOUNS[0]} service" not in text
+
+
+def test_each_line_names_the_turn_that_said_it():
+    turns = long_session()
+    said = {each.id: " ".join(entry.text for entry in each.entries) for each in turns}
+    lines = sourced_lines(turns, None, Settings())
+    assert "".join(f"{row}\n" for row, _ in lines) == digest(turns)
+    extracts = [(row, source) for row, source in lines if row.startswith(("- Added", "User: ", "- `"))]
+    assert len(extracts) > 20
+    assert all(row.partition(" ")[2].strip("`") in said[source] for row, source in extracts)
+    assert not any(source for row, source in lines if row.startswith("## "))
+
+
+def test_the_same_turns_give_the_same_bytes_in_any_process():
+    program = (
+        "import pickle, sys; from recall.digest.compose import compose; from recall.settings import Settings\n"
+        "print(compose(pickle.load(sys.stdin.buffer), None, Settings(max_context_chars=3000)).encode())"
+    )
+    for seed in ("1", "2"):
+        environment = {**os.environ, "PYTHONHASHSEED": seed, "PYTHONPATH": os.path.join(RESOURCES, "scripts")}
+        command = [sys.executable, "-c", program]
+        printed = subprocess.check_output(command, input=pickle.dumps(long_session()), env=environment)
+        assert printed.decode().strip() == str(digest(long_session(), max_context_chars=3000).encode())
+
+
+@pytest.mark.parametrize(
+    "reply",
+    ["Want me to fix it? " * 2000, "".join(f"{' ' * depth}- todo: item{depth}\n" for depth in range(300))],
+    ids=["each sentence leans on the last", "each item is nested in the last"],
+)
+def test_endless_chains_are_cut_short(reply):
+    text = digest(session(("Fix the invoice importer", edit(), reply)))
+    assert text.section("Next steps")
+    assert " " * 8 not in text

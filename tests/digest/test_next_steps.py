@@ -1,0 +1,122 @@
+import pytest
+
+from recall.turn import DONE, DROPPED, IN_PROGRESS, PENDING, PLAN, TASK, TASK_LIST, Entry
+from tests.digest.conversation import commit, digest, edit, session
+
+STEPS = "The importer works.\n\nNext steps:\n1. Add rate limiting to the upload endpoint\n2. Document the CSV columns"
+LISTED = ("Write a CSV importer for invoices", edit(), STEPS)
+OFFERED = ("Write a CSV importer for invoices", edit(), "The importer works. Want me to add a progress bar too?")
+PLAN_TEXT = "# Stream the export\n\nIt runs out of memory.\n\n1. Open a server-side cursor\n2. Write rows in batches"
+
+
+def next_steps(*exchanges):
+    return digest(session(*exchanges)).section("Next steps")
+
+
+def test_listed_steps_are_open():
+    assert next_steps(LISTED).splitlines() == [
+        "- Add rate limiting to the upload endpoint",
+        "- Document the CSV columns",
+    ]
+
+
+@pytest.mark.parametrize(
+    "later",
+    [
+        ("do 1", edit(), "Done."),
+        ("carry on", edit(), "Added rate limiting to the upload endpoint."),
+        ("carry on", edit(), commit("Rate limit the upload endpoint"), "Done."),
+        ("We don't need rate limiting on upload, skip it", "Understood."),
+    ],
+    ids=["picked", "reported", "committed", "declined"],
+)
+def test_a_step_leaves_once_it_is_dealt_with_and_the_other_stays(later):
+    steps = next_steps(LISTED, later)
+    assert "rate limiting" not in steps
+    assert "Document the CSV columns" in steps
+
+
+@pytest.mark.parametrize("verdict", ["yes please", "no thanks"])
+def test_a_bare_yes_or_no_closes_the_whole_list(verdict):
+    assert next_steps(LISTED, (verdict, "Fine.")) == ""
+
+
+def test_asking_about_a_step_does_not_close_it():
+    assert "rate limiting" in next_steps(LISTED, ("Why does upload need rate limiting?", "It is public."))
+
+
+def test_steps_that_nobody_returns_to_expire():
+    others = [(f"Rename the {name} module", edit(), "Renamed.") for name in ("tax", "user", "mail", "bank")]
+    assert "rate limiting" in next_steps(LISTED, *others[:3])
+    assert next_steps(LISTED, *others) == ""
+
+
+def test_an_offer_waits_for_its_answer_even_through_a_side_question():
+    waiting = "- Awaiting an answer: Want me to add a progress bar too?\n"
+    assert next_steps(OFFERED) == waiting
+    assert next_steps(OFFERED, ("Which encoding does it assume?", "UTF-8.")) == waiting
+
+
+@pytest.mark.parametrize("later", [("yes", edit(), "Done."), ("no", "Fine."), ("Fix the login page", edit(), "Fixed.")])
+def test_an_offer_ends_when_it_is_answered_or_passed_over(later):
+    assert next_steps(OFFERED, later) == ""
+
+
+def test_a_vague_question_brings_its_subject():
+    steps = next_steps(("Why is the export slow?", "The export needs an index on `created_at`. Should I add it?"))
+    assert "index on `created_at`. Should I add it?" in steps
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        "Done. Is there anything else you'd like?",
+        "Done. Let me know if you need more.",
+        "Nothing left to do here.",
+        "Next.js rewrites these paths:\n- `/app.js` to `/static/app.js`",
+    ],
+)
+def test_courtesies_and_lookalikes_are_no_steps(reply):
+    assert next_steps(("Fix the asset paths", edit(), reply)) == ""
+
+
+def test_only_unfinished_tasks_are_listed():
+    created = [Entry(TASK, subject, PENDING, str(number)) for number, subject in enumerate(["Parse", "Store", "Mail"])]
+    updates = [Entry(TASK, "", DONE, "0"), Entry(TASK, "", IN_PROGRESS, "1"), Entry(TASK, "", DROPPED, "2")]
+    assert next_steps(("Write the importer", *created, *updates)) == "- In progress: Store\n"
+
+
+def test_a_new_task_list_replaces_the_old():
+    entries = [Entry(TASK, "Parse headers", PENDING), Entry(TASK_LIST), Entry(TASK, "Store rows", PENDING)]
+    assert next_steps(("Write the importer", *entries)) == "- Store rows\n"
+
+
+def test_a_plan_is_open_with_its_steps_until_a_file_changes():
+    planned = ("Plan a fix for the export crash", Entry(PLAN, PLAN_TEXT))
+    assert next_steps(planned).splitlines() == [
+        "- Planned, but not begun: Stream the export",
+        "  - Open a server-side cursor",
+        "  - Write rows in batches",
+    ]
+    assert next_steps(planned, ("go ahead", edit(), "Done.")) == ""
+
+
+def test_a_plan_that_the_next_session_carries_out_is_closed():
+    planning = session(("Plan a fix for the export crash", Entry(PLAN, PLAN_TEXT)), name="planning")
+    unrelated = session(("Fix the login page", edit(), "Fixed."), day=2)
+    building = session((f"Implement the following plan:\n\n{PLAN_TEXT}", edit(), "Done."), day=2)
+    assert "Stream the export" in digest(planning + unrelated).section("Next steps")
+    assert digest(planning + building).section("Next steps") == ""
+
+
+def test_open_items_of_an_earlier_session_carry_forward_until_a_later_one_does_them():
+    earlier = session(LISTED, name="earlier1")
+    later = session(("Describe the CSV columns", edit("docs/csv.md"), "Documented the CSV columns."), day=2)
+    steps = digest(earlier + later).section("Next steps")
+    assert steps == "- Add rate limiting to the upload endpoint (2026-03-01, session earlier1)\n"
+
+
+def test_what_the_user_put_off_outlives_other_work():
+    others = [(f"Rename the {name} module", edit(), "Renamed.") for name in ("tax", "user", "mail", "bank", "shop")]
+    deferred = ("Fix the importer. We'll handle Excel files in a follow-up.", edit(), "Fixed.")
+    assert "Excel files" in next_steps(("Set up the billing service", edit(), "Done."), deferred, *others)
