@@ -60,6 +60,14 @@ def test_a_pulled_history_brings_its_sessions_and_a_deleted_one_takes_them(memor
     assert memory.box.files_holding("wombat") == []
 
 
+def test_half_a_character_or_a_nul_in_a_pulled_history_hides_nothing(memory):
+    fill(memory)
+    memory.edit_history("Explain the", "Explain &#55296; &#0; the")
+    memory.edit_history('"branch":"cart"', '"branch":"\\ud800"')
+    assert sorted(memory.found("totals")) == ["first", "second"]
+    assert memory.found("page") == ["second"]
+
+
 def test_forgotten_text_leaves_the_index_at_once(memory):
     fill(memory)
     talk = memory.say("kept", "The zanzibarquux plan " * 200)

@@ -6,12 +6,12 @@ import os
 import sqlite3
 
 from recall import files
+from recall.search.documents import VERSION
 from recall.search.index import FILE_NAME, discard
 from recall.store import cache
 from recall.store.project import CACHE, Project, locked
 
 _SEAL = "index.json"
-_VERSION = 3  # raise it whenever the schema, the passages or their terms change
 _PATIENCE = 60  # seconds; a writer holds the file for one batch, or for one compaction
 
 _SCHEMA = """
@@ -59,7 +59,7 @@ def connect(project: Project) -> sqlite3.Connection:
 def is_ours(project: Project) -> bool:
     """A clone or a pull can bring an index, and its rows would be shown as this project's memory."""
     mark = int.from_bytes(files.read(path_of(project), 64)[60:], "big")  # the header's user_version
-    return bool(cache.load(project, _SEAL) == [_VERSION, mark])
+    return bool(cache.load(project, _SEAL) == [VERSION, mark])
 
 
 def compact(database: sqlite3.Connection) -> None:
@@ -78,4 +78,4 @@ def _create(project: Project) -> None:
         database.executescript(f"PRAGMA synchronous = OFF; BEGIN; PRAGMA user_version = {mark}; {_SCHEMA} COMMIT;")
     finally:
         database.close()
-    cache.save(project, _SEAL, [_VERSION, mark])
+    cache.save(project, _SEAL, [VERSION, mark])

@@ -12,6 +12,8 @@ if TYPE_CHECKING:
 
     from recall.turn import Entry, Turn
 
+VERSION = 4  # raise it whenever the passages, their terms or the index's schema change, so that caches are made anew
+
 # Whose words a passage holds.
 USER = "user"
 AGENT = "agent"

@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-import os
-
 from recall.errors import RecallError
-from recall.search.hit import NOTE, SESSION, Hit, as_json
+from recall.search.hit import SESSION, Hit, as_json
 from recall.search.index import consult
 from recall.search.note_hits import ranked_notes, standing_notes
 from recall.search.notes import note_vectors, searchable_notes
@@ -20,7 +18,7 @@ if TYPE_CHECKING:
     from recall.search.index import Index, Report
     from recall.search.meaning import Meaning
 
-__all__ = ["NOTE", "Hit", "as_json", "search"]
+__all__ = ["Hit", "as_json", "search"]
 
 _NOTES_EMBEDDED_IN_PASSING = 32
 
@@ -78,10 +76,9 @@ def _meaning(folder: str, question: str) -> Meaning | None:
     """None without numpy or a usable model: words still find things, and `doctor` says what is wrong."""
     if not folder:
         return None
-    from recall.search.model import load_model
+    from recall.search.model import load_model, use_threads
 
-    # One question is too little work to share out, and idle threads spin. numpy reads this when it is imported.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    use_threads(1)  # one question is too little work to share out, and idle threads spin
     try:
         encoder = load_model(folder)
         from recall.search.meaning import Meaning

@@ -18,12 +18,11 @@ from recall.search.concordance import Concordance, pack
 from recall.search.database import compact
 from recall.search.documents import body_of, changed_files, passages_of, summary_of
 from recall.store.project import HISTORY, Project, history_stamp, locked
-from recall.turn import Turn
+from recall.turn import Entry, Turn
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from sqlite3 import Connection
-    from typing import Any
 
     from recall.search.index import Report
 
@@ -72,7 +71,7 @@ def _index_batch(project: Project, database: Connection) -> int:
             checksum = _checksum(project, places)
             old = database.execute("SELECT number, checksum FROM sessions WHERE session = ?", (session,)).fetchone()
             if not old or old[1] != checksum:
-                turns = [turn._replace(**_header(turn)) for turn in turns_at(project, places)]
+                turns = list(map(_storable_turn, turns_at(project, places)))
                 _replace(database, old[0] if old else None, turns, checksum)
                 database.execute("UPDATE state SET lost_text = lost_text OR ?", (may_have_lost,))
             database.execute("DELETE FROM stale WHERE session = ?", (session,))
@@ -130,10 +129,11 @@ def _delete(database: Connection, number: int) -> None:
         database.execute(f"DELETE FROM {table} WHERE number = ?", (number,))
 
 
-def _header(turn: Turn) -> dict[str, Any]:
-    return {name: _storable(getattr(turn, name)) for name in ("session", "agent", "time", "branch")}
+def _storable_turn(turn: Turn) -> Turn:
+    entries = tuple(Entry(*map(_storable, entry)) for entry in turn.entries)
+    return Turn._make((*map(_storable, turn[:5]), entries, turn.scripted))
 
 
 def _storable(text: str) -> str:
-    """A block's header is JSON, which can spell half a character. SQLite cannot."""
+    """The history can spell half a character. SQLite cannot."""
     return text if text.isascii() else text.encode(errors="replace").decode()

@@ -27,6 +27,11 @@ class Unusable(RecallError):
         )
 
 
+def use_threads(threads: int) -> None:
+    """Call before the first model is loaded: numpy reads this once."""
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", str(threads))
+
+
 def load_model(folder: str) -> Encoder:
     """A server opens it once, and again if it is replaced."""
     folder = os.path.expanduser(folder)

@@ -12,7 +12,7 @@ from recall.ids import stable_id
 from recall.notes import caches
 from recall.notes.listing import notes_stamp
 from recall.record import Record
-from recall.search.documents import USER, Passage, body_of, cut
+from recall.search.documents import USER, VERSION, Passage, body_of, cut
 from recall.search.query import NO_FILTERS, Filters, is_file
 from recall.store.known import known_roots
 from recall.store.project import CACHE, Project, open_project
@@ -45,13 +45,13 @@ def searchable_notes(project: Project, filters: Filters) -> list[SearchableNote]
     if not stamp:
         return []
     cached = caches.load(project, _CACHE)
-    if isinstance(cached, list) and cached[0] == stamp:
+    if isinstance(cached, list) and cached[0] == [VERSION, stamp]:
         notes = list(map(SearchableNote._make, cached[1:]))
     else:
         from recall.notes.folder import load_notes
 
         notes = list(map(_searchable, load_notes(project)))
-        _keep(project, _CACHE, [stamp, *notes])
+        _keep(project, _CACHE, [[VERSION, stamp], *notes])
     return [
         note for note in notes if note.time >= filters.since and (not filters.file or _concerns(note, filters.file))
     ]

@@ -8,13 +8,12 @@ from collections.abc import Callable
 from recall.record import Record
 from recall.search.terms import analyse
 
-WORD = r"[A-Za-z](?:\+\+|#)|[^\s!-/:-@\[-^`{-~’“”—–·]+"
+WORD = r"[CcFf](?:\+\+|#)|[^\s!-/:-@\[-^`{-~’“”—–·]+"
 
 _MOST_CHARS = 2000  # of a pasted log, the start is what matters
 _MOST_TERMS = 40
 _SHORTEST_PREFIX = 4
 _PARTS_WEIGHT = 0.5
-_QUOTED = r'["“”]([^"“”]*)["“”]'
 # Fewer than the summarizer's: in a query, "down", "won", "war" and "die" are what the user is looking for.
 STOP_WORDS = frozenset(
     """a about also am an and any are as at be been being both but by can could d did didn do does doesn doing don for
@@ -52,7 +51,7 @@ class Query(Record):
 
 def parse(text: str) -> Query:
     text = text[:_MOST_CHARS]
-    quoted = re.findall(_QUOTED, text) if '"' in text or "”" in text else []
+    quoted = text.replace("“", '"').replace("”", '"').split('"')[1:-1:2]  # a lone quote opens nothing
     phrases = tuple(filter(None, (analyse(phrase)[0].strip() for phrase in quoted)))
     words = [word for word in re.findall(WORD, text) if analyse(word)[0]]
     telling = [word for word in words if not _is_stop_word(word)] or words

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import cache
 from itertools import groupby
 from unicodedata import category, normalize
 
@@ -55,12 +56,10 @@ def pieces(word: str) -> Iterator[tuple[str, str]]:
             yield run if run.isascii() else f"{_stem(run.casefold().replace('_', ''))} ", ""
 
 
-def is_unspaced(character: str) -> bool:
-    return character >= "\u0e00" and any(first <= character <= last for first, last in map(tuple, _UNSPACED_RANGES))
-
-
+@cache
 def _kind(character: str) -> int:
-    return _GAP if character == " " else _UNSPACED if is_unspaced(character) else _SPACED
+    is_unspaced = any(bounds[0] <= character <= bounds[1] for bounds in _UNSPACED_RANGES)
+    return _GAP if character == " " else _UNSPACED if is_unspaced else _SPACED
 
 
 def _stem(word: str) -> str:

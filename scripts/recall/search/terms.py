@@ -12,9 +12,11 @@ from collections.abc import Container
 from recall.search.stem import PLAIN_FORMS, stem
 
 _SEPARATORS = bytes(byte if byte > 127 or chr(byte).isalnum() or byte == 95 else 32 for byte in range(256))
-_LANGUAGES = {"++": "plusplus", "#": "sharp"}
+_LANGUAGE = r"\b([CcFf])(\+\+|#)"
+_SPELT_OUT = {"++": "plusplus", "#": "sharp"}
 _LONGEST_WORD = 80  # anything longer is data, and nobody types it
 _MOST_WORDS = 30_000  # bounds the memory of a long indexing
+_LONGEST_KEPT = 40  # a longer one is a Chinese sentence or the like, and will not come again
 
 
 class _Analyses(dict[str, tuple[str, str]]):
@@ -23,7 +25,9 @@ class _Analyses(dict[str, tuple[str, str]]):
     def __missing__(self, word: str) -> tuple[str, str]:
         if len(self) >= _MOST_WORDS:
             self.clear()
-        self[word] = analysis = _analyse_ascii(word) if word.isascii() else _analyse_unicode(word)
+        analysis = _analyse_ascii(word) if word.isascii() else _analyse_unicode(word)
+        if len(word) <= _LONGEST_KEPT:
+            self[word] = analysis
         return analysis
 
 
@@ -32,10 +36,8 @@ _ANALYSES = _Analyses()
 
 def analyse(text: str) -> tuple[str, str]:
     """The terms of `text` in order, and its further parts. Every term is followed by a space."""
-    if "++" in text or "C#" in text or "c#" in text or "F#" in text or "f#" in text:
-        text = re.sub(
-            r"\b([A-Za-z])(\+\+|#)", lambda name: name[1].lower() + _LANGUAGES[name[2]] + " ", text, flags=re.A
-        )
+    if "++" in text or ("#" in text and any(f"{letter}#" in text for letter in "CcFf")):
+        text = re.sub(_LANGUAGE, lambda name: f"{name[1].lower()}{_SPELT_OUT[name[2]]} ", text, flags=re.A)
     # Translating bytes is several times faster than matching a pattern.
     words = text.encode(errors="replace").translate(_SEPARATORS).decode().split()
     if not words:

@@ -12,7 +12,7 @@ from recall.errors import RecallError
 from recall.install import json_text
 from recall.install.draft import Draft
 from recall.search.embedding import drop_vectors, embed_new
-from recall.search.model import DOWNLOAD, tried_model
+from recall.search.model import DOWNLOAD, tried_model, use_threads
 from recall.store.project import Project
 
 _SETTING = "sentence_model"
@@ -37,6 +37,8 @@ def run(project: Project, args: Namespace) -> int:
     folder = project.settings.sentence_model if args.model is None else os.path.abspath(os.path.expanduser(args.model))
     if not folder:
         raise RecallError("No model has been chosen", f"Download one with `{DOWNLOAD}`, and name it with --model DIR.")
+    # With a thread a core, anything else that runs makes them all wait, and embedding takes several times as long.
+    use_threads(max((os.cpu_count() or 1) // 2, 1))
     encoder = tried_model(folder)
     if folder != project.settings.sentence_model:
         _record(folder)

@@ -8,7 +8,8 @@ from itertools import accumulate
 from recall import agents, clock, usage
 from recall.cli.terminal import Progress, one_line, positive_number, print_json, printable, styled
 from recall.errors import RecallError
-from recall.search.engine import NOTE, Hit, as_json, search
+from recall.search.engine import search
+from recall.search.hit import NOTE, Hit, as_json
 from recall.search.query import Filters
 from recall.store.project import Project
 
