@@ -22,7 +22,10 @@ import json, sys
 for path in sys.argv[1:]:
     with open(path, "rb") as stream:
         for text in stream if path.endswith(".jsonl") else [stream.read()]:
-            json.loads(text)
+            try:
+                json.loads(text)
+            except ValueError:
+                pass
 """
 
 

@@ -184,6 +184,17 @@ def test_a_deleted_history_can_be_imported_again(sandbox):
     assert prompts(sandbox) == ["Again"]
 
 
+def test_rows_that_lack_the_line_break_between_them_are_all_read(sandbox):
+    session = sandbox.session().turn("Un café").turn("Deux")
+    session.path.write_bytes(session.path.read_bytes().replace(b"\n", b""))
+    sandbox.cli("import")
+    assert sandbox.said() == [["Un café", "Done."], ["Deux", "Done."]]
+    sandbox.stop(session)
+    assert "nothing new" in sandbox.cli("import")
+    sandbox.stop(session.turn("Trois"))
+    assert sandbox.said()[1:] == [["Deux", "Done."], ["Trois", "Done."]]
+
+
 def test_unreadable_files_are_named_and_skipped(sandbox):
     sandbox.session().turn("Readable")
     database = Session(sandbox.project).turn("Lost").store(sandbox.home)

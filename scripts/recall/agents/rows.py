@@ -18,11 +18,11 @@ OVERSIZED: Row = {"type": "oversized"}
 OVERSIZED_MARK = "[a transcript row of over 32 MB was left out]"
 _LAST_MILLISECOND = 32e12  # Windows cannot format a time after the year 3000
 
-_decode = json.JSONDecoder(strict=False).decode
+_decoder = json.JSONDecoder(strict=False)
 
 
 def read_rows(path: str, offset: int = 0) -> Iterator[tuple[int, Row]]:
-    """Each object with the offset of its line. A malformed or half-written line costs that line only."""
+    """Each object with its offset in the file. A malformed or half-written line costs that line only."""
     with open(path, "rb", buffering=256 * 1024) as stream:
         stream.seek(offset)
         while line := stream.readline(MAX_ROW_BYTES):
@@ -33,12 +33,21 @@ def read_rows(path: str, offset: int = 0) -> Iterator[tuple[int, Row]]:
                     offset += len(line)
                 yield start, OVERSIZED
                 continue
-            try:
-                row = _decode(line.decode("utf-8", "replace").lstrip("\ufeff"))
-            except (ValueError, RecursionError):
-                continue
-            if isinstance(row, dict):
-                yield start, row
+            yield from _objects_in(line.decode("utf-8", "replace"), start)
+
+
+def _objects_in(line: str, offset: int) -> Iterator[tuple[int, Row]]:
+    """Nearly always one, but Claude Code has been seen to leave out the line break between two."""
+    start = len(line) - len(line.lstrip("\ufeff \t"))
+    while line.startswith("{", start):
+        try:
+            row, end = _decoder.raw_decode(line, start)
+        except (ValueError, RecursionError):
+            return
+        yield offset, row
+        if line.startswith("{", end):
+            offset += len(line[start:end].encode())
+        start = end
 
 
 def text_at(row: Row, key: str) -> str:
@@ -64,7 +73,7 @@ def content_at(row: Row, key: str) -> str:
 def parse_object(data: object) -> Row:
     """The object that some JSON text holds; empty if it holds none."""
     try:
-        value = _decode(data.decode("utf-8", "replace") if isinstance(data, bytes) else str(data))
+        value = _decoder.decode(data.decode("utf-8", "replace") if isinstance(data, bytes) else str(data))
     except (ValueError, RecursionError):
         return {}
     return value if isinstance(value, dict) else {}

@@ -41,7 +41,7 @@ def run(project: Project, args: Namespace) -> int:
     if args.all and (args.files or args.former):
         raise RecallError("--all finds every project's sessions by itself", "Leave it out to use files or --from.")
     job = _Job(clock.parse_since(args.since) if args.since is not None else "", args.dry_run)
-    scope = Scope(project, [os.path.expanduser(folder) for folder in args.former])
+    scope = Scope(project, [os.path.expanduser(folder) for folder in args.former if folder])
     try:
         if args.all:
             return _import_all(job)
