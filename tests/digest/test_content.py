@@ -74,6 +74,11 @@ def test_a_failed_check_shows_its_error_and_the_edits_since():
     assert "Last check: `pytest -q` failed (FAILED test_cache.py::test_expiry); 1 file changed after it." in ending
 
 
+def test_words_in_a_commit_message_are_no_check():
+    turns = session((START[0], run("pytest"), run('git commit -m "Cache prices; make lookups fast"'), "Committed."))
+    assert "Last check: `pytest` passed." in digest(turns)
+
+
 def test_git_says_what_is_not_saved_yet():
     stat = (" src/app.py | 4 ++--", " 1 file changed, 2 insertions(+), 2 deletions(-)")
     repo = RepoState("main", ("abc1234 Cache prices", "0ld0001 Start"), stat, ("notes.txt",), 2)

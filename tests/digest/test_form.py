@@ -116,5 +116,5 @@ def test_the_same_turns_give_the_same_bytes_in_any_process():
 )
 def test_endless_chains_are_cut_short(reply):
     text = digest(session(("Fix the invoice importer", edit(), reply)))
-    assert text.section("Next steps")
+    assert reply.split()[-1] in text
     assert " " * 8 not in text

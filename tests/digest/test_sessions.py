@@ -6,7 +6,11 @@ from recall.git import RepoState
 from tests.digest.conversation import commit, digest, edit, run, session
 
 WORK = session(("Add retries to the webhook sender", edit(), "Added three retries with backoff."), name="webhooks")
-EXPORT = ("Stream the CSV export", edit("src/export.py"), "The export now streams its rows through a database cursor.")
+EXPORT = (
+    "Stream the CSV export",
+    edit("src/export.py"),
+    "The export now streams its rows through a named Postgres cursor.",
+)
 
 
 @pytest.mark.parametrize(
@@ -39,7 +43,7 @@ def test_the_current_branch_leads_and_the_other_gets_a_dated_line():
     assert "webhook" in on_main.section("Goal")
     assert on_main.section("Other sessions").splitlines() == [
         "- exporter (2026-03-02, codex, `export`): Stream the CSV export",
-        "  - The export now streams its rows through a database cursor.",
+        "  - The export now streams its rows through a named Postgres cursor.",
     ]
     assert "CSV export" in digest(turns, RepoState("export")).section("Goal")
     assert "CSV export" in digest(turns, RepoState("brand-new")).section("Goal")

@@ -24,6 +24,12 @@ _WRAPPERS = frozenset(
     npx bunx pnpx uv uvx poetry pipenv bundle run exec env time timeout sudo xvfb-run python python3 py
     """.split()
 )
+_EVERYDAY = frozenset(
+    """
+    awk cat cd chmod command cp curl cut date diff do done du echo file find for gh git grep head if jq kill ln ls
+    mkdir mv nl printf ps pwd rg rm rmdir sed sleep sort stat tail test touch tr tree true uniq wc which xargs
+    """.split()
+)
 _CHECK_WORDS = ("test", "build", "lint", "check", "typecheck", "type-check", "vet", "clippy", "verify", "compile", "ci")
 
 _TAIL_CHARS = 4000  # runners sum up at the end
@@ -67,13 +73,18 @@ def is_check(command: str) -> bool:
     return False
 
 
+def is_everyday(command: str) -> bool:
+    """Whether a command only looks around, moves files or uses git, and so says nothing of how a project is run."""
+    return all(program in _EVERYDAY or "git" in arguments[:1] for program, *arguments in _simple_commands(command))
+
+
 def _names_check(word: str) -> bool:
     return word in _CHECKERS or any(part in _CHECK_WORDS for part in word.replace("-", ":").split(":"))
 
 
 def _simple_commands(command: str) -> list[list[str]]:
-    """The words of each part of a command line, from the program's bare name on. Quoting is not followed."""
-    line = command.partition("<<")[0][:2000]
+    """The words of each part of a command line, from the program's bare name on."""
+    line = _without_messages(command.partition("<<")[0][:2000])
     for separator in ("&&", "|", ";", "("):
         line = line.replace(separator, "\n")
     commands = []
@@ -84,6 +95,17 @@ def _simple_commands(command: str) -> list[list[str]]:
                 commands.append([name, *words[index + 1 :]])
                 break
     return commands
+
+
+def _without_messages(line: str) -> str:
+    """Quoted text with spaces in it is a message or a pattern, not a command, unless it is handed to a shell."""
+    for quote in "\"'":
+        parts = line.split(quote)
+        for place in range(1, len(parts) - 1, 2):
+            if " " in parts[place] and "/" not in parts[place][:3] and not parts[place - 1].endswith(("-c ", "-lc ")):
+                parts[place] = "_"
+        line = quote.join(parts)
+    return line
 
 
 def _runs_recall(command: str) -> bool:

@@ -6,7 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
-from recall.agents.outcome import _simple_commands, is_check
+from recall.agents.outcome import is_check, is_everyday
 from recall.digest.layout import AFTER_PROSE, COMMANDS, COMMITS, ESSENTIAL, FILES, GIT, LEFT_OFF, Line
 from recall.digest.text import code, counted, one_line
 from recall.turn import COMMAND, COMMIT, CUT_SHORT, DELETED, FAILED, FILE, OK, PULL_REQUEST, Entry, Turn
@@ -24,10 +24,6 @@ _MOST_COMMANDS = 4
 _MOST_COMMITS = 10
 _RECENT_COMMANDS = 100
 _LONGEST_COMMAND = 120
-_EVERYDAY = """
-    awk cat cd chmod command cp curl cut date diff do done du echo file find for gh git grep head if jq kill ln ls mkdir
-    mv printf ps pwd rg rm rmdir sed sleep sort stat tail test touch tr tree true uniq wc which xargs
-"""
 _OUTPUT_TRIMMING = r"^cd [/~]\S* &&| 2>&1| \| (?:tail|head|grep)\b(?:\"[^\"]*\"|'[^']*'|[^;&\"'])*?(?= &&|;|$)"
 
 
@@ -81,18 +77,11 @@ def _commands(events: Events, shown: str) -> Iterator[Line]:
     for command, _ in Counter(command for command, _, _ in runs).most_common():
         entry, turn = latest[command]
         is_short = len(command) <= _LONGEST_COMMAND
-        if is_short and entry.status != FAILED and not _only_looks(command) and command not in "\n".join(listed):
+        if is_short and entry.status != FAILED and not is_everyday(command) and command not in "\n".join(listed):
             yield Line(COMMANDS, code(command), 0.3 / len(listed), turn)
             listed.append(command)
             if len(listed) > _MOST_COMMANDS:
                 return
-
-
-def _only_looks(command: str) -> bool:
-    return all(
-        program in _EVERYDAY.split() or "git" in rest[:1]
-        for program, *rest in _simple_commands(re.sub("\"[^\"]*\"|'[^']*'", "", command))
-    )
 
 
 def _files(events: Events) -> Iterator[Line]:
@@ -105,7 +94,7 @@ def _files(events: Events) -> Iterator[Line]:
     for place, path in enumerate(sorted(paths, key=_is_outside)[:_MOST_FILES]):
         entry, turn = latest[path]
         text = code(path) + " (deleted)" * (entry.status == DELETED)
-        line = Line(FILES, text, 1.2 / (1 + place), turn)
+        line = Line(FILES, text, 2 / (2 + place), turn)
         line.needs = [caption] if len(paths) > _FEW_FILES else []
         yield line
 

@@ -41,6 +41,8 @@ class _Digest:
         return gain / size
 
     def repeats(self, line: Line) -> bool:
+        if line.parent in self.lines:
+            return False  # the items of a list often differ in a word, and a gap in it would mislead
         terms = set(line.terms)
         return len(terms) > 1 and any(len(terms & said) >= _SAME * len(terms) for said in self._said)
 

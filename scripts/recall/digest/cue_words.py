@@ -40,10 +40,10 @@ ENGLISH = {
     INTENT: "^now, ^next, ^first, ^then, ^also, i ll, need to",
     OFFER: """want me to, shall i, should i, would you like, do you want, let me know, if you want, if you d like,
         say the word, happy to, your call, ready to continue, ready to proceed""",
-    OPEN: """next step, next steps, next:, ^next we, ^next up, ^remaining, remaining work, still need, still needs,
-        still to do, still open, still missing, still fails, still failing, not yet, haven t, hasn t been,
-        left to do, what s left, outstanding:, you ll need to, open question, open questions, ^to do, todo:, todos:,
-        pending:""",
+    OPEN: """next step, next steps, step would be, step is to, next:, ^next we, ^next up, ^remaining, remaining work,
+        still need, still needs, still to do, still open, still missing, still fails, still failing, not yet,
+        haven t, hasn t been, left to do, what s left, outstanding:, you ll need to, open question, open questions,
+        ^to do, todo:, todos:, pending:""",
     DEFERRED: """as a follow up, in a follow up, for a follow up, for follow up, ^follow ups, for later, later pr,
         separate pr, future work, ^next session, for next session, for next time, next time we, tomorrow""",
     NOTHING_OPEN: "nothing, ^no, none, haven t changed, haven t touched",
@@ -69,7 +69,7 @@ ENGLISH = {
     STATUS: """tests pass, tests passing, tests passed, all pass, all green, all clean, lint clean, lint is clean,
         0 issues, ready to commit, ready to push, nothing has been committed, not committed, uncommitted, unstaged""",
     BACK_REFERENCE: """^this, ^that, ^these, ^those, ^it, ^they, ^both, ^so, ^but, ^however, ^otherwise, ^instead,
-        ^then, ^same, ^which, ^and, ^or, ^each, ^neither, ^either, ^hmm, ^ah, ^oh, with this, with that""",
+        ^then, ^same, ^which, ^and, ^or, ^each, ^neither, ^either, ^hmm, ^ah, ^oh, with this, with that, for that""",
     ASSENT: """^yes, ^yeah, ^yep, ^yup, ^y, ^ok, ^okay, ^sure, ^go ahead, ^go for it, ^do it, ^please do,
         ^sounds good, ^lgtm, ^agreed, ^proceed, ^let s do, ^let s go, ^do 1, ^do 2, ^do 3, ^do both, ^option,
         ^go with""",
@@ -78,7 +78,8 @@ ENGLISH = {
         ^you re absolutely, ^got it, ^sorry, ^fair, ^understood, ^bye, ^you are a, ^you are an, anything else,
         let me know if""",
     EMPTY_HEADING: "summary, overview, context, background, changes, details, notes, result, results",
-    POINTER: "here s, here is, here are, the following, as follows, like this, below",
+    POINTER: """here s, here is, here are, the following, as follows, like this, something like, look like,
+        looks like, below""",
 }
 
 GERMAN = {

@@ -13,7 +13,7 @@ from recall.digest.sessions import did_work
 from textrank.blocks import PARAGRAPH
 
 _FEWEST_TERMS = 3
-_FEWEST_TERMS_ALONE = 5
+_FEWEST_TERMS_ALONE = 6
 _CHORE_LENGTH = 40  # characters; a request such as "commit" heads its turn better than a caption does
 _NO_OUTCOME = 0.3  # what is left of the rank of a sentence that reports no result
 _OPENING = 40  # characters of a paragraph, so that "Done." may come first
@@ -57,7 +57,8 @@ def _is_outcome(sentence: Sentence, message: Message) -> bool:
 def _stands_alone(sentence: Sentence) -> bool:
     is_whole = len(sentence.terms) >= _FEWEST_TERMS_ALONE and sentence.text.endswith((".", "!", "。", "！"))
     is_tied = sentence.leans_on or sentence.is_label or sentence.cues & (_TIED_TO_ITS_PLACE | cue.OFFER)
-    return is_whole and not is_tied and not telling_label(sentence)
+    may_be_fixed = sentence.cues & cue.PROBLEM and not sentence.cues & (cue.CAUSE | cue.CHOICE)
+    return is_whole and not is_tied and not may_be_fixed and not telling_label(sentence)
 
 
 def offer_findings(extracts: Extracts) -> None:
@@ -71,14 +72,15 @@ def offer_findings(extracts: Extracts) -> None:
 
 
 def _head(extracts: Extracts, opening: Message) -> Line:
+    """The request, or what other sections left of it; failing that, a caption."""
     request = gist(opening)
-    if opening.voice == USER and extracts.is_free(request):
-        if has_topic(opening):
-            return extracts.take(FINDINGS, request)
-        if len(request.text) <= _CHORE_LENGTH:
-            chore = extracts.take(FINDINGS, request)
-            chore.worth = 0
-            return chore
+    if opening.voice == USER:
+        if not extracts.is_free(request):
+            request = max(extracts.free(opening), key=lambda each: extracts.worth[each.number], default=request)
+        if extracts.is_free(request) and (has_topic(opening) or len(request.text) <= _CHORE_LENGTH):
+            head = extracts.take(FINDINGS, request)
+            head.worth *= has_topic(opening)
+            return head
     caption = "Planned:" if opening.voice == PLANNED else "Earlier:"
     return extracts.add(Line(FINDINGS, caption, 0, opening.turn.id, (*extracts.order(request)[:-1], -2), prefix=""))
 

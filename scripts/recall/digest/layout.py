@@ -75,32 +75,34 @@ def _depth(line: Line) -> int:
 def write(lines: Iterable[Line]) -> list[tuple[str, str]]:
     """The rows of Markdown, each with the id of its turn."""
     ordered = sorted(lines, key=lambda line: (SECTIONS.index(line.section), line.order))
-    children: dict[Line | None, set[object]] = {}
+    rows_under: dict[Line | None, set[int]] = {}
     for line in ordered:
-        children.setdefault(line.parent, set()).add(id(line.run or line))
+        rows_under.setdefault(line.parent, set()).add(id(line.run or line))
     rows: list[tuple[str, str]] = []
-    previous = Line("", "", 0)
+    previous = Line(TITLE, "", 0)
     for line, following in zip(ordered, [*ordered[1:], None]):
-        text = line.text
-        if (
-            line.prefix
-            and text.endswith(COLONS)
-            and line not in children
-            and not (following and _adjoins(line, following))
-        ):
-            text = text[:-1] + ("。" if text[-2:-1] >= FIRST_UNSPACED else ".")  # what it led into was left out
+        leads_on = line in rows_under or not line.prefix or (following and _adjoins(line, following))
+        text = line.text if leads_on else _without_colon(line.text)
+        is_only_item = line.parent is previous and len(rows_under[previous]) == 1 and line not in rows_under
         if line.section != previous.section:
             rows += [("", ""), (f"## {line.section}", "")]
         elif line.group is not previous.group:
             rows.append(("", ""))
         if line.run is not None and line.run is previous.run and line.section == previous.section:
             rows[-1] = (rows[-1][0] + (" " if _adjoins(previous, line) else _GAP) + text, rows[-1][1])
-        elif line.parent is previous and len(children[previous]) == 1 and previous.text.endswith(COLONS):
+        elif is_only_item and previous.text.endswith(COLONS):
             rows[-1] = (f"{rows[-1][0]} {text}", rows[-1][1])
         else:
             rows.append(("  " * _depth(line) + line.prefix + text, line.turn))
         previous = line
     return rows[1:] if rows and not rows[0][0] else rows
+
+
+def _without_colon(text: str) -> str:
+    """A lead-in whose list or code was left out ends as a sentence."""
+    if not text.endswith(COLONS):
+        return text
+    return text[:-1] + ("。" if text[-2:-1] >= FIRST_UNSPACED else ".")
 
 
 def _adjoins(line: Line, following: Line) -> bool:

@@ -31,7 +31,9 @@ def add_what_was_answered(messages: list[Message]) -> None:
         elif entry.kind == REJECTION:
             _extend(first, "refusing", one_line(entry.detail, _QUOTED // 3))
         elif report and message.voice == USER and _is_bare(first):
-            _extend(first, "in reply to", _picked(first, report.sentences) or _offered(first, report.sentences))
+            names = _picks(first)
+            proposal = _picked(names, report.sentences) if names else _offered(first, report.sentences)
+            _extend(first, "in reply to", proposal)
 
 
 def _is_bare(reply: Sentence) -> bool:
@@ -44,13 +46,16 @@ def _extend(sentence: Sentence, relation: str, context: str) -> None:
         sentence.terms = list(dict.fromkeys(sentence.terms + terms(context)))
 
 
-def _picked(reply: Sentence, report: list[Sentence]) -> str:
-    """The numbered proposals that a reply such as "do 2" or "option B" names."""
+def _picks(reply: Sentence) -> list[str]:
+    """The numbers or letters that a reply such as "do 2" or "option B" names."""
     if not (reply.cues & ASSENT or len(reply.terms) <= _MOST_TOPIC_TERMS):
-        return ""
+        return []
+    return [(option or number).lower() for option, number in re.findall(_PICK, reply.text)]
+
+
+def _picked(names: list[str], report: list[Sentence]) -> str:
     picked = []
-    for option, number in re.findall(_PICK, reply.text):
-        name = (option or number).lower()
+    for name in names:
         starts = (f"option {name}", f"{name}.", f"{name})", f"({name})")
         named = [each for each in report if (each.block.marker + each.text).lstrip("#-*").lower().startswith(starts)]
         picked += [each.text for each in named if each.block is named[-1].block][:1]

@@ -82,7 +82,8 @@ def _topic(message: Message) -> set[str]:
 
 def _is_request(prompt: Message) -> bool:
     """Whether it can be understood without the reply before it."""
-    is_reaction = gist(prompt).cues & (BACK_REFERENCE | ASSENT | REFUSAL)
+    opening = prompt.sentences[0]
+    is_reaction = gist(prompt).cues & (BACK_REFERENCE | ASSENT | REFUSAL) or (opening.is_question and opening.is_vague)
     return not is_reaction and has_topic(prompt) and len(_topic(prompt)) >= _FEWEST_GOAL_TERMS
 
 

@@ -12,7 +12,7 @@ from textrank.blocks import HEADING, ITEM, ROW, Block
 _LONGEST = 420  # characters of a sentence
 _DEEPEST = 2  # list items under more than this many others are shown beside each other
 _PROSE_SHARE = 0.82  # of a line, in letters and spaces; logs and code have less
-_LOG_STARTS = tuple("[{<=$❯")
+_LOG_STARTS = tuple("{<=$❯")
 _ASCII_NON_LETTERS = bytes(byte for byte in range(128) if not chr(byte).isalpha() and chr(byte) not in " ,'")
 
 
@@ -51,7 +51,8 @@ class Sentence:
     @property
     def is_prose(self) -> bool:
         """False for what looks like a log, a stack trace or code."""
-        if self.text.startswith(_LOG_STARTS) or self.text.count(": ") > 2:
+        is_tagged = self.text.startswith("[") and ":" in self.text.partition("]")[0]  # "[12:03:55]", "[lint:go]"
+        if is_tagged or self.text.startswith(_LOG_STARTS) or self.text.count(": ") > 2:
             return False
         plain = "".join(self.text.split("`")[::2]).encode(errors="replace")
         return len(plain.translate(None, _ASCII_NON_LETTERS)) >= _PROSE_SHARE * len(plain)

@@ -118,8 +118,10 @@ def offer_wishes(extracts: Extracts) -> None:
         cues = cue.DIRECTIVE | cue.RULE | cue.STANDING if is_brief else cue.DIRECTIVE
         wishes = [each for each in message.sentences if each.cues & cues and extracts.is_free(each)]
         wishes = [each for each in wishes if each.is_prose and not each.is_question]
-        if age is not None and (message.entry.kind in (ANSWER, REJECTION) or (wishes and is_brief)):
+        if age is not None and message.entry.kind in (ANSWER, REJECTION):
             wishes = [each for each in message.sentences if each in free or each in wishes]
+        elif age is not None and wishes and is_brief:
+            wishes = [each for each in message.sentences if each in wishes or (each in free and not each.is_question)]
         for sentence in wishes:
             if age is not None:
                 line = extracts.take(WISHES, sentence)
