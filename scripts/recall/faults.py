@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 import errno
-import json
 import os
 import time
 
-from recall import clock, files
+from recall import clock, files, quickjson
 from recall.checkout import find_checkout
 from recall.errors import RecallError
 from recall.home import user_folder
@@ -90,7 +89,7 @@ def read(paths: list[str]) -> list[Fault]:
     latest: dict[str, Fault] = {}
     for path in paths:
         try:
-            faults = [Fault(**json.loads(line)) for line in files.read(path).splitlines()]
+            faults = [Fault(**quickjson.loads(line)) for line in files.read(path).splitlines()]
         except (OSError, ValueError, TypeError):
             continue
         for fault in faults:
@@ -100,7 +99,7 @@ def read(paths: list[str]) -> list[Fault]:
 
 
 def _write(paths: list[str], faults: list[Fault]) -> bool:
-    content = "".join(f"{json.dumps(fault._asdict())}\n" for fault in faults[-_KEPT:]).encode()
+    content = "".join(f"{quickjson.dumps(fault._asdict())}\n" for fault in faults[-_KEPT:]).encode()
     for path in paths:
         try:
             if path == paths[-1]:

@@ -15,7 +15,8 @@ def fence(text: str) -> str:
 
 def _disarm(text: str) -> str:
     """Turn the bracket of anything that looks like this fence, or like a client's own, into one that opens nothing."""
-    if "<" not in text:
+    openings = (piece[:40].casefold() for piece in text.split("<")[1:])
+    if not any("recalled" in opening or "system" in opening for opening in openings):
         return text
     import re
 

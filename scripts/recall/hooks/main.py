@@ -6,10 +6,9 @@ import gc
 import os
 import sys
 
-from recall import agents
+from recall import agents, quickjson
 from recall.agents.protocol import CAPTURE, EDIT, END, PROMPT, SLASH_COMMAND, UNRECORDED, Event, Response
 from recall.agents.sender import sender_of
-from recall.hooks.payload import read_payload
 from recall.store.project import Project, open_project
 
 TYPE_CHECKING = False
@@ -26,9 +25,7 @@ def main() -> int:
     try:
         answer = _answer(sys.stdin.buffer.read())
         if answer:
-            import json
-
-            sys.stdout.write(json.dumps(answer))  # ASCII, so that the stream's encoding cannot matter
+            sys.stdout.write(quickjson.dumps(answer))  # ASCII, so that the stream's encoding cannot matter
             sys.stdout.flush()
     except (Exception, KeyboardInterrupt) as error:
         from recall.hooks.boundary import Boundary
@@ -42,7 +39,10 @@ def main() -> int:
 def _answer(data: bytes) -> dict[str, Any]:
     if os.environ.get(UNRECORDED):
         return {}
-    payload = read_payload(data)
+    try:
+        payload = quickjson.loads(data.decode("utf-8", "replace").lstrip("\ufeff"))
+    except (ValueError, RecursionError):
+        payload = None
     if not isinstance(payload, dict):
         sys.stderr.write("recall: this hook expects a JSON object from a coding agent on its standard input.\n")
         return {}

@@ -6,11 +6,10 @@ it at the copy that is running. Hooks import this module.
 
 from __future__ import annotations
 
-import json
 import os
 import sys
 
-from recall import RESOURCES, files
+from recall import RESOURCES, files, quickjson
 
 # The user's folder as it is on Linux, on every system, so that one committed line can name it for a whole team.
 _DEFAULT_FOLDER = "~/.local/share/recall"
@@ -33,7 +32,7 @@ def path(name: str = _NAME) -> str:
 
 def is_named_in(value: object) -> bool:
     """Whether an entry of a configuration file is one that Recall wrote."""
-    text = json.dumps(value)
+    text = quickjson.dumps(value)
     return _NAME in text and "recall" in text.lower()
 
 
@@ -42,7 +41,7 @@ def point_here() -> None:
     is_wheel = files.is_inside(RESOURCES, package)  # then it has an environment of its own, perhaps with numpy
     this = [os.path.dirname(package), sys.executable if is_wheel else ""]
     copies = [this, *(copy for copy in _copies() if copy[0] != this[0])][:_KEPT_COPIES]
-    contents = {_COPIES: json.dumps(copies).encode(), _NAME: files.read(os.path.join(package, "install", _NAME))}
+    contents = {_COPIES: quickjson.dumps(copies).encode(), _NAME: files.read(os.path.join(package, "install", _NAME))}
     for name, content in contents.items():
         if files.read(path(name)) != content:
             files.make_folder(os.path.dirname(path()))
@@ -57,6 +56,6 @@ def leads_somewhere() -> bool:
 
 def _copies() -> list[list[str]]:
     try:
-        return [[str(folder), str(python)] for folder, python in json.loads(files.read(path(_COPIES)))]
+        return [[str(folder), str(python)] for folder, python in quickjson.loads(files.read(path(_COPIES)))]
     except (ValueError, TypeError):
         return []

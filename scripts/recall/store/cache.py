@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-import json
 import os
 from zlib import crc32
 
-from recall import files
+from recall import files, quickjson
 from recall.store.project import CACHE, Project
 
 TYPE_CHECKING = False
@@ -16,11 +15,11 @@ if TYPE_CHECKING:
 
 def load(project: Project, name: str) -> Any:
     seal, _, body = files.read(project.path(CACHE, name)).partition(b"\n")
-    return json.loads(body) if body and seal == _seal(project, body) else None
+    return quickjson.loads(body) if body and seal == _seal(project, body) else None
 
 
 def save(project: Project, name: str, value: object) -> None:
-    body = json.dumps(value, separators=(",", ":")).encode()
+    body = quickjson.dumps(value).encode()
     files.replace(project.path(CACHE, name), _seal(project, body) + b"\n" + body)
 
 
