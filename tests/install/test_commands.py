@@ -128,6 +128,30 @@ def test_a_file_that_cannot_be_edited_safely_is_left_alone_with_advice(repo, fla
     assert tree(repo.project) == began
 
 
+def test_advice_stands_under_the_file_that_it_is_about(repo):
+    write(repo.project, {".opencode/commands/recall-save.md": "Mine.", "opencode.json": "{"})
+
+    lines = [line.strip() for line in repo.cli("install", "--opencode", status=1).splitlines()]
+
+    advice = {line.split()[1]: following for line, following in zip(lines, lines[1:]) if line.startswith("leave")}
+    assert [advice[name].split()[0] for name in sorted(advice)] == ["Move", "Add"]
+    assert not any("$schema" in line for line in lines)
+
+
+def test_a_broken_file_hinders_uninstalling_only_if_recall_is_in_it(repo):
+    write(repo.project, {".cursor/mcp.json": "{ oops"})
+    assert "nothing of Recall's" in repo.cli("uninstall")
+    repo.cli("install", "--codex")
+    hooks = repo.project / ".codex/hooks.json"
+    hooks.write_text(hooks.read_text() + "oops")
+    repo.cli("uninstall", status=1)
+
+    printed = repo.cli("uninstall", status=1)
+
+    assert "by hand" in printed
+    assert "nothing of Recall's" not in printed
+
+
 @pytest.mark.skipif(os.name == "nt", reason="links and modes")
 def test_a_link_out_of_the_project_is_not_followed_but_a_users_dotfile_is(repo):
     private = repo.home / "dotfiles" / "desktop.json"

@@ -4,13 +4,16 @@ from __future__ import annotations
 
 import difflib
 import os
+import textwrap
 from argparse import ArgumentParser, Namespace
+from collections.abc import Callable
 
 from recall import files
 from recall.cli.terminal import printable, styled
 from recall.install import changes, plans
 from recall.install.changes import Change
 from recall.install.clients import CLIENTS, Client, Site
+from recall.install.parts import Part
 
 
 def add_options(parser: ArgumentParser, verb: str) -> None:
@@ -30,13 +33,15 @@ def named_clients(args: Namespace) -> list[Client]:
     return list(dict.fromkeys(args.clients or ()))
 
 
-def show(client: Client, plan: list[Change], site: Site, *, with_lines: bool) -> None:
+def show(client: Client, plan: list[Change], site: Site, *, with_lines: bool, advice: Callable[[Part], str]) -> None:
+    """`advice` says what to do about a file that is left alone."""
     print(styled(client.title, "bold"))
     for change in plan:
         path = change.part.path
         name = printable(os.path.relpath(path, site.root) if files.is_inside(path, site.root) else path)
         if change.refusal:
             print(f"  {styled('leave', 'yellow')}   {name}: {printable(change.refusal)}.")
+            print(textwrap.indent(advice(change.part).rstrip(), " " * 10))
         elif change.is_needed:
             verb = "create" if change.before is None else "delete" if change.after is None else "edit"
             print(f"  {verb:<8}{name}  {styled(f'({change.part.purpose})', 'dim')}")

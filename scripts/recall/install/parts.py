@@ -74,18 +74,20 @@ class JsonEntries(Record):
                 _add(draft, setting)
 
     def remove_from(self, text: str) -> str:
-        if not text.strip():
-            return text
         rest = text
-        for setting in self.settings:
-            rest = _remove(rest, setting)
+        try:
+            for setting in self.settings:
+                rest = _remove(rest, setting)
+        except Unfit:  # which matters only if something of Recall's is in the file
+            if launcher.is_named_in(text) or any(json.dumps(setting.value) in text for setting in self.settings):
+                raise
         bare = {setting.keys[0]: setting.value for setting in [*self.preamble, *self.required]}
         is_bare = "".join(rest.split()) in ("{}", json.dumps(bare, separators=(",", ":")))
         return "" if is_bare and rest != text else rest
 
     def by_hand(self) -> str:
         draft = Draft("")
-        self.add_to(draft)
+        self._replace(preamble=()).add_to(draft)
         return f"Add these lines to it by hand:\n{draft.text}"
 
 

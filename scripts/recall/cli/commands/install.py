@@ -1,6 +1,5 @@
 from __future__ import annotations
 
-import textwrap
 from argparse import ArgumentParser, Namespace
 
 from recall.cli import connecting
@@ -39,10 +38,8 @@ def run_in(folder: str, args: Namespace) -> int:
 
 def _connect(client: Client, site: Site, args: Namespace) -> bool:
     plan = plans.to_connect(client, site)
-    refused = [change for change in plan if change.refusal]
-    connecting.show(client, plan, site, with_lines=args.dry_run)
-    for change in refused:
-        print(textwrap.indent(change.part.by_hand().rstrip(), "  "))
+    refused = any(change.refusal for change in plan)
+    connecting.show(client, plan, site, with_lines=args.dry_run, advice=lambda part: part.by_hand())
     is_needed = any(change.is_needed for change in plan)
     if not is_needed and not refused:
         print("  Already connected.")

@@ -8,6 +8,8 @@ from recall.cli.terminal import confirm, printable
 from recall.install import plans
 from recall.install.clients import CLIENTS
 
+_BY_HAND = "If it names Recall, take those entries out by hand."
+
 
 def configure(parser: ArgumentParser) -> None:
     connecting.add_options(parser, "disconnect")
@@ -25,15 +27,13 @@ def run_in(folder: str, args: Namespace) -> int:
             continue
         is_refused = any(change.refusal for change in plan)
         if is_needed or is_refused:
-            connecting.show(client, plan, site, with_lines=args.dry_run)
-            if is_refused:
-                print("  If that file names Recall, take those entries out by hand.")
+            connecting.show(client, plan, site, with_lines=args.dry_run, advice=lambda _: _BY_HAND)
             is_wanted = args.yes or bool(args.clients) or not is_needed or not sys.stdin.isatty()
             if not args.dry_run and confirm(f"Disconnect {client.title}?", yes=is_wanted):
                 connecting.carry_out(plan, site)
             print()
         is_complete, was_connected = is_complete and not is_refused, was_connected or is_needed
-    if not was_connected:
+    if not was_connected and is_complete:
         print(f"There is nothing of Recall's to remove from {printable(site.root)}.")
     elif args.dry_run:
         print("Nothing was changed, as this was a dry run.")
