@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 from recall.agents import codex
@@ -93,6 +95,36 @@ def test_what_the_client_adds_is_nobodys_words(rollout):
     rollout.user("# Context from my IDE setup:\n\n## Open tabs:\n- a.py\n\n## My request for Codex:\nPush it")
     rollout.write("compacted", message="A summary").reply('Pushed.\n\n::git-push{cwd="/shop" branch="main"}')
     assert entries(rollout.turn("$recall:save", "Saved.")) == [Entry("prompt", "Push it"), Entry("reply", "Pushed.")]
+
+
+@pytest.mark.parametrize(
+    ("given", "answer"),
+    [
+        (["Redis", "user_note: on port 7000"], "Redis, on port 7000"),
+        (["None of the above", "user_note: use SQLite"], "use SQLite"),
+        (["None of the above"], "None of the above"),
+    ],
+)
+def test_planning_keeps_the_users_answer_and_the_plan_but_no_declined_work(tmp_path, given, answer):
+    rollout = Rollout(tmp_path, "/shop").start()
+    rollout.call("a", "request_user_input", questions=[{"id": "store", "question": "Which store?"}])
+    rollout.output("a", json.dumps({"answers": {"store": {"answers": given}}})).item("Plan", text="1. Add the table\n")
+    rollout.call("b", "exec_command", cmd="touch x").item("CommandExecution", id="b", command=["x"], status="declined")
+    rollout.output("b", "exec_command failed: rejected by user").patched("c", {"a.py": {"type": "add"}}, "declined")
+    assert entries(rollout) == [Entry("answer", answer, "", "Which store?"), Entry("plan", "1. Add the table")]
+
+
+def test_an_answer_sent_as_a_message_loses_its_envelope_unless_that_cannot_be_read(sandbox):
+    envelope = "<send_user_message_question_reply>\n{}\n</send_user_message_question_reply>".format
+    reply = {"questionItemId": '["request_user_input_async","call_1",0]', "question": "Which store?", "answer": "Redis"}
+    rollout = Rollout(sandbox.home, sandbox.project)
+    for inner in (json.dumps([reply]), json.dumps(reply), "Redis"):
+        rollout.turn(envelope(inner))
+
+    sandbox.cli("import")
+
+    answer = Entry("answer", "Redis", "", "Which store?")
+    assert [turn.entries[0] for turn in sandbox.turns()] == [answer, answer, Entry("prompt", envelope("Redis"))]
 
 
 def test_a_hook_does_not_add_the_reply_again_with_its_markup(sandbox):

@@ -18,12 +18,13 @@ from recall.agents.rows import (
     content_at,
     object_at,
     objects_at,
+    parse_object,
     read_rows,
     text_at,
     time_at,
 )
 from recall.ids import stable_id
-from recall.turn import ASIDE, CUT_SHORT, FAILED, INTERRUPTED, PLAN, PROMPT, REPLY, Entry, Turn
+from recall.turn import ANSWER, ASIDE, CUT_SHORT, FAILED, INTERRUPTED, PLAN, PROMPT, REPLY, Entry, Turn
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -35,6 +36,7 @@ AGENT = "codex"
 
 _OWN_COMMANDS = ("$recall:", "[$recall:", "/recall:")
 _REQUEST_FOLLOWS = "## My request for Codex:"  # after the open tabs and mentioned files, which the editor adds
+_ANSWERS_TAG = "send_user_message_question_reply"  # around the answers to questions that did not hold the model up
 _BUTTONS = ("::git-", "::archive", "::inbox-item")  # lines such as `::git-push{…}`, which the desktop app draws
 _STARTS = ("task_started", "turn_started")
 _ENDS = ("task_complete", "turn_complete", "turn_aborted")
@@ -80,6 +82,17 @@ def _tasks(path: str, offset: int, folder: str) -> Iterator[_Task]:
             task.see(row, payload, event)
     if task:
         yield task
+
+
+def _answers_in(words: str) -> list[Entry]:
+    if not words.startswith(f"<{_ANSWERS_TAG}>"):
+        return []
+    inner = words.removeprefix(f"<{_ANSWERS_TAG}>").removesuffix(f"</{_ANSWERS_TAG}>")
+    given = parse_object(f'{{"replies": {inner}}}')
+    replies = objects_at(given, "replies") or [object_at(given, "replies")]
+    return [
+        Entry(ANSWER, reply["answer"], "", text_at(reply, "question")) for reply in replies if text_at(reply, "answer")
+    ]
 
 
 class _Task:
@@ -131,6 +144,8 @@ class _Task:
         words = text.strip() or ("[image]" if has_image else "")
         if words.startswith(_OWN_COMMANDS):
             self.is_muted = self.is_muted or not self.entries.items
+        elif answers := _answers_in(words):
+            self.entries.add(*answers)
         elif words:
             self.entries.add(Entry(ASIDE if self._has_prompt else PROMPT, words))
         self._has_prompt = self._has_prompt or bool(words)

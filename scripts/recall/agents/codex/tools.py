@@ -20,6 +20,7 @@ _SHELLS = ("exec_command", "shell_command", "shell")
 _PATCHED = "Success. Updated the following files:\n"
 _EXITED = ("Process exited with code ", "Exit code: ")
 _RUNNING = ("Process running with session ID ",)
+_NO_OPTION = "None of the above"
 
 # Codex reads and searches through the shell, where other agents have tools whose use is not recorded either.
 _READERS = frozenset("cat cd find grep head ls nl pwd rg sed sort tail wc".split())
@@ -77,7 +78,7 @@ class Calls:
             for question in objects_at(arguments, "questions"):
                 given = object_at(answers, text_at(question, "id")).get("answers")
                 if given and isinstance(given, list):
-                    self._entries.add(Entry(ANSWER, ", ".join(map(str, given)), "", text_at(question, "question")))
+                    self._entries.add(Entry(ANSWER, _answer(given), "", text_at(question, "question")))
 
     def _see_process(self, call: str, command: str, head: list[str], output: str) -> None:
         if code := _value(head, _EXITED):
@@ -99,6 +100,12 @@ class Calls:
         is_first = not call or call not in self._ended
         self._ended.add(call)
         return is_first
+
+
+def _answer(given: list[object]) -> str:
+    """The options that the user picked, and then what they typed, without the client's labels for it."""
+    own = [str(each).removeprefix("user_note: ") for each in given if each != _NO_OPTION]
+    return ", ".join(own) or _NO_OPTION
 
 
 def _split_output(output: str) -> tuple[list[str], str]:
