@@ -135,7 +135,8 @@ def test_a_bare_reply_is_joined_to_what_it_accepts(proposal, reply, joined):
         "Actually, use SQLite instead of Redis.",
         "Instead of Redis, let's use SQLite for the price cache",
         "I changed my mind, switch to SQLite for the price cache.",
-        "Drop Redis and use SQLite.",
+        "Drop Redis. Use SQLite.",
+        "Don't use Redis any more, go with SQLite.",
     ],
 )
 def test_a_choice_made_once_replaces_one_repeated_ten_times(change):
@@ -147,6 +148,14 @@ def test_a_choice_made_once_replaces_one_repeated_ten_times(change):
     )
     assert change in text
     assert "Redis" not in text.replace(change, "")
+
+
+def test_the_agents_instead_replaces_only_the_choice_that_it_names():
+    first = "We use Redis for the price cache. The session store also lives in Redis."
+    later = ("The cache must work offline", edit(), "Now it uses SQLite. I switched to SQLite instead of Redis.")
+    text = digest(session((START[0], edit(), first), later, CHORE))
+    assert "We use Redis" not in text
+    assert "The session store also lives in Redis." in text
 
 
 def test_a_corrected_diagnosis_replaces_the_wrong_one():

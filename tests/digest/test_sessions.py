@@ -67,6 +67,14 @@ def test_a_standing_rule_outlasts_its_session_and_a_passing_one_does_not():
     assert wishes == "- Never log the payload of a webhook. (2026-03-01, session earlier1)\n"
 
 
+def test_a_change_of_mind_in_a_slight_session_reaches_the_leading_one():
+    work = session(("Queue the webhooks", edit(), "We use Redis for the queue. Failed calls are retried."))
+    text = digest(work + session(("Use SQLite instead of Redis.", "Noted."), name="thought1", day=2))
+    assert text.section("What the user") == "- Use SQLite instead of Redis. (2026-03-02, session thought1)\n"
+    assert "We use Redis" not in text
+    assert "Failed calls are retried." in text
+
+
 @pytest.mark.parametrize(
     ("exchanges", "title"),
     [

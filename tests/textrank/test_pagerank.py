@@ -74,6 +74,12 @@ def test_bad_restart_weights_are_refused(restart):
         rank(Vectors([["a"], ["a"]]), restart)
 
 
+@pytest.mark.parametrize("option", [{"damping": 1}, {"tolerance": 0}])
+def test_options_that_would_never_converge_are_refused(option):
+    with pytest.raises(ValueError, match="between 0 and 1"):
+        rank(Vectors([["a"], ["a"]]), **option)
+
+
 def test_a_short_text_imports_nothing_costly():
     program = "import sys, textrank; textrank.summarize('Lock it. Lock that.', 1); print(*sys.modules)"
     vendor = Path(textrank.__file__).parent.parent

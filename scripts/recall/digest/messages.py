@@ -16,6 +16,7 @@ REPORT = "report"  # the reply that a turn ended with
 PROGRESS = "progress"  # a reply on the way there
 PLANNED = "planned"  # a plan, whether the agent wrote it or the user handed it over
 
+_BRIEF = 250  # characters
 _LONGEST_REMARK = 600  # characters; a longer reply explains something, wherever it stands in the turn
 
 
@@ -48,6 +49,11 @@ def read_entry(turn: Turn, entry: Entry, voice: str) -> Message | None:
     if entry.kind == PROMPT and _is_document(sentences):
         voice = PLANNED
     return Message(turn, entry, voice, sentences) if sentences else None
+
+
+def is_brief(message: Message) -> bool:
+    """Whether it makes one point, and so is best taken whole."""
+    return len(message.entry.text) <= _BRIEF
 
 
 def _newest_first(turn: Turn, in_full: bool) -> Iterator[tuple[Entry, str]]:

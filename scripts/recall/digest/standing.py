@@ -5,11 +5,12 @@ from __future__ import annotations
 from recall.digest import cue_words as cue
 from recall.digest.extracts import Extracts, whence
 from recall.digest.layout import AFTER_PROSE, ESSENTIAL, GOAL, LEFT_OFF, NEXT, URGENT, WISHES, Line
-from recall.digest.messages import PLANNED, PROGRESS, REPORT, USER, Message, read_entry
+from recall.digest.messages import PLANNED, PROGRESS, REPORT, USER, Message, is_brief, read_entry
 from recall.digest.open_items import OpenItems
 from recall.digest.requests import gist
 from recall.digest.sentences import Sentence
 from recall.digest.sessions import is_finished
+from recall.digest.superseded import revisions
 from recall.digest.text import one_line
 from recall.digest.title import title_of
 from recall.turn import ANSWER, IN_PROGRESS, PROMPT, REJECTION, Entry, Turn
@@ -17,7 +18,6 @@ from textrank.blocks import HEADING
 
 _FAVOUR = 1.3  # over the same sentence among the findings
 _GOAL_LENGTH = 400  # characters of a request shown as the goal; the rest stays with its turn
-_BRIEF = 250  # characters; a message this short is shown whole
 _LONGEST_TASK = 200
 _MOST_PLAN_STEPS = 8
 
@@ -36,7 +36,7 @@ def offer_goals(extracts: Extracts, goals: list[Message]) -> None:
         for sentence in sorted(rest, key=lambda sentence: -extracts.worth[sentence.number]):
             if sentence is not head and (room := room - len(sentence.text)) >= 0:
                 line = extracts.take(GOAL, sentence)
-                line.worth = URGENT if len(goal.entry.text) <= _BRIEF else line.worth * _FAVOUR
+                line.worth = URGENT if is_brief(goal) else line.worth * _FAVOUR
         for line in extracts.offered(GOAL, goal):
             line.prefix = prefix
 
@@ -58,7 +58,7 @@ def offer_ending(extracts: Extracts, last: Turn) -> None:
 def _offer_verdict(extracts: Extracts, report: Message) -> None:
     """A report's opening is never left out, be it only "Pushed."; nor is the step that the agent was about to take."""
     was_cut_off = not is_finished(report.turn)
-    for sentence in report.sentences if len(report.entry.text) <= _BRIEF else report.sentences[:1]:
+    for sentence in report.sentences if is_brief(report) else report.sentences[:1]:
         is_empty = sentence.is_label or sentence.cues & (cue.NARRATION | cue.PLEASANTRY)
         if extracts.is_free(sentence) and (was_cut_off or not is_empty):
             line = extracts.take(LEFT_OFF, sentence)
@@ -108,24 +108,27 @@ def _steps(extracts: Extracts, plan: Entry) -> list[Sentence]:
 
 
 def offer_wishes(extracts: Extracts) -> None:
-    """Those of the last turn stay where we left off; of other sessions, only standing rules are kept."""
+    """Those of the last turn stay where we left off. Other sessions give only standing rules and changes of mind."""
     for message in extracts.prose.messages:
         age = extracts.prose.age(message)
         if message.voice != USER or age == 0:
             continue
-        free = extracts.free(message)
-        is_brief = len(message.entry.text) <= _BRIEF
-        cues = cue.DIRECTIVE | cue.RULE | cue.STANDING if is_brief else cue.DIRECTIVE
-        wishes = [each for each in message.sentences if each.cues & cues and extracts.is_free(each)]
-        wishes = [each for each in wishes if each.is_prose and not each.is_question]
-        if age is not None and message.entry.kind in (ANSWER, REJECTION):
-            wishes = [each for each in message.sentences if each in free or each in wishes]
-        elif age is not None and wishes and is_brief:
-            wishes = [each for each in message.sentences if each in wishes or (each in free and not each.is_question)]
-        for sentence in wishes:
-            if age is not None:
+        is_revision = is_brief(message) and any(revisions(message))
+        for sentence in filter(extracts.is_free, _wishes(message, is_revision)):
+            lasts = is_revision or sentence.cues & cue.STANDING
+            if lasts or age is not None:
                 line = extracts.take(WISHES, sentence)
-                line.worth = max(line.worth * _FAVOUR, URGENT / 2 if sentence.cues & cue.STANDING else 0)
-            elif sentence.cues & cue.STANDING:
-                line = extracts.take(WISHES, sentence)
-                line.text, line.worth, line.run = line.text + whence(message.turn), URGENT / 2, None
+                line.worth = URGENT / 2 if lasts else line.worth * _FAVOUR
+                if age is None:
+                    line.text, line.run = line.text + whence(message.turn), None
+
+
+def _wishes(message: Message, is_revision: bool) -> list[Sentence]:
+    """A long prompt is mostly pasted, so its "must" and "should" may not be the user's."""
+    if message.entry.kind in (ANSWER, REJECTION):
+        return message.sentences
+    stated = [each for each in message.sentences if each.terms and not each.is_question]
+    if not is_brief(message):
+        return [each for each in stated if each.cues & cue.DIRECTIVE and each.is_prose]
+    has_rule = any(each.cues & (cue.DIRECTIVE | cue.RULE | cue.STANDING) and each.is_prose for each in stated)
+    return stated if has_rule or is_revision else []

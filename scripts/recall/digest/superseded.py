@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+
 from recall.digest.cue_words import CAUSE, CHANGE, CHOICE, DISCARD
 from recall.digest.cues import terms_after, topic_terms
-from recall.digest.messages import REPORT, USER
+from recall.digest.messages import REPORT, USER, Message, is_brief
 from recall.digest.prose import Prose
 from recall.digest.sentences import Sentence
 from recall.digest.sessions import untried_plans
@@ -18,35 +20,45 @@ def superseded(prose: Prose, lead: list[Turn]) -> set[int]:
     """The numbers of the sentences of rewritten plans, and of the choices and diagnoses that were revised."""
     drafts, _ = untried_plans(lead)
     replaced = {each.number for message in prose.messages if message.entry.text in drafts for each in message.sentences}
-    revisions = [
-        sentence
-        for sentence, origin in zip(prose.sentences, prose.origins)
-        if sentence.cues & (CHANGE | DISCARD) and sentence.cues & (CHOICE | CAUSE) and origin.voice in (USER, REPORT)
-    ]
-    for revision in reversed(revisions[-_MOST_REVISIONS:]):
-        if revision.number not in replaced and revision.is_prose and not revision.is_asking:
-            turn = prose.origins[revision.number].turn
-            revised = (each.number for each in _revised_by(revision, prose))
-            replaced.update(number for number in revised if prose.follows(turn, prose.origins[number].turn))
+    found = [(revision, message) for message in prose.messages for revision in revisions(message)]
+    for revision, message in reversed(found[-_MOST_REVISIONS:]):
+        if revision.number not in replaced:
+            revised = (each.number for each in _revised_by(revision, message.voice == USER, prose))
+            replaced.update(number for number in revised if prose.follows(message.turn, prose.origins[number].turn))
     return replaced
 
 
-def _revised_by(revision: Sentence, prose: Prose) -> list[Sentence]:
-    is_users = prose.origins[revision.number].voice == USER
+def revisions(message: Message) -> Iterator[Sentence]:
+    """The statements that take back a choice or a diagnosis. A brief prompt is one: "Drop A. Use B."."""
+    sentences = message.sentences if message.voice in (USER, REPORT) else []
+    if message.voice == USER and is_brief(message) and len(sentences) > 1:
+        whole = Sentence(", ".join(each.text for each in sentences if not each.is_question), sentences[0].block)
+        whole.number = sentences[0].number
+        sentences = [whole]
+    for each in sentences:
+        if each.cues & (CHANGE | DISCARD) and each.cues & (CHOICE | CAUSE) and each.is_prose and not each.is_asking:
+            yield each
+
+
+def _revised_by(revision: Sentence, is_users: bool, prose: Prose) -> list[Sentence]:
     discarded = topic_terms(terms_after(DISCARD, revision.text)[:2])
-    adopted = set(terms_after(CHOICE, revision.text)[:1]) - discarded
+    adopted = _chosen(revision) - discarded
+    topic = topic_terms(revision.terms)
+    earlier = [
+        each
+        for each in (prose.holding(discarded, 1) if discarded else prose.holding(topic, _SAME_MATTER))
+        if adopted.isdisjoint(each.terms) and (is_users or prose.origins[each.number].voice != USER)
+    ]
     if discarded and is_users:
         # "Use B instead of A", from the user, outdates whatever was said of A alone, short of why it was given up.
-        return [
-            each for each in prose.holding(discarded, 1) if not each.cues & CAUSE and adopted.isdisjoint(each.terms)
-        ]
-    topic = topic_terms(revision.terms)
-    fewest_shared = 1 if discarded or (is_users and adopted) else 2
-    return [
-        earlier
-        for earlier in prose.holding(discarded or topic, 1 if discarded else _SAME_MATTER)
-        if earlier.cues & revision.cues & (CHOICE | CAUSE)
-        and (is_users or prose.origins[earlier.number].voice != USER)
-        and len((topic - discarded).intersection(earlier.terms)) >= fewest_shared
-        and adopted.isdisjoint(earlier.terms)
-    ]
+        return [each for each in earlier if not each.cues & CAUSE]
+    if discarded:
+        return [each for each in earlier if _chosen(each) & discarded]  # the agent says "instead of" of any detail
+    kinds = revision.cues & (CAUSE if revision.cues & CAUSE else CHOICE)
+    fewest_shared = 1 if is_users and adopted else 2
+    return [each for each in earlier if each.cues & kinds and len(topic.intersection(each.terms)) >= fewest_shared]
+
+
+def _chosen(sentence: Sentence) -> set[str]:
+    """The term after "use" or "go with", if there is one."""
+    return set(terms_after(CHOICE, sentence.text)[:1]) if sentence.cues & CHOICE else set()
