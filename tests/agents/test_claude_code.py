@@ -41,6 +41,36 @@ def test_what_the_client_files_under_the_users_name_is_not_taken_for_their_words
     assert entries(sandbox, session) == [("prompt", "Fix the <b> tag")]
 
 
+def test_what_comes_with_a_background_task_or_a_handed_over_plan_is_not_the_users_either(sandbox):
+    plan = "Implement the following plan:\n\n1. Use SQLite"
+    pointer = "If you need specific details from before exiting plan mode (like code), read the full transcript at: /a"
+    notification = "<task-notification>Done</task-notification>\nFull transcript available at: /tmp/a.output"
+    session = sandbox.session().prompt(f"<system-instruction>NOT SAID</system-instruction>\n\n{plan}\n\n\n{pointer}")
+    for queued in ('{"task_id":"a1","task_type":"local_bash"}', notification, "use tabs"):
+        session.queue("enqueue", queued).queue("remove")
+    assert entries(sandbox, session.user(notification)) == [("prompt", plan), ("aside", "use tabs")]
+
+
+def test_a_mention_of_a_clients_tag_does_not_swallow_the_rest_of_the_prompt(sandbox):
+    typed = "Why is <system-reminder> in the logs? Strip it."
+    session = sandbox.session().prompt(f"{typed}\n<system-reminder>NOT SAID</system-reminder>")
+    assert entries(sandbox, session) == [("prompt", typed)]
+
+
+def test_a_built_in_command_is_kept_only_if_it_sets_the_work(sandbox):
+    session = sandbox.session()
+    for name, arguments in (("model", "opus"), ("goal", ""), ("goal", "get CI green")):
+        session.prompt(f"<command-name>/{name}</command-name>\n<command-args>{arguments}</command-args>")
+    assert entries(sandbox, session) == [("prompt", "/goal get CI green")]
+
+
+def test_a_command_that_was_not_allowed_to_run_did_not_fail(sandbox):
+    session = sandbox.session().prompt("Go").bash("pytest", "Interrupted by user", is_error=True)
+    session.assistant({"type": "tool_use", "id": "t1", "name": "Bash", "input": {"command": "pytest"}})
+    denial = {"type": "tool_result", "tool_use_id": "t1", "content": "No.", "is_error": True}
+    assert entries(sandbox, session.user([denial], toolDenialKind="user-rejected")) == [("prompt", "Go")]
+
+
 def test_commands_pastes_and_the_users_shell(sandbox):
     session = sandbox.session()
     session.prompt(

@@ -6,6 +6,8 @@ import uuid
 
 import pytest
 
+from tests.support.transcripts import Transcript
+
 
 def test_a_turn_holds_the_words_and_the_work_but_no_bulk(repo):
     session = repo.session().prompt("Add retries")
@@ -59,6 +61,33 @@ def test_a_reply_is_not_pinned_on_the_previous_turn_when_its_prompt_is_late_too(
     assert sandbox.said() == [["One", "First."], ["Two", "Second."]]
 
 
+def test_nor_on_an_interrupted_turn_or_one_that_a_fork_inherited(sandbox):
+    session = sandbox.session().prompt("One").user("[Request interrupted by user]")
+    sandbox.stop(session, last_assistant_message="Second.")
+    sandbox.stop(session.turn("Two", "Second."))
+    fork = sandbox.session().write(*({**row, "promptId": "the-forks"} for row in session.rows))
+    sandbox.stop(fork, last_assistant_message="Third.", prompt_id="the-forks")
+    sandbox.stop(fork.turn("Three", "Third."))
+    assert sandbox.said() == [["One", ""], ["Two", "Second."], ["Three", "Third."]]
+
+
+def test_an_early_reply_that_arrives_as_one_block_of_several_is_not_repeated(sandbox):
+    session = sandbox.stop(sandbox.session().prompt("Fix it"), last_assistant_message="Fixed.")
+    blocks = [{"type": "text", "text": text} for text in ("Looking.", "Fixed.")]
+    sandbox.stop(session.chained("assistant", message={"content": blocks}))
+    assert sandbox.history.count("Fixed.") == sandbox.history.count("Looking.") == 1
+
+
+def test_a_terminal_without_the_clients_config_folder_reads_the_same_turn_as_a_hook(sandbox):
+    folder = sandbox.home / "work-account"
+    session = Transcript(folder / "projects" / "shop" / f"{uuid.uuid4()}.jsonl", sandbox.project)
+    session.prompt("Plan it").tool("Write", {"file_path": str(folder / "plans" / "a.md")}).reply("Planned.")
+    sandbox.stop(session, env={"CLAUDE_CONFIG_DIR": str(folder)})
+    session.turn("Build it")
+    sandbox.cli("save")
+    assert sandbox.said() == [["Plan it", "Planned."], ["Build it", "Done."]]
+
+
 def test_a_last_line_torn_inside_a_character_is_picked_up_whole(sandbox):
     session = sandbox.session().turn("Translate", "日本語の返事")
     whole = session.path.read_bytes()
@@ -78,15 +107,26 @@ def test_another_session_catches_up_on_one_that_was_killed(sandbox):
 
 
 @pytest.mark.parametrize("new_uuids", [False, True])
-def test_a_fork_adds_only_its_own_turns(sandbox, new_uuids):
-    parent = sandbox.stop(sandbox.session().turn("Shared start", "Begun."))
-    fork = sandbox.session()
-    for row in parent.rows:
-        pointer = {"uuid": str(uuid.uuid4()), "forkedFrom": {"sessionId": parent.session, "messageUuid": row["uuid"]}}
-        fork.write({**row, "sessionId": fork.session, "gitBranch": "other", **(pointer if new_uuids else {})})
-    sandbox.stop(fork.turn("Only in the fork", "Forked."))
-    assert sandbox.said() == [["Shared start", "Begun."], ["Only in the fork", "Forked."]]
-    assert [turn.session for turn in sandbox.turns()] == [parent.session, fork.session]
+def test_each_fork_of_a_fork_adds_only_its_own_turns(sandbox, new_uuids):
+    sessions = [sandbox.stop(sandbox.session().turn("Turn 0"))]
+    for depth in (1, 2, 3):
+        parent, fork = sessions[-1], sandbox.session()
+        for row in parent.rows:
+            origin = {"sessionId": parent.session, "messageUuid": row["uuid"]}
+            pointer = {"uuid": str(uuid.uuid4()), "forkedFrom": origin} if new_uuids else {}
+            fork.write({**row, "sessionId": fork.session, "gitBranch": "other", **pointer})
+        sessions.append(sandbox.stop(fork.turn(f"Turn {depth}")))
+    assert sandbox.said() == [[f"Turn {depth}", "Done."] for depth in range(4)]
+    assert [turn.session for turn in sandbox.turns()] == [session.session for session in sessions]
+
+
+@pytest.mark.parametrize("time", [None, "2026-03-01T10:00:00.000Z"])
+def test_repeated_rows_are_known_even_where_times_say_nothing(sandbox, time):
+    session = sandbox.session()
+    for word in ("One", "Two"):
+        sandbox.stop(session.prompt(word, timestamp=time).reply(f"{word} done.", timestamp=time))
+    sandbox.stop(session.write(session.rows[1]))
+    assert sandbox.said() == [["One", "One done."], ["Two", "Two done."]]
 
 
 @pytest.mark.parametrize("boundary", [False, True])

@@ -124,6 +124,15 @@ def test_a_cache_that_came_with_a_clone_is_not_believed(sandbox):
 
 
 @posix_only
+def test_a_moved_project_is_noticed_when_a_session_ends_there(sandbox):
+    sandbox.stop(sandbox.session().turn("One"))
+    sandbox.project.rename(sandbox.project.parent / "moved")
+    moved = sandbox.at("moved")
+    moved.hook("SessionEnd", moved.session().turn("Two"))
+    (entry,) = (sandbox.user_folder / "projects").iterdir()
+    assert entry.read_bytes().startswith(bytes(moved.project))
+
+
 def test_files_are_their_owners_alone(sandbox):
     sandbox.hook("SessionEnd", sandbox.session().turn("Tidy the README headings"))
     paths = [sandbox.store, *sandbox.store.rglob("*"), sandbox.user_folder, *sandbox.user_folder.rglob("*")]

@@ -6,11 +6,11 @@ import os
 from zlib import crc32
 
 from recall import agents, clock
-from recall.agents.protocol import START, Event, RawTurn
+from recall.agents.protocol import END, START, Event, RawTurn
 from recall.store import exclusions, positions
 from recall.store.positions import Position
 from recall.store.project import HISTORY, PAUSE_SWITCH, PAUSED, Project, locked
-from recall.turn import REPLY
+from recall.turn import CUT_SHORT, REPLY
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -39,6 +39,10 @@ def catch_up(project: Project, agent: str = "", event: Event | None = None) -> N
             from recall.capture.unfinished import recover
 
             recover(project, keep_watching=event is None)
+        elif event.kind == END:
+            from recall.store.known import register
+
+            register(project)  # it may have been moved
 
 
 def note_pause(project: Project) -> None:
@@ -116,7 +120,7 @@ def _early_reply(last: RawTurn, event: Event) -> str:
         return ""
     if last.prompt_id and event.prompt_id:
         return reply if last.prompt_id == event.prompt_id else ""
-    return "" if entries[-1].kind == REPLY else reply
+    return "" if entries[-1].kind in (REPLY, CUT_SHORT) else reply
 
 
 def _size(path: str) -> int:

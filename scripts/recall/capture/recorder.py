@@ -49,7 +49,8 @@ class Recorder:
             if arrived:
                 fresh.remove(arrived)
                 awaited = ""
-        if early_reply and not awaited and recorded <= len(entries) <= MAX_ENTRIES:
+        is_inherited = last and last.turn.session != turn.session  # a fork's reply is to a prompt that is yet to come
+        if early_reply and not awaited and not is_inherited and recorded <= len(entries) <= MAX_ENTRIES:
             fresh.append(self._sanitize(Entry(REPLY, early_reply), raw))
             awaited = _fingerprint(fresh[-1])
         self._continue(turn, last, fresh, awaited)

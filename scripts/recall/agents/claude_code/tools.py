@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import re
 
 from recall.agents.entries import Entries, task_status
@@ -16,12 +15,21 @@ if TYPE_CHECKING:
 
 _EDITORS = ("Edit", "MultiEdit", "Write", "NotebookEdit")
 _SHELLS = ("Bash", "PowerShell")
-_REFUSED = ("The user doesn't want to", "[Request interrupted", "Permission for this", "Permission to use")
+_REFUSED = (
+    "The user doesn't want to",
+    "[Request interrupted",
+    "Interrupted by user",
+    "Permission for this",
+    "Permission to use",
+    "Claude requested permissions",
+    "This command requires approval",
+)
 _REASON_FOLLOWS = ("the user said:", "following reason for the rejection:")
 
 
-def add_call(entries: Entries, call: Row, result: Row, details: Row) -> None:
-    """`details` is the row's `toolUseResult`, which older clients lack."""
+def add_call(entries: Entries, call: Row, result: Row, row: Row, transcript: str) -> None:
+    """`result` is a block of `row`, a row of the file `transcript`."""
+    details = object_at(row, "toolUseResult")  # which older clients lack
     tool, arguments = text_at(call, "name"), object_at(call, "input")
     output = content_at(result, "content")
     failed = result.get("is_error") is True
@@ -29,21 +37,19 @@ def add_call(entries: Entries, call: Row, result: Row, details: Row) -> None:
         plan = text_at(arguments, "plan") or text_at(details, "plan")
         if plan.strip():
             entries.add(Entry(PLAN, plan.strip()))
-    if failed and output.startswith(_REFUSED):
+    if failed and (row.get("toolDenialKind") or output.startswith(_REFUSED)):
         entries.add(*_rejection(tool, arguments, output))
     elif tool in _SHELLS:
         if not output.startswith("<tool_use_error>"):
             still_running = not failed and (arguments.get("run_in_background") or details.get("backgroundTaskId"))
             entries.add(*command_entries(text_at(arguments, "command"), output, None if still_running else failed))
-    elif not failed:
+    elif not failed and not _is_plan_file(_path(arguments), transcript):
         _add_success(entries, tool, arguments, output, details)
 
 
 def _add_success(entries: Entries, tool: str, arguments: Row, output: str, details: Row) -> None:
     if tool in _EDITORS:
-        path = _path(arguments)
-        if not _is_plan_file(path):
-            entries.add(Entry(FILE, path))
+        entries.add(Entry(FILE, _path(arguments)))
     elif tool.endswith("AskUserQuestion"):
         entries.add(*(Entry(ANSWER, answer, "", question) for question, answer in _answers(arguments, output, details)))
     elif tool == "TodoWrite":
@@ -61,10 +67,14 @@ def _path(arguments: Row) -> str:
     return text_at(arguments, "file_path") or text_at(arguments, "notebook_path")
 
 
-def _is_plan_file(path: str) -> bool:
-    """A plan is drafted in the client's own folder, and is kept when it is put forward."""
-    folder = os.path.dirname(path.replace("\\", "/"))
-    return folder.endswith("/.claude/plans") or folder == f"{os.environ.get('CLAUDE_CONFIG_DIR')}/plans"
+def _is_plan_file(path: str, transcript: str) -> bool:
+    """A plan is drafted in the client's own folder, and is kept when it is put forward.
+
+    That folder is told from the transcript's path, since a hook and a terminal may differ in their environment.
+    """
+    folder = path.replace("\\", "/").rpartition("/")[0]
+    own_folder = transcript.replace("\\", "/").rpartition("/projects/")[0]
+    return folder.endswith("/.claude/plans") or folder == f"{own_folder}/plans"
 
 
 def _rejection(tool: str, arguments: Row, output: str) -> list[Entry]:

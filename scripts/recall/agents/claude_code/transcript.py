@@ -38,14 +38,15 @@ def _without_repeats(path: str, offset: int) -> Iterator[tuple[int, Row]]:
     """A compaction may write old rows again. Those before `offset` are looked up only once there is a sign of that."""
     seen: set[str] = set()
     began = ""
-    for position, row in read_rows(path, offset):
+    for position, row in _original_rows(path, offset):
         if row.get("isSidechain") is True:
             continue
         uuid = text_at(row, "uuid")
         if uuid and offset and row.get("type") in ("user", "assistant", "system"):
-            time = text_at(row, "timestamp")
+            time, parent = text_at(row, "timestamp"), text_at(row, "parentUuid")
             began = began or time
-            if time < began or row.get("subtype") == "compact_boundary":
+            follows_older_row = time == began and seen and parent and parent not in seen
+            if time < began or follows_older_row or row.get("subtype") == "compact_boundary":
                 seen.update(_uuids_before(path, offset))
                 offset = 0
         if uuid not in seen:
@@ -55,17 +56,36 @@ def _without_repeats(path: str, offset: int) -> Iterator[tuple[int, Row]]:
 
 
 def _uuids_before(path: str, offset: int) -> Iterator[str]:
-    for position, row in read_rows(path):
+    for position, row in _original_rows(path, 0):
         if position >= offset:
             return
         if uuid := text_at(row, "uuid"):
             yield uuid
 
 
+def _original_rows(path: str, offset: int, forks: tuple[str, ...] = ()) -> Iterator[tuple[int, Row]]:
+    """A fork may give its parent's rows new uuids. Here each has its first one again, through any number of forks."""
+    renamed: dict[str, dict[str, str]] = {}
+    for position, row in read_rows(path, offset):
+        origin = object_at(row, "forkedFrom")
+        uuid, session = text_at(origin, "messageUuid"), text_at(origin, "sessionId")
+        if uuid and uuid != row.get("uuid"):
+            if session not in renamed:
+                renamed[session] = _first_uuids(session, (*forks, path))
+            row["uuidInFork"], row["uuid"] = text_at(row, "uuid"), renamed[session].get(uuid, uuid)
+        yield position, row
+
+
+def _first_uuids(session: str, forks: tuple[str, ...]) -> dict[str, str]:
+    path = os.path.join(os.path.dirname(forks[-1]), f"{os.path.basename(session)}.jsonl")
+    rows = _original_rows(path, 0, forks) if path not in forks and os.path.isfile(path) else ()
+    return {text_at(row, "uuidInFork"): text_at(row, "uuid") for _, row in rows}
+
+
 class _Reader:
     def __init__(self, agent: str, path: str, offset: int) -> None:
         self.finished: list[RawTurn] = []
-        self._agent = agent
+        self._agent, self._path = agent, path
         self._file_name = os.path.basename(path).removesuffix(".jsonl")
         self._offset = self._position = offset
         self._mid_turn = MidTurn()
@@ -108,8 +128,7 @@ class _Reader:
             self._mid_turn.new_turn()
         if not self._mid_turn.waiting:
             self._offset = self._position
-        # A fork repeats its parent's rows, with the same uuid or with a pointer to it.
-        uuid = text_at(object_at(row, "forkedFrom"), "messageUuid") or text_at(row, "uuid")
+        uuid = text_at(row, "uuid")
         is_named_by_session = len(self._file_name) == 36 and self._file_name.count("-") == 4
         session = self._file_name if is_named_by_session else text_at(row, "sessionId") or self._file_name
         branch = text_at(row, "gitBranch")
@@ -139,8 +158,10 @@ class _Reader:
         text = content_at(message, "content").strip()
         if row.get("isApiErrorMessage"):
             self._entries.add(Entry(CUT_SHORT, text, FAILED))
-        elif text and text != "(no content)" and message.get("model") != "<synthetic>":
-            self._entries.add(Entry(REPLY, text))
+        elif text != "(no content)" and message.get("model") != "<synthetic>":
+            # A reply for each block, since the last one alone may have come ahead, through the Stop hook.
+            texts = [text_at(block, "text").strip() for block in objects_at(message, "content")] or [text]
+            self._entries.add(*(Entry(REPLY, each) for each in texts if each))
         for block in objects_at(message, "content"):
             if block.get("type") == "tool_use":
                 self._calls[text_at(block, "id")] = block
@@ -150,7 +171,7 @@ class _Reader:
         results = [block for block in objects_at(message, "content") if block.get("type") == "tool_result"]
         for result in results:
             if call := self._calls.pop(text_at(result, "tool_use_id"), None):
-                add_call(self._entries, call, result, object_at(row, "toolUseResult"))
+                add_call(self._entries, call, result, row, self._path)
         if is_human(row) and not row.get("isCompactSummary"):
             has_image = any(block.get("type") == "image" for block in objects_at(message, "content"))
             text = content_at(message, "content") or text_at(row, "message") or ("[image]" if has_image else "")
