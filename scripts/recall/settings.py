@@ -96,7 +96,8 @@ def read_file(path: str) -> dict[str, Any]:
 
 
 def _unreadable(place: str, cause: str) -> RecallError:
-    return RecallError(f"Cannot read {place}: {cause}", "Fix or delete that file; recording waits until then.")
+    remedy = "Fix or delete that file; recording waits until then. `recall import` adds sessions that end meanwhile."
+    return RecallError(f"Cannot read {place}: {cause}", remedy)
 
 
 def _convert(key: str, value: object) -> object:

@@ -16,7 +16,7 @@ def test_save_records_what_is_new_and_show_prints_the_digest(sandbox, worked):
     worked.prompt("Never retry card captures")
     assert "Saved the digest" in sandbox.slash("save", transcript=worked)
     assert "Never retry card captures" in sandbox.context
-    assert sandbox.slash("show") == sandbox.cli("show").rstrip()
+    assert sandbox.slash("show") == f"Recall answered this itself, with no model call.\n\n{sandbox.cli('show')}".strip()
     assert "\x1b" not in sandbox.cli("show")
 
 
@@ -28,6 +28,18 @@ def test_log_lists_the_latest_turns_with_their_ids(sandbox, worked):
         f"  {second.id} 10:00  Now \ufffd[2Jdocument the backoff",
     ]
     assert [turn["id"] for turn in json.loads(sandbox.slash("log", "--json --limit 1"))["turns"]] == [second.id]
+
+
+def test_log_marks_a_turn_that_was_cut_short_and_never_shows_half_a_redaction_marker(sandbox):
+    session = sandbox.session().prompt("Stop this").edit("a.py").user("[Request interrupted by user]")
+    session.prompt("Overloaded").reply("API Error: 529", isApiErrorMessage=True)
+    for length in range(20, 55):
+        session.turn(f"{'x' * length} DB_PASSWORD={'hunter2' * 2} and then a good many more words")
+    sandbox.stop(session)
+    _, interrupted, failed, *clipped = sandbox.cli("log", "--limit", "99").splitlines()
+    assert interrupted.endswith("Stop this  (1 file, interrupted)")
+    assert failed.endswith("Overloaded  (failed)")
+    assert {(line.count("["), line.count("]")) for line in clipped} == {(0, 0), (1, 1)}
 
 
 def test_a_slash_commands_arguments_meet_no_shell(sandbox, worked):

@@ -145,6 +145,12 @@ def test_an_opencode_session_keeps_its_digest_until_something_in_it_is_forgotten
     assert shop.NEXT_STEP not in opencode(worked, "start")["context"]
 
 
+def test_a_pause_is_mentioned_with_a_command_that_the_agent_has(repo):
+    repo.cli("pause")
+    assert "/recall:unpause" in repo.hook("SessionStart")["systemMessage"]
+    assert "`recall unpause`" in repo.hook("SessionStart", transcript_path=None)["systemMessage"]  # from Codex
+
+
 def test_a_project_that_opted_out_gets_no_store_from_any_agent(repo):
     repo.configure(capture_history=False)
     for event in ("start", "prompt", "end"):

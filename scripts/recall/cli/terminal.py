@@ -22,7 +22,11 @@ def printable(text: str) -> str:
 
 def one_line(text: str, width: int) -> str:
     line = printable(" ".join(text.split()))
-    return line if len(line) <= width else f"{line[: width - 1].rstrip()}…"
+    if len(line) <= width:
+        return line
+    marker = line.rfind("[redacted: ", 0, width + 9)
+    is_in_marker = 0 <= marker < width - 1 <= line.find("]", marker)
+    return f"{line[: marker if is_in_marker else width - 1].rstrip()}…"
 
 
 def styled(text: str, style: str) -> str:

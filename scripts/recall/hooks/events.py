@@ -36,7 +36,7 @@ def on_start(project: Project, agent: Agent, event: Event, boundary: Boundary) -
     offer = ""
     with boundary:
         offer = offer_import(project, agent.NAME, event)
-    return response._replace(notice="\n".join(filter(None, [response.notice, offer, *_reminders(project)])))
+    return response._replace(notice="\n".join(filter(None, [response.notice, offer, *_reminders(project, agent)])))
 
 
 def on_capture(project: Project, agent: Agent, event: Event, boundary: Boundary) -> Response:
@@ -81,11 +81,12 @@ def _point_launcher_here() -> None:
         pass  # only other agents need it, and `doctor` says so if one does
 
 
-def _reminders(project: Project) -> list[str]:
+def _reminders(project: Project, agent: Agent) -> list[str]:
     """Said at every start: the user may have forgotten the one, and a clone may have set the other."""
     reminders = []
     if project.is_paused:
-        reminders.append("Recall: recording is paused. /recall:unpause turns it back on.")
+        command = "/recall:unpause" if agent.NAME == "claude-code" else "`recall unpause`"
+        reminders.append(f"Recall: recording is paused. {command} turns it back on.")
     if not project.settings.redact:
         reminders.append('Recall: redaction is off ("redact" in recall.config.json), so secrets are stored as typed.')
     return reminders

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from recall.agents.protocol import Agent
 
 _PREFIX = "recall:"
+_NO_ERROR = "Recall answered this itself, with no model call."  # the client heads the answer with "blocked by hook"
 
 # For these, all that follows any leading options is one text, quotes and apostrophes included.
 _TAKES_TEXT = ("search", "remember")
@@ -27,11 +28,13 @@ def run_slash_command(agent: Agent, event: Event) -> Response:
     name = event.command.removeprefix(_PREFIX)
     with Boundary(event.folder):  # the command meets the same trouble, if it matters, and says so
         catch_up(open_project(event.folder), agent.NAME, event)
+    words = _words(name, event.text)
     try:
-        output = run_captured([name, *_words(name, event.text)], event.folder)
+        output = run_captured([name, *words], event.folder)
     except Exception as error:
         output = faults.describe(error)
-    return Response(output=output.rstrip() or "Done.")
+    output = output.rstrip() or "Done."
+    return Response(output=output if "--json" in words else f"{_NO_ERROR}\n\n{output}")
 
 
 def _words(name: str, text: str) -> list[str]:

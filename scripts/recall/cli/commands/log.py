@@ -8,7 +8,7 @@ from recall.cli.terminal import count, one_line, positive_number, print_json, st
 from recall.history.read import latest_turns
 from recall.ids import short_session
 from recall.store.project import Project
-from recall.turn import COMMAND, FILE, Turn, as_json, opening_words
+from recall.turn import COMMAND, CUT_SHORT, FILE, Turn, as_json, opening_words
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -33,6 +33,8 @@ def run(project: Project, args: Namespace) -> int:
 def _line(turn: Turn) -> str:
     changed = len({entry.text for entry in turn.entries if entry.kind == FILE})
     commands = sum(entry.kind == COMMAND for entry in turn.entries)
-    work = ", ".join(count(number, noun) for number, noun in ((changed, "file"), (commands, "command")) if number)
+    facts = [count(number, noun) for number, noun in ((changed, "file"), (commands, "command")) if number]
+    facts += [entry.status or "cut short" for entry in turn.entries[-1:] if entry.kind == CUT_SHORT]
+    work = ", ".join(facts)
     start = styled(one_line(f"{turn.id} {clock.to_minute(turn.time)[11:]}", 30), "dim")
     return f"  {start}  {one_line(opening_words(turn), 64)}{styled(f'  ({work})', 'dim') if work else ''}"
