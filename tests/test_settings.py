@@ -5,7 +5,7 @@ import json
 import pytest
 
 from recall.settings import MAX_FILE_BYTES, Settings
-from tests.support.sandbox import REPOSITORY
+from tests.support.tools import CHECKOUT
 
 TOPICS = "parser router cache queue mailer ledger importer scheduler billing gateway exporter indexer".split()
 
@@ -25,7 +25,7 @@ def digest_with(box, **settings):
 
 
 def test_the_repositorys_file_lists_every_setting_at_its_default():
-    assert json.loads((REPOSITORY / "recall.config.json").read_text()) == json.loads(json.dumps(Settings()._asdict()))
+    assert json.loads((CHECKOUT / "recall.config.json").read_text()) == json.loads(json.dumps(Settings()._asdict()))
 
 
 def test_output_dir(repo):

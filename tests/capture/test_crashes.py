@@ -10,7 +10,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from recall.store.project import locked, open_project
-from tests.support.sandbox import REPOSITORY
+from tests.support.tools import CHECKOUT
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs signals and resource limits")
 
@@ -40,7 +40,7 @@ finally:
 
 def run_until(sandbox, line, event, session, **fields):
     stdin = sandbox.payload(event, session, **fields)
-    return sandbox.run(sys.executable, "-c", KILLED_HOOK, line, REPOSITORY / "scripts/hook.py", stdin=stdin)
+    return sandbox.run(sys.executable, "-c", KILLED_HOOK, line, CHECKOUT / "scripts/hook.py", stdin=stdin)
 
 
 def all_at_once(sandbox, sessions):
@@ -103,7 +103,7 @@ def test_a_full_disk_is_reported_and_made_up_for(sandbox):
     session = sandbox.stop(sandbox.session().turn("One"))
     before = sandbox.history
     done = subprocess.run(
-        [sys.executable, "-B", REPOSITORY / "scripts/hook.py"],
+        [sys.executable, "-B", CHECKOUT / "scripts/hook.py"],
         input=sandbox.payload("Stop", session.turn("Two " * 2000)),
         env=sandbox.env,
         capture_output=True,

@@ -7,15 +7,15 @@ import sys
 
 import pytest
 
-from tests.support.sandbox import REPOSITORY
+from tests.support.tools import CHECKOUT
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="runs hooks.json through sh")
-HOOK_LINE = json.loads((REPOSITORY / "hooks/hooks.json").read_text())["hooks"]["Stop"][0]["hooks"][0]["command"]
+HOOK_LINE = json.loads((CHECKOUT / "hooks/hooks.json").read_text())["hooks"]["Stop"][0]["hooks"][0]["command"]
 
 
 def patched_hook(sandbox, patch, stdin):
     """Run the real hook in a Python that `patch` has changed."""
-    scripts = str(REPOSITORY / "scripts")
+    scripts = str(CHECKOUT / "scripts")
     program = (
         f"import runpy, sys; sys.path.insert(0, {scripts!r}); {patch}; runpy.run_module('hook', run_name='__main__')"
     )
@@ -73,7 +73,7 @@ def test_the_hook_runs_once_with_whichever_python_works(sandbox, stub, working):
         (programs / name).write_text(f"#!/bin/sh\n{body}\n")
         (programs / name).chmod(0o755)
     stdin = sandbox.payload("Stop", sandbox.session().turn("One"))
-    env = {"PATH": str(programs), "CLAUDE_PLUGIN_ROOT": str(REPOSITORY)}
+    env = {"PATH": str(programs), "CLAUDE_PLUGIN_ROOT": str(CHECKOUT)}
     assert sandbox.run("/bin/sh", "-c", HOOK_LINE, stdin=stdin, env=env).returncode == 0
     assert (runs.read_text(), sandbox.said()) == ("run\n", [["One", "Done."]])
 
@@ -82,7 +82,7 @@ def test_the_hook_runs_once_with_whichever_python_works(sandbox, stub, working):
 def test_the_plugin_works_from_a_read_only_folder_with_spaces(sandbox):
     plugin = sandbox.home / "my plugins" / "0.1.0"
     for folder in ("scripts", "vendor"):
-        shutil.copytree(REPOSITORY / folder, plugin / folder, ignore=shutil.ignore_patterns("__pycache__"))
+        shutil.copytree(CHECKOUT / folder, plugin / folder, ignore=shutil.ignore_patterns("__pycache__"))
     before = sorted(plugin.rglob("*"))
     for path in [plugin, *before]:
         path.chmod(0o555)

@@ -7,7 +7,7 @@ import sys
 import pytest
 
 from recall import jsonc
-from tests.support.sandbox import REPOSITORY
+from tests.support.tools import CHECKOUT
 
 EVERY_AGENT = ["--opencode", "--codex", "--cursor", "--claude-desktop"]
 OTHERS_FILES = {
@@ -58,7 +58,7 @@ def test_generated_files_name_no_path_of_this_machine_and_a_teammate_can_remove_
     began = tree(repo.project)
     repo.cli("install", "--opencode", "--codex", "--cursor")
     generated = b"".join(filter(None, tree(repo.project).values())).decode()
-    assert [path for path in (repo.home, repo.project, REPOSITORY, sys.executable) if str(path) in generated] == []
+    assert [path for path in (repo.home, repo.project, CHECKOUT, sys.executable) if str(path) in generated] == []
 
     teammate = {"RECALL_HOME": str(repo.home / "teammate")}
     repo.cli("install", "--opencode", env=teammate)

@@ -9,7 +9,7 @@ import venv
 import pytest
 
 from recall.install.launcher import HOOK_COMMAND
-from tests.support.sandbox import REPOSITORY
+from tests.support.tools import CHECKOUT
 
 pytestmark = pytest.mark.skipif(os.name == "nt", reason="runs the command in sh")
 
@@ -18,7 +18,7 @@ NO_BYTECODE = shutil.ignore_patterns("__pycache__")
 
 def copy_plugin(folder):
     for name in ("scripts", "vendor", "opencode"):
-        shutil.copytree(REPOSITORY / name, folder / name, ignore=NO_BYTECODE)
+        shutil.copytree(CHECKOUT / name, folder / name, ignore=NO_BYTECODE)
     return folder
 
 
@@ -75,9 +75,9 @@ def test_a_wheel_is_run_by_the_interpreter_that_it_was_installed_for(repo):
     venv.create(repo.home / "env", symlinks=True)
     python = repo.home / "env" / "bin" / "python"
     (packages,) = (repo.home / "env" / "lib").glob("python*/site-packages")
-    shutil.copytree(REPOSITORY / "scripts" / "recall", packages / "recall", ignore=NO_BYTECODE)
+    shutil.copytree(CHECKOUT / "scripts" / "recall", packages / "recall", ignore=NO_BYTECODE)
     for name in ("vendor", "opencode"):
-        shutil.copytree(REPOSITORY / name, packages / "recall" / "_bundled" / name, ignore=NO_BYTECODE)
+        shutil.copytree(CHECKOUT / name, packages / "recall" / "_bundled" / name, ignore=NO_BYTECODE)
     entry_point = "import sys; from recall.cli.main import main; sys.exit(main())"
     repo.run(python, "-c", entry_point, "install", "--opencode").check_returncode()
     (packages / "witness.pth").write_text("import sys; print('in the environment', file=sys.stderr)")

@@ -4,7 +4,7 @@ from recall import usage
 from recall.mcp.pages import PAGE_BYTES
 from recall.store.project import open_project
 from tests.support.mcp_client import Server
-from tests.support.sandbox import REPOSITORY
+from tests.support.tools import CHECKOUT
 
 FRAME_BYTES = 400  # the fence, its label and the line on paging
 
@@ -127,7 +127,7 @@ def test_each_client_tells_its_project_in_its_own_way(sandbox):
         (Server(blog), None),
         (Server(sandbox, env={"CLAUDE_PROJECT_DIR": str(blog.project)}), None),
         (Server(sandbox, "--project", "../blog", env=shop_by_variable), None),
-        (Server(sandbox, cwd=REPOSITORY), workspace),
+        (Server(sandbox, cwd=CHECKOUT), workspace),
     ]
     for way, meta in ways:
         with way as server:
@@ -136,7 +136,7 @@ def test_each_client_tells_its_project_in_its_own_way(sandbox):
 
 
 def test_the_plugins_own_folder_is_never_taken_for_the_project_of_codex(sandbox):
-    with Server(sandbox, cwd=REPOSITORY) as server:
+    with Server(sandbox, cwd=CHECKOUT) as server:
         assert "needs one project" in server.call("context", meta={"x-codex-turn-metadata": {}}, fails=True)
 
 

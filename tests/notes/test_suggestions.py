@@ -13,7 +13,7 @@ from recall.notes.learning.statements import statements
 from recall.store.project import open_project
 from recall.turn import PROMPT, REPLY, Entry, Turn
 from tests.support.notes import listed, secret, waiting
-from tests.support.sandbox import REPOSITORY
+from tests.support.tools import CHECKOUT
 
 RULE = "From now on, run the linter before you commit."
 
@@ -124,7 +124,7 @@ def test_a_terminal_is_asked_about_each_suggestion(sandbox):
     keyboard, terminal = os.openpty()
     os.write(keyboard, b"what\na\ne\nd\ns\n")
     env = {**sandbox.env, "EDITOR": f'"{sys.executable}" "{editor}"'}
-    words = [sys.executable, REPOSITORY / "scripts" / "cli.py", "review"]
+    words = [sys.executable, CHECKOUT / "scripts" / "cli.py", "review"]
     subprocess.run(words, stdin=terminal, capture_output=True, env=env, cwd=sandbox.project, timeout=60, check=True)
     os.close(keyboard)
     os.close(terminal)

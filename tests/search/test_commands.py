@@ -6,13 +6,13 @@ import sys
 import pytest
 
 from tests.search.memory import Memory
-from tests.support.sandbox import REPOSITORY
+from tests.support.tools import CHECKOUT
 
 
 def on_a_terminal(box, *words, **env):
     pty = pytest.importorskip("pty")
     ours, theirs = pty.openpty()
-    command = [sys.executable, REPOSITORY / "scripts" / "cli.py", *words]
+    command = [sys.executable, CHECKOUT / "scripts" / "cli.py", *words]
     subprocess.run(command, cwd=box.project, env={**box.env, **env}, stdout=theirs, check=True)
     shown = os.read(ours, 65536).decode()
     os.close(ours)

@@ -4,9 +4,9 @@ import json
 import subprocess
 import sys
 
-from tests.support.sandbox import REPOSITORY
+from tests.support.tools import CHECKOUT
 
-COMMAND = [sys.executable, str(REPOSITORY / "scripts" / "cli.py"), "mcp"]
+COMMAND = [sys.executable, str(CHECKOUT / "scripts" / "cli.py"), "mcp"]
 
 
 class Server:

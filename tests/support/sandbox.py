@@ -11,9 +11,8 @@ from pathlib import Path
 
 from recall.history.read import all_sessions
 from recall.store.project import open_project
+from tests.support.tools import CHECKOUT
 from tests.support.transcripts import Transcript
-
-REPOSITORY = Path(__file__).resolve().parents[2]
 
 
 class Sandbox:
@@ -76,7 +75,7 @@ class Sandbox:
         return done.stdout + done.stderr if status else done.stdout
 
     def script(self, name, *words, **options):
-        return self.run(sys.executable, REPOSITORY / "scripts" / name, *words, **options)
+        return self.run(sys.executable, CHECKOUT / "scripts" / name, *words, **options)
 
     def run(self, *words, stdin="", env=None, cwd=None):
         cwd = cwd or (self.project if self.project.is_dir() else self.home)

@@ -7,7 +7,7 @@ import subprocess
 import sys
 from urllib.parse import parse_qs, urlencode, urlsplit
 
-from tests.support.sandbox import REPOSITORY
+from tests.support.tools import CHECKOUT
 
 _CHROMIUM_FLAGS = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
 
@@ -44,7 +44,7 @@ class Served(Client):
     """A context manager that runs the command in a sandbox's project."""
 
     def __init__(self, box):
-        command = [sys.executable, str(REPOSITORY / "scripts" / "cli.py"), "serve", "--no-open"]
+        command = [sys.executable, str(CHECKOUT / "scripts" / "cli.py"), "serve", "--no-open"]
         pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
         self.process = subprocess.Popen(command, cwd=box.project, env=box.env, encoding="utf-8", **pipes)
         address = self.process.stdout.readline().strip()

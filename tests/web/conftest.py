@@ -5,9 +5,9 @@ import threading
 import pytest
 
 from recall.web.server import Server
-from tests.support.sandbox import REPOSITORY, Sandbox
+from tests.support.sandbox import Sandbox
 from tests.support.tab import Tab
-from tests.support.tools import npm_file
+from tests.support.tools import CHECKOUT, npm_file
 from tests.support.web import Client, launch_chromium
 
 
@@ -15,7 +15,7 @@ from tests.support.web import Client, launch_chromium
 def _example(tmp_path_factory):
     top = tmp_path_factory.mktemp("example").resolve()
     box = Sandbox(top / "home", top / "tally")
-    done = box.run(sys.executable, REPOSITORY / "examples" / "build.py", box.project)
+    done = box.run(sys.executable, CHECKOUT / "examples" / "build.py", box.project)
     assert done.returncode == 0, done.stderr
     return box.project
 

@@ -8,7 +8,7 @@ import pytest
 from recall.web.guards import MAX_BODY_BYTES
 from recall.web.routes import ROUTES
 from recall.web.server import Server
-from tests.support.sandbox import REPOSITORY
+from tests.support.tools import CHECKOUT
 from tests.support.web import Served
 
 CALLS = [(method, path) for path, handlers in ROUTES.items() for method in handlers]
@@ -125,5 +125,5 @@ def test_a_folder_that_is_no_known_project_cannot_be_opened(sandbox, api):
 
 
 def test_every_call_is_documented():
-    manual = (REPOSITORY / "docs" / "web.md").read_text(encoding="utf-8")
+    manual = (CHECKOUT / "docs" / "web.md").read_text(encoding="utf-8")
     assert set(re.findall(r"`([A-Z]+) (/api/\S+)`", manual)) == set(CALLS)
