@@ -3,7 +3,7 @@
 python -m benchmarks.web CORPUS [--sessions N] [--scratch DIR] [--browser]
 
 The large project is that of benchmarks.search, and the small one holds its latest 100 sessions. Times are those of the
-view's API call and, with --browser, of loading the page in Chromium until the view is drawn. That needs Playwright.
+view's API call and, with --browser, of going to the view in Chromium until it is drawn. That needs Playwright.
 """
 
 import argparse
@@ -19,8 +19,12 @@ from recall.store.project import open_project
 from tests.support.web import Served, launch_chromium
 
 SMALL = 100
-ROUNDS = 7
-DRAWN = "#view:not([aria-busy]) h1"
+ROUNDS = 15
+VISIT = """async (address) => {
+    (await import("/address.js")).go(address);
+    while (document.querySelector("[aria-busy]")) await new Promise(requestAnimationFrame);
+    if (document.querySelector(".failed")) throw new Error(document.querySelector(".failed").textContent);
+}"""
 
 
 def latest_of(large, sessions):
@@ -66,21 +70,17 @@ def compare(name, show, servers, *arguments):
 def measure_browser(servers, listed):
     from playwright.sync_api import sync_playwright
 
-    def load(server, path, params):
-        page.goto(f"{server.origin}/{path}?{urlencode({**params, 'token': server.token})}", wait_until="commit")
-        page.evaluate(
-            """(drawn) => new Promise((done) => {
-                const look = () => (document.querySelector(drawn) ? done() : requestAnimationFrame(look));
-                look();
-            })""",
-            DRAWN,
-        )
+    def visit(server, path, params):
+        pages[server].evaluate(VISIT, f"/{path}?{urlencode(params)}")
 
     with sync_playwright() as playwright:
-        page = launch_chromium(playwright).new_page()
+        browser = launch_chromium(playwright)
+        pages = {server: browser.new_page() for server in servers}
+        for server, page in pages.items():
+            page.goto(server.address)
         print("In the browser")
         for name, path, _, params in listed:
-            compare(name, load, servers, path, params)
+            compare(name, visit, servers, path, params)
 
 
 def main():

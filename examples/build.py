@@ -22,6 +22,7 @@ def main(arguments):
     subprocess.run(["git", "init", "--quiet"], cwd=folder, check=True)
     subprocess.run(["git", "symbolic-ref", "HEAD", "refs/heads/fix/duplicate-imports"], cwd=folder, check=True)
     subprocess.run([sys.executable, CLI, "import", EXAMPLES / "session.jsonl"], cwd=folder, check=True)
+    subprocess.run([sys.executable, CLI, "learn"], cwd=folder, check=True, stdout=subprocess.DEVNULL)
     print(f"In that folder, try: python3 {CLI} serve")
 
 

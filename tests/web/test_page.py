@@ -33,7 +33,6 @@ def test_every_view_is_accessible_and_fits_the_screen(example, tab, width, schem
         assert tab.serious_findings() == []
         assert page.evaluate("document.documentElement.scrollWidth") == width
 
-    suggest(example, "Always squash merges.")
     tab.page.set_viewport_size({"width": width, "height": 800})
     tab.page.emulate_media(color_scheme=scheme)
     page = tab.open()
@@ -47,9 +46,18 @@ def test_every_view_is_accessible_and_fits_the_screen(example, tab, width, schem
         visit(tab, name)
         check(drawn)
     tab.press("i")
-    check("text=Always squash merges.")
+    check("[data-key=a]")
     tab.press("e")
     check("dialog")
+
+
+def test_the_policy_stops_markup_and_the_checks_notice_faults(tab):
+    page = tab.open()
+    with pytest.raises(Exception, match="TrustedHTML"):
+        page.evaluate("document.body.innerHTML = '<b>markup</b>'")
+    page.evaluate("document.querySelector('main').append(document.createElement('button'))")
+    assert tab.serious_findings() == ["button-name: <button></button>"]
+    assert "TrustedHTML" in tab.errors.pop()
 
 
 def test_an_empty_project_says_what_to_do_in_every_view(tab):

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+
 from recall import context
 from recall.briefing import next_briefing
 from recall.digest.compose import sourced_lines
@@ -17,19 +19,20 @@ _BYTES_PER_TOKEN = 4  # a rule of thumb: every model has a tokenizer of its own
 def briefing(request: Request) -> Json:
     project = request.project
     text = next_briefing(project)
-    lines = text.split("\n") if text else []
-    turns = _turns_by_line(project) if text else {}
-    notes = {note_line(note).partition("\n")[0]: note.id for note in load_notes(project) if is_active(note)}
     return {
         "text": text,
         "tokens": round(len(text.encode("utf-8", "replace")) / _BYTES_PER_TOKEN),
         "resume": project.settings.resume,
-        "lines": [{"text": line, "turn": turns.get(line, ""), "note": notes.get(line, "")} for line in lines],
+        "lines": list(_with_sources(project, text.split("\n"))) if text else [],
     }
 
 
-def _turns_by_line(project: Project) -> dict[str, str]:
-    """Lines are matched by their text, so a digest that is older than the history gets no wrong source."""
-    if not project.exists:
-        return {}
-    return dict(sourced_lines(context.recent_turns(project), context.repo_state(project), project.settings))
+def _with_sources(project: Project, lines: list[str]) -> Iterator[Json]:
+    """Lines are matched by their text, so one in a digest that is older than the history may find no source."""
+    notes = {note_line(note).partition("\n")[0]: note.id for note in load_notes(project) if is_active(note)}
+    turns: dict[str, list[str]] = {}
+    if project.exists:
+        for line, turn in sourced_lines(context.recent_turns(project), context.repo_state(project), project.settings):
+            turns.setdefault(line, []).append(turn)
+    for line in lines:
+        yield {"text": line, "turn": turns[line].pop(0) if turns.get(line) else "", "note": notes.get(line, "")}

@@ -14,7 +14,8 @@ export function svg(name, ...rest) {
 }
 
 export function fill(element, ...children) {
-  element.replaceChildren(...children.flat(Infinity).filter(Boolean));
+  element.replaceChildren();
+  for (const child of children.flat(Infinity)) if (child) element.append(child);
   return element;
 }
 

@@ -12,7 +12,8 @@ export const baseName = (path) => path.split(/[/\\]/).findLast(Boolean) ?? path;
 
 export const clock = (time) => written(time, { hour: "2-digit", minute: "2-digit", hourCycle: "h23" });
 
-export const date = (time, options) => written(time, { day: "numeric", month: "short", ...yearIfOther(time), ...options });
+export const date = (time, options) =>
+  written(time, { day: "numeric", month: "short", ...yearIfOther(time), ...options });
 
 export const moment = (time) => `${date(time)}, ${clock(time)}`;
 

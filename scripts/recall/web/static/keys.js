@@ -8,6 +8,7 @@ const SHEET = {
   "In a list": { "j k": "Next, previous", Enter: "Open" },
   Notes: { n: "New", e: "Edit", p: "Pin or unpin", r: "Resolve or reopen", x: "Forget", i: "Go to the inbox" },
   Inbox: { a: "Accept", e: "Edit, then accept", d: "Dismiss" },
+  Map: { "← → ↑ ↓": "Pan", "+ -": "Zoom", Esc: "Show everything" },
   "In a session": { n: "Make the turn a note", x: "Forget the turn" },
 };
 
@@ -25,7 +26,8 @@ export function bindKeys(actions, signal) {
 /** j and k move among the `[data-item]`s of `list`. Each of `keys` presses the current item's `[data-key]` button. */
 export function bindListKeys(list, signal, keys = []) {
   const press = (event) => {
-    if (!event.repeat) document.activeElement.closest("[data-item]")?.querySelector(`[data-key="${event.key}"]`)?.click();
+    if (!event.repeat)
+      document.activeElement.closest("[data-item]")?.querySelector(`[data-key="${event.key}"]`)?.click();
   };
   const presses = Object.fromEntries(keys.map((key) => [key, press]));
   bindKeys({ j: () => step(list, 1), k: () => step(list, -1), ...presses }, signal);
@@ -39,9 +41,17 @@ export function step(list, by) {
   return next;
 }
 
+/** The first Escape clears a search field, as the browser has it. The next leaves the field, so that keys work again. */
+export function leaveEmptyField({ key, target }) {
+  if (key === "Escape" && target.matches("main input") && !target.value) target.blur();
+}
+
 export function showKeys() {
   const row = ([keys, effect]) => [
-    h("dt", keys.split(" ").map((key) => (key === "–" ? key : h("kbd", key)))),
+    h(
+      "dt",
+      keys.split(" ").map((key) => (key === "–" ? key : h("kbd", key))),
+    ),
     h("dd", effect),
   ];
   const group = ([title, rows]) => h("section", h("h3.label", title), h("dl", Object.entries(rows).map(row)));

@@ -2,7 +2,7 @@
 
 import { currentParams, go, reload, withParams } from "./address.js";
 import { fill, h } from "./dom.js";
-import { bindKeys, showKeys } from "./keys.js";
+import { bindKeys, leaveEmptyField, showKeys } from "./keys.js";
 import { drawSidebar, refreshProject, SECTIONS } from "./sidebar.js";
 import { failed, loading } from "./ui/states.js";
 import { activity } from "./views/activity.js";
@@ -68,6 +68,7 @@ history.scrollRestoration = "manual";
 addEventListener("addresschange", show);
 addEventListener("popstate", show);
 document.addEventListener("click", followLink);
+document.addEventListener("keydown", leaveEmptyField);
 document.querySelector(".skip").addEventListener("click", skipToContent);
 bindKeys({
   ...Object.fromEntries(SECTIONS.map(({ path }, place) => [place + 1, () => go(withParams(path))])),

@@ -28,7 +28,12 @@ fill(
   h("div.brand", h("img", { src: "/icon.svg", alt: "", width: 24, height: 24 }), h("span", "Recall")),
   switcher,
   nav,
-  h("div.foot", recording, iconButton("keys", "Keyboard shortcuts", showKeys), iconButton("theme", "Light or dark", toggleTheme)),
+  h(
+    "div.foot",
+    recording,
+    iconButton("keys", "Keyboard shortcuts", showKeys),
+    iconButton("theme", "Light or dark", toggleTheme),
+  ),
 );
 
 export function drawSidebar() {
@@ -44,7 +49,10 @@ export function drawSidebar() {
 }
 
 export async function refreshProject(signal) {
-  const [project, known] = await Promise.all([get("project", {}, signal), projects ?? get("projects", { project: "" }, signal)]);
+  const [project, known] = await Promise.all([
+    get("project", {}, signal),
+    projects ?? get("projects", { project: "" }, signal),
+  ]);
   projects = known;
   waiting = project.waiting;
   drawSidebar();
@@ -56,8 +64,12 @@ export async function refreshProject(signal) {
 function drawSwitcher(project, known) {
   const others = known.filter(({ root }) => root !== project.root);
   const all = [project, ...others].sort((one, other) => one.name.localeCompare(other.name));
-  const label = ({ name, root }) => (all.some((each) => each.name === name && each.root !== root) ? `${name} (${root})` : name);
-  fill(switcher, all.map((each) => h("option", { value: each.root, selected: each === project }, label(each))));
+  const label = ({ name, root }) =>
+    all.some((each) => each.name === name && each.root !== root) ? `${name} (${root})` : name;
+  fill(
+    switcher,
+    all.map((each) => h("option", { value: each.root, selected: each === project }, label(each))),
+  );
   switcher.title = project.root;
   switcher.hidden = false;
 }

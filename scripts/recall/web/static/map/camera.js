@@ -25,7 +25,10 @@ export function createCamera(surface, { moved, tapped }) {
   }
 
   function fit(nodes) {
-    const range = (axis) => [Math.min(...nodes.map((node) => node[axis])), Math.max(...nodes.map((node) => node[axis]))];
+    const range = (axis) => [
+      Math.min(...nodes.map((node) => node[axis])),
+      Math.max(...nodes.map((node) => node[axis])),
+    ];
     const [[west, east], [north, south]] = [range("x"), range("y")];
     const [width, height] = [surface.clientWidth, surface.clientHeight];
     scale = Math.min((width - 2 * MARGIN) / (east - west), (height - 2 * MARGIN) / (south - north), CLOSEST_FIT);

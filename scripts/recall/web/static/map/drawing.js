@@ -19,7 +19,11 @@ const SHAPES = {
 };
 
 export const symbol = (kind) =>
-  svg("svg.symbol", { viewBox: "-1.5 -1.5 3 3", "aria-hidden": "true" }, svg("path", { d: SHAPES[kind], "data-kind": kind }));
+  svg(
+    "svg.symbol",
+    { viewBox: "-1.5 -1.5 3 3", "aria-hidden": "true" },
+    svg("path", { d: SHAPES[kind], "data-kind": kind }),
+  );
 
 export const byImportance = (nodes) => nodes.toSorted((one, other) => importance(other) - importance(one));
 
@@ -32,7 +36,14 @@ export function createDrawing(nodes, links, picked) {
   const [lines, litLines] = [svg("path.links"), svg("path.links.lit")];
   const each = (name) => [...parts.values()].map((part) => part[name]);
   const description = `${nodes.length} notes, files and sessions. The arrow keys pan; plus and minus zoom. The list beside it has the same links.`;
-  const element = svg("svg.graph", { role: "img", "aria-label": description, tabindex: 0 }, lines, litLines, each("shape"), each("label"));
+  const element = svg(
+    "svg.graph",
+    { role: "img", "aria-label": description, tabindex: 0 },
+    lines,
+    litLines,
+    each("shape"),
+    each("label"),
+  );
   const camera = createCamera(element, { moved: schedule, tapped: (event) => picked(nearest(event)) });
   let [selected, hovered, matching, frame] = [null, null, null, 0];
 
@@ -58,9 +69,11 @@ export function createDrawing(nodes, links, picked) {
       part.width ??= part.label.getComputedTextLength();
       part.shape.setAttribute("transform", `translate(${part.x} ${part.y}) scale(${part.radius})`);
       part.shape.classList.toggle("dim", Boolean(lit) && !lit.includes(node));
+      part.label.classList.toggle("centre", node === centre);
       part.shape.classList.toggle("selected", node === selected);
     }
-    const path = (some) => some.map((ends) => `M${ends.map((end) => `${parts.get(end).x} ${parts.get(end).y}`).join("L")}`).join("");
+    const path = (some) =>
+      some.map((ends) => `M${ends.map((end) => `${parts.get(end).x} ${parts.get(end).y}`).join("L")}`).join("");
     lines.setAttribute("d", path(links));
     lines.classList.toggle("dim", Boolean(lit));
     litLines.setAttribute("d", path(links.filter((ends) => ends.includes(centre))));
@@ -72,7 +85,12 @@ export function createDrawing(nodes, links, picked) {
     const isOnScreen = ({ x, y }) => x > 0 && y > 0 && x < width && y < height;
     const marks = (lit ?? ranked).map((node) => parts.get(node)).filter(isOnScreen);
     const most = lit ? Infinity : (width * height) / PIXELS_PER_LABEL;
-    const places = placeLabels(marks, { width, height, most, insistent: lit ? Infinity : Math.min(ALWAYS_NAMED, most / 10) });
+    const places = placeLabels(marks, {
+      width,
+      height,
+      most,
+      insistent: lit ? Infinity : Math.min(ALWAYS_NAMED, most / 10),
+    });
     for (const label of each("label")) label.classList.remove("placed");
     marks.forEach(({ label }, place) => {
       if (!places[place]) return;
@@ -88,7 +106,10 @@ export function createDrawing(nodes, links, picked) {
     schedule();
   }
 
-  element.addEventListener("pointermove", (event) => event.pointerType === "mouse" && !event.buttons && hover(nearest(event)));
+  element.addEventListener(
+    "pointermove",
+    (event) => event.pointerType === "mouse" && !event.buttons && hover(nearest(event)),
+  );
   element.addEventListener("pointerleave", () => hover(null));
   return {
     element,
@@ -104,7 +125,13 @@ export function createDrawing(nodes, links, picked) {
 
 function partsOf(node) {
   const whole = [...(node.kind === "file" && !node.label.includes("*") ? baseName(node.label) : node.label)];
-  const text = whole.length > LONGEST_LABEL ? `${whole.slice(0, LONGEST_LABEL - 1).join("").trimEnd()}…` : whole.join("");
+  const text =
+    whole.length > LONGEST_LABEL
+      ? `${whole
+          .slice(0, LONGEST_LABEL - 1)
+          .join("")
+          .trimEnd()}…`
+      : whole.join("");
   return {
     shape: svg("path.node", { d: SHAPES[node.kind], "data-kind": node.kind }),
     label: svg("text", { "data-kind": node.kind }, text),

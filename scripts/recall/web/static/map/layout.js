@@ -15,11 +15,25 @@ export function layOut(nodes, links, aspect) {
       .map((node, place) => {
         const radius = 14 * Math.sqrt(place + 0.5);
         const charge = 0.6 + 0.35 * Math.sqrt(node.neighbours.length); // busy nodes need more room
-        return [node, { x: radius * Math.cos(place * GOLDEN_ANGLE), y: radius * Math.sin(place * GOLDEN_ANGLE), dx: 0, dy: 0, charge }];
+        return [
+          node,
+          {
+            x: radius * Math.cos(place * GOLDEN_ANGLE),
+            y: radius * Math.sin(place * GOLDEN_ANGLE),
+            dx: 0,
+            dy: 0,
+            charge,
+          },
+        ];
       }),
   );
   const all = [...bodies.values()];
-  const springs = links.map(([one, other]) => [bodies.get(one), bodies.get(other), one.neighbours.length, other.neighbours.length]);
+  const springs = links.map(([one, other]) => [
+    bodies.get(one),
+    bodies.get(other),
+    one.neighbours.length,
+    other.neighbours.length,
+  ]);
   for (let round = 0; round < ROUNDS; round++) {
     const heat = 0.01 ** (round / ROUNDS);
     pushApart(all, heat);

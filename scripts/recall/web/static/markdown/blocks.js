@@ -3,7 +3,7 @@
 import { h } from "../dom.js";
 import { inline } from "./inline.js";
 
-const FENCE = /^(\s*)(`{3,}|~{3,})[^`]*$/;
+const FENCE = /^(\s*)(`{3,}|~{3,})([^`]*)$/;
 const HEADING = /^ {0,3}#{1,6} +(.*)/;
 const RULE = /^ {0,3}(?:-{3,}|\*{3,}|_{3,}) *$/;
 const QUOTE = /^ {0,3}> ?/;
@@ -37,11 +37,12 @@ const indentOf = (line) => line.length - line.trimStart().length;
 const outdented = (line, width) => line.slice(Math.min(width, indentOf(line)));
 
 function code(rest) {
-  const [, indent, fence] = FENCE.exec(rest.at(-1)) ?? [];
+  const [, indent, fence, language] = FENCE.exec(rest.at(-1)) ?? [];
   if (!fence) return null;
   rest.pop();
   const lines = takeWhile(rest, (line) => !(line.trim().startsWith(fence) && /^[`~]+$/.test(line.trim())));
   rest.pop();
+  if (language.trim().includes(" ")) lines.unshift(language); // more than a language's name
   return h("pre", { tabindex: 0 }, h("code", lines.map((line) => outdented(line, indent.length)).join("\n")));
 }
 
@@ -64,7 +65,7 @@ function list(rest, depth) {
   if (!marker) return null;
   const isNumbered = (mark) => mark.length > 1;
   const items = [];
-  for (let item; (item = ITEM.exec(rest.at(-1) ?? "")) && isNumbered(item[2]) === isNumbered(marker); ) {
+  for (let item; (item = ITEM.exec(rest.at(-1) ?? "")) && isNumbered(item[2]) === isNumbered(marker);) {
     const first = rest.pop().slice(item[0].length);
     const others = takeWhile(rest, (line) => !line.trim() || indentOf(line) > indent.length);
     items.push(h("li", blocks([first, ...others.map((line) => outdented(line, item[0].length))], depth + 1)));
@@ -77,8 +78,16 @@ const startsTable = (rest) => rest.at(-1).includes("|") && TABLE_RULE.test(rest.
 function table(rest) {
   if (!startsTable(rest)) return null;
   const [head, , ...body] = takeWhile(rest, (line) => line.includes("|"));
-  const cells = (line) => line.trim().replace(/^\||\|$/g, "").split(/(?<!\\)\|/);
-  const row = (line, tag) => h("tr", cells(line).map((cell) => h(tag, inline(cell.trim()))));
+  const cells = (line) =>
+    line
+      .trim()
+      .replace(/^\||\|$/g, "")
+      .split(/(?<!\\)\|/);
+  const row = (line, tag) =>
+    h(
+      "tr",
+      cells(line).map((cell) => h(tag, inline(cell.trim()))),
+    );
   const rows = body.map((line) => row(line, "td"));
   return h("div.table", { tabindex: 0 }, h("table", h("thead", row(head, "th")), h("tbody", rows)));
 }

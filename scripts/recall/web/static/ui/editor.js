@@ -65,16 +65,27 @@ function whatIsOnDisk({ text, type, status, pinned, tags, paths }) {
   ];
 }
 
-function noteForm({ text: words, type: kind = "", tags: tagList = [], paths: pathList = [], pinned: isPinned }, { isNew }) {
+function noteForm(
+  { text: words, type: kind = "", tags: tagList = [], paths: pathList = [], pinned: isPinned },
+  { isNew },
+) {
   const option = (value, label) => h("option", { value, selected: value === kind }, label);
   const text = h("textarea", { rows: 6, required: true, autofocus: true }, words);
-  const type = h("select", !kind && option("", "Automatic"), TYPES.map((each) => option(each, capitalized(each))));
+  const type = h(
+    "select",
+    !kind && option("", "Automatic"),
+    TYPES.map((each) => option(each, capitalized(each))),
+  );
   const tags = h("input", { value: tagList.join(", "), placeholder: "testing, deploys" });
   const paths = h("input", { value: pathList.join(", "), placeholder: "src/billing/**", spellcheck: "false" });
   const pinned = h("input", { type: "checkbox", checked: isPinned });
   const everywhere = h("input", { type: "checkbox" });
   const field = (label, control) => h("label.field", h("span", label), control);
-  const listed = (input) => input.value.split(",").map((each) => each.trim()).filter(Boolean);
+  const listed = (input) =>
+    input.value
+      .split(",")
+      .map((each) => each.trim())
+      .filter(Boolean);
   text.setSelectionRange(words.length, words.length);
   return {
     fields: [

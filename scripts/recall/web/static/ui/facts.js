@@ -3,8 +3,13 @@
 import { h } from "../dom.js";
 import { icon } from "./icons.js";
 
-export const facts = (...items) => h("div.facts", items.flat().map((item) => (typeof item === "string" ? item && h("span", item) : item)));
+export const facts = (...items) =>
+  h(
+    "div.facts",
+    items.flat().map((item) => (typeof item === "string" ? item && h("span", item) : item)),
+  );
 
-export const agentFact = (agent, project) => agent && h("span.agent", { "data-agent": agent }, project.agents[agent] ?? agent);
+export const agentFact = (agent, project) =>
+  agent && h("span.agent", { "data-agent": agent }, project.agents[agent] ?? agent);
 
 export const branchFact = (branch) => branch && h("span", icon("branch"), h("span.clipped", branch));

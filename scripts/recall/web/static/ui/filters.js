@@ -17,7 +17,14 @@ export function choice(name, label, options, value = "") {
 
 export function filterFields(params, project) {
   const text = (name, label) =>
-    h("input", { name, type: "search", value: params[name], placeholder: label, "aria-label": label, spellcheck: "false" });
+    h("input", {
+      name,
+      type: "search",
+      value: params[name],
+      placeholder: label,
+      "aria-label": label,
+      spellcheck: "false",
+    });
   return [
     choice("agent", "Agent", { "": "Any agent", ...project.agents }, params.agent),
     choice("since", "Since", AGES, params.since),

@@ -13,7 +13,10 @@ export async function askToForget(what, id, project) {
   const amount = turns.length > 1 ? `Its ${count(turns.length, "turn")} are` : "It is";
   const body = turns.length
     ? [
-        h("p", `${amount} removed from the history, the digest and search, and will not be imported again. This cannot be undone.`),
+        h(
+          "p",
+          `${amount} removed from the history, the digest and search, and will not be imported again. This cannot be undone.`,
+        ),
         notes.length && h("p", "So are the notes that were made from it:"),
       ]
     : [h("p", "Its file is deleted. This cannot be undone.")];

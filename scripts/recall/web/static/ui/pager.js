@@ -28,7 +28,10 @@ export function pager({ path, name, signal, draw, none }) {
       fill(element, items.length ? [h("div.list", draw(items)), more] : none(params));
     } catch (error) {
       if (either.aborted) return;
-      fill(element, failed(error, () => fetchUpTo(wanted)));
+      fill(
+        element,
+        failed(error, () => fetchUpTo(wanted)),
+      );
     }
     element.ariaBusy = null;
   }

@@ -11,7 +11,15 @@ let toastTimer;
 export const heading = (title, about, ...actions) =>
   h("header.page-head", h("div", h("h1", title), about && h("p", about)), actions.length && h("div.actions", actions));
 
-export const loading = () => h("div.loading", { role: "status" }, h("span.unseen", "Loading"), h("i"), h("i"), h("i"));
+export const loading = () =>
+  h(
+    "div.loading",
+    { role: "status" },
+    h("i"),
+    h("i"),
+    h("i"),
+    h("p.footnote", "Loading. A large history takes a while to index, the first time."),
+  );
 
 export const empty = (glyph, title, advice, action) =>
   h("div.state", icon(glyph), h("h2", title), h("p", inline(advice)), action);

@@ -17,9 +17,26 @@ const MEASURES = {
 export async function activity({ signal }) {
   const { days } = await get("activity", {}, signal);
   const head = heading("Activity", "Counts only, and they stay on this machine");
-  const dated = Object.entries(days).map(([day, counts]) => ({ time: Date.parse(day), ...counts })).filter(({ time }) => time >= 0);
-  if (!dated.length) return { title: "Activity", content: [head, empty("activity", "No activity yet", "It shows here after the first session.")] };
-  return { title: "Activity", content: [head, Object.keys(MEASURES).map((measure) => chart(measure, dated.filter((day) => day[measure])))] };
+  const dated = Object.entries(days)
+    .map(([day, counts]) => ({ time: Date.parse(day), ...counts }))
+    .filter(({ time }) => time >= 0);
+  if (!dated.length)
+    return {
+      title: "Activity",
+      content: [head, empty("activity", "No activity yet", "It shows here after the first session.")],
+    };
+  return {
+    title: "Activity",
+    content: [
+      head,
+      Object.keys(MEASURES).map((measure) =>
+        chart(
+          measure,
+          dated.filter((day) => day[measure]),
+        ),
+      ),
+    ],
+  };
 }
 
 /** From the first day to today, in bars of a day, or of as many weeks as it takes to keep them few. */
@@ -41,16 +58,22 @@ function chart(measure, days) {
   const named = (time) => date(time, { timeZone: "UTC", year: "numeric" });
   const period = { 1: "a day", 7: "a week" }[daysEach] ?? `${daysEach / 7} weeks`;
   const bar = (value, place) => {
-    const element = h("span", { title: `${daysEach > 1 ? "From " : ""}${named(first + place * daysEach * DAY_MS)}: ${number(value)}` });
+    const element = h("span", {
+      title: `${daysEach > 1 ? "From " : ""}${named(first + place * daysEach * DAY_MS)}: ${number(value)}`,
+    });
     element.style.setProperty("--share", value / (most || 1));
     return element;
   };
   const peak = most ? `At most ${number(most)} in ${period}` : "None yet";
   return h(
-    "section.chart",
+    "section.chart.panel",
     { "data-measure": measure },
     h("header", h("div", h("h2", title), h("p", meaning)), h("div.total", h("strong", number(total)), h("p", peak))),
-    h("div.bars", { role: "img", "aria-label": `${title}, from ${named(first)} to ${named(last)}. ${peak}.` }, values.map(bar)),
+    h(
+      "div.bars",
+      { role: "img", "aria-label": `${title}, from ${named(first)} to ${named(last)}. ${peak}.` },
+      values.map(bar),
+    ),
     h("footer", h("span", named(first)), h("span", named(last))),
   );
 }

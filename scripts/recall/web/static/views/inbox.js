@@ -20,8 +20,19 @@ export async function inbox({ project, signal }) {
     const [{ waiting }] = await Promise.all([refreshProject(), list.refresh(id)]);
     fill(tabs, noteTabs("inbox", waiting));
   }
-  const none = () => empty("inbox", "The inbox is clear", "Suggestions from your sessions wait here. No agent sees one until you accept it.");
-  const list = pager({ path: "inbox", name: "suggestions", signal, draw: (all) => all.map((each) => card(each, decided)), none });
+  const none = () =>
+    empty(
+      "inbox",
+      "The inbox is clear",
+      "Suggestions from your sessions wait here. No agent sees one until you accept it.",
+    );
+  const list = pager({
+    path: "inbox",
+    name: "suggestions",
+    signal,
+    draw: (all) => all.map((each) => card(each, decided)),
+    none,
+  });
   bindListKeys(list.element, signal, ["a", "e", "d"]);
   await list.load({});
   return { title: "Inbox", content: [notesHeading(), tabs, list.element], shown: () => step(list.element, 1) };
@@ -31,7 +42,12 @@ function card(suggestion, decided) {
   const { id, text, type, quote, origin, sources, created } = suggestion;
   const button = (style, label, key, decide) => {
     const onclick = attempt(async () => (await decide()) !== null && decided(id));
-    return h(style, { onclick, "data-key": key, "aria-keyshortcuts": key }, label, h("kbd", { "aria-hidden": "true" }, key));
+    return h(
+      style,
+      { onclick, "data-key": key, "aria-keyshortcuts": key },
+      label,
+      h("kbd", { "aria-hidden": "true" }, key),
+    );
   };
   return h(
     "article.card",
@@ -43,7 +59,9 @@ function card(suggestion, decided) {
       "div.actions",
       button("button.button", "Accept", "a", () => send("POST", item("inbox", id)).then(tellKept)),
       button("button.button.quiet", "Edit", "e", () => acceptEdited(suggestion)),
-      button("button.button.quiet", "Dismiss", "d", () => send("DELETE", item("inbox", id)).then(() => toast("Dismissed"))),
+      button("button.button.quiet", "Dismiss", "d", () =>
+        send("DELETE", item("inbox", id)).then(() => toast("Dismissed")),
+      ),
       facts(sources.slice(0, 3).map((turn) => h("a", { href: toSession(turn) }, icon("source"), "Source"))),
     ),
   );

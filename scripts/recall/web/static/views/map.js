@@ -11,17 +11,34 @@ import { facts } from "../ui/facts.js";
 import { icon, iconButton } from "../ui/icons.js";
 import { empty, heading } from "../ui/states.js";
 
-const OPENERS = { note: [toNote, "Open the note"], session: [toSession, "Read the session"], file: [toFile, "Sessions that changed it"] };
+const OPENERS = {
+  note: [toNote, "Open the note"],
+  session: [toSession, "Read the session"],
+  file: [toFile, "Sessions that changed it"],
+};
 
 export async function map({ params, signal }) {
   const graph = await get("map", {}, signal);
-  const about = graph.is_partial ? "The latest notes and sessions, and the files that tie them together" : "How notes, files and sessions are tied together";
+  const about = graph.is_partial
+    ? "The latest notes and sessions, and the files that tie them together"
+    : "How notes, files and sessions are tied together";
   if (!graph.nodes.length) {
-    return { title: "Map", content: [heading("Map", about), empty("map", "Nothing to map yet", "It grows as sessions change files and you keep notes.")] };
+    return {
+      title: "Map",
+      content: [
+        heading("Map", about),
+        empty("map", "Nothing to map yet", "It grows as sessions change files and you keep notes."),
+      ],
+    };
   }
   const { nodes, links } = connected(graph);
   const drawing = createDrawing(nodes, links, select);
-  const finder = h("input", { type: "search", placeholder: "Find on the map", "aria-label": "Find on the map", oninput: () => select(null) });
+  const finder = h("input", {
+    type: "search",
+    placeholder: "Find on the map",
+    "aria-label": "Find on the map",
+    oninput: () => select(null),
+  });
   const details = h("div.map-details");
 
   function select(node) {
@@ -29,7 +46,12 @@ export async function map({ params, signal }) {
     const matches = byImportance(nodes).filter(({ label }) => label.toLowerCase().includes(sought));
     drawing.highlight(node, sought ? matches : null);
     setParams({ node: node?.key });
-    fill(details, node ? [summary(node, () => choose(null)), entries(byImportance(node.neighbours), "Nothing links to it yet.")] : entries(matches, "Nothing here has that name."));
+    fill(
+      details,
+      node
+        ? [summary(node, () => choose(null)), entries(byImportance(node.neighbours), "Nothing links to it yet.")]
+        : entries(matches, "Nothing here has that name."),
+    );
     details.scrollTop = 0;
   }
 
@@ -40,13 +62,24 @@ export async function map({ params, signal }) {
   }
 
   function entries(some, otherwise) {
-    const pointing = (node) => ({ onpointerenter: () => drawing.hover(node), onpointerleave: () => drawing.hover(null) });
+    const pointing = (node) => ({
+      onpointerenter: () => drawing.hover(node),
+      onpointerleave: () => drawing.hover(null),
+    });
     const entry = (node) =>
-      h("button.map-entry", { onclick: () => choose(node), "data-item": true, title: node.label, ...pointing(node) }, symbol(node.kind), h("span.unseen", `${node.kind}:`), h("span.clipped", listed(node)));
+      h(
+        "button.map-entry",
+        { onclick: () => choose(node), "data-item": true, title: node.label, ...pointing(node) },
+        symbol(node.kind),
+        h("span.unseen", `${node.kind}:`),
+        h("span.clipped", listed(node)),
+      );
     return some.length ? some.map(entry) : h("p.footnote", otherwise);
   }
 
-  const legend = Object.keys(OPENERS).map((kind) => h("span", symbol(kind), count(nodes.filter((node) => node.kind === kind).length, kind)));
+  const legend = Object.keys(OPENERS).map((kind) =>
+    h("span", symbol(kind), count(nodes.filter((node) => node.kind === kind).length, kind)),
+  );
   const zoom = h(
     "div.zoom",
     iconButton("plus", "Zoom in", () => drawing.camera.zoom(1.5)),
@@ -57,7 +90,12 @@ export async function map({ params, signal }) {
   bindKeys({ Escape: () => choose(null) }, signal);
   return {
     title: "Map",
-    content: h("div.map", heading("Map", about, facts(legend)), h("div.map-canvas", drawing.element, zoom), h("section.map-panel", { "aria-label": "Nodes" }, finder, details)),
+    content: h(
+      "div.map",
+      heading("Map", about, facts(legend)),
+      h("div.map-canvas.panel", drawing.element, zoom),
+      h("section.map-panel.panel", { "aria-label": "Nodes" }, finder, details),
+    ),
     shown() {
       layOut(nodes, links, drawing.element.clientWidth / drawing.element.clientHeight);
       select(nodes.find(({ key }) => key === params.node) ?? null);
@@ -69,7 +107,12 @@ export async function map({ params, signal }) {
 }
 
 function connected(graph) {
-  const nodes = graph.nodes.map((node) => ({ ...node, key: `${node.kind}:${node.id}`, label: node.label || "Untitled", neighbours: [] }));
+  const nodes = graph.nodes.map((node) => ({
+    ...node,
+    key: `${node.kind}:${node.id}`,
+    label: node.label || "Untitled",
+    neighbours: [],
+  }));
   const links = graph.links.map((ends) => ends.map((end) => nodes[end]));
   for (const [one, other] of links) {
     one.neighbours.push(other);
@@ -90,6 +133,10 @@ function summary({ kind, id, label, time, neighbours }, close) {
     "div.map-summary",
     facts(h("span", symbol(kind), capitalized(kind)), date(time), count(neighbours.length, "link")),
     h("h2", label),
-    h("div.actions", !(kind === "file" && id.includes("*")) && h("a.button", { href: addressOf(id) }, icon("source"), invitation), iconButton("cross", "Back to everything", close)),
+    h(
+      "div.actions",
+      !(kind === "file" && id.includes("*")) && h("a.button", { href: addressOf(id) }, icon("source"), invitation),
+      iconButton("cross", "Back to everything", close),
+    ),
   );
 }

@@ -27,7 +27,12 @@ async function allNotes({ params, project, signal }) {
     "form.filters",
     { "aria-label": "Filters" },
     params.tag && choice("tag", "Tag", { "": "Any tag" }, params.tag),
-    choice("type", "Type", { "": "Any type", ...Object.fromEntries(TYPES.map((type) => [type, capitalized(type)])) }, params.type),
+    choice(
+      "type",
+      "Type",
+      { "": "Any type", ...Object.fromEntries(TYPES.map((type) => [type, capitalized(type)])) },
+      params.type,
+    ),
   );
   async function create() {
     const note = await newNote();
@@ -40,12 +45,18 @@ async function allNotes({ params, project, signal }) {
   bindKeys({ n: create, i: () => go(withParams("/inbox")) }, signal);
   await list.load({ ...valuesOf(form), show });
   const add = h("button.button.primary", { onclick: create, title: "New note (n)" }, icon("plus"), "New note");
-  return { title: "Notes", content: [notesHeading(add), h("div.tab-bar", noteTabs(show, project.waiting), form), list.element] };
+  return {
+    title: "Notes",
+    content: [notesHeading(add), h("div.tab-bar", noteTabs(show, project.waiting), form), list.element],
+  };
 }
 
 async function oneNote({ params, project, signal }) {
   const { note } = await get(item("notes", params.id), {}, signal);
-  const element = card(note, project, { changed: reload, forgotten: () => go(withParams("/notes"), { replace: true }) });
+  const element = card(note, project, {
+    changed: reload,
+    forgotten: () => go(withParams("/notes"), { replace: true }),
+  });
   bindListKeys(element, signal, KEYS);
   return {
     title: note.title,
@@ -61,8 +72,13 @@ async function oneNote({ params, project, signal }) {
 
 function none({ show, type, tag }) {
   if (type || tag) return empty("note", "No note fits this filter", "Choose another.");
-  if (show === "closed") return empty("check", "No closed notes", "Notes come here when they are resolved or superseded, or lapse.");
-  return empty("note", "No notes yet", "Write down a preference, a decision or a lesson, and your agent is told when it matters.");
+  if (show === "closed")
+    return empty("check", "No closed notes", "Notes come here when they are resolved or superseded, or lapse.");
+  return empty(
+    "note",
+    "No notes yet",
+    "Write down a preference, a decision or a lesson, and your agent is told when it matters.",
+  );
 }
 
 function card(note, project, { changed, forgotten = changed }) {
@@ -82,7 +98,12 @@ function card(note, project, { changed, forgotten = changed }) {
   const forget = async () => (await askToForget("note", note.id, project)) && forgotten();
   const tools = [
     iconButton("edit", "Edit", edit, "e"),
-    iconButton("pin", note.pinned ? "Unpin" : "Pin", set({ pinned: !note.pinned }, note.pinned ? "Unpinned" : "Pinned"), "p"),
+    iconButton(
+      "pin",
+      note.pinned ? "Unpin" : "Pin",
+      set({ pinned: !note.pinned }, note.pinned ? "Unpinned" : "Pinned"),
+      "p",
+    ),
     isActive
       ? iconButton("check", "Resolve", set({ status: "resolved" }, "Resolved. It is under Closed."), "r")
       : iconButton("undo", "Reopen", set({ status: "active" }, "Reopened"), "r"),
@@ -97,21 +118,21 @@ function card(note, project, { changed, forgotten = changed }) {
   );
 }
 
-function standing({ type, pinned, status, is_global: isGlobal, author, updated }) {
+function standing({ type, pinned, status, is_global: isGlobal, author }) {
   return facts(
     h("span.type", { "data-type": type }, capitalized(type)),
     pinned && h("span.kind", icon("pin"), "Pinned"),
     status !== "active" && h("span.tag", capitalized(status)),
     isGlobal && "All projects",
     author === "agent" && "Saved by an agent",
-    date(updated),
   );
 }
 
-function ties({ tags, paths, sources, supersedes, superseded_by: successor }) {
+function ties({ updated, tags, paths, sources, supersedes, superseded_by: successor }) {
   const link = (href, ...label) => h("a", { href }, label);
   const path = (each) => [icon("file"), h("span.clipped", each)];
   return facts(
+    date(updated),
     tags.map((tag) => link(withParams("/notes", { tag }), `#${tag}`)),
     paths.map((each) => (each.includes("*") ? h("span", path(each)) : link(toFile(each), path(each)))),
     sources.map((turn) => link(toSession(turn), icon("source"), "Source")),

@@ -18,7 +18,7 @@ export async function now({ params, project, signal }) {
   const warnings = project.warnings.map((warning) => h("p.notice", warning));
   if (!briefing.text) return { title: "Now", content: [heading("Now", about), warnings, nothingYet(briefing)] };
 
-  const sheet = h("article.sheet");
+  const sheet = h("article.sheet.panel");
   const modes = h("div.segments", { role: "group", "aria-label": "Show as" });
   function showAs(mode) {
     for (const button of modes.children) button.ariaPressed = `${button.value === mode}`;
@@ -28,7 +28,11 @@ export async function now({ params, project, signal }) {
     setParams({ as: target.value });
     showAs(target.value);
   };
-  fill(modes, h("button", { value: "", onclick: choose }, "Formatted"), h("button", { value: "text", onclick: choose }, "Exact text"));
+  fill(
+    modes,
+    h("button", { value: "", onclick: choose }, "Formatted"),
+    h("button", { value: "text", onclick: choose }, "Exact text"),
+  );
   showAs(params.as === "text" ? "text" : "");
 
   const size = h("strong", `about ${number(briefing.tokens)} tokens`);
@@ -38,7 +42,11 @@ export async function now({ params, project, signal }) {
 
 function nothingYet({ resume }) {
   if (resume === "off") return empty("now", "Sessions start without a digest", "The setting `resume` is `off`.");
-  return empty("now", "Nothing to hand over yet", "Work with your agent, or bring in earlier sessions with `recall import`.");
+  return empty(
+    "now",
+    "Nothing to hand over yet",
+    "Work with your agent, or bring in earlier sessions with `recall import`.",
+  );
 }
 
 /** The words to the model around the memory are folded away; the exact text has them in place. */
@@ -46,7 +54,10 @@ function formatted(lines) {
   const opening = lines.findIndex(({ text }) => FENCE.test(text));
   const start = lines.findIndex(({ text }, place) => place > opening && !text);
   const isContent = ({ text }) => text && !FENCE.test(text);
-  const framing = lines.slice(0, start).filter(isContent).map(({ text }) => h("p", text));
+  const framing = lines
+    .slice(0, start)
+    .filter(isContent)
+    .map(({ text }) => h("p", text));
   return [
     lines.slice(start).filter(isContent).map(row),
     h("details.framing", h("summary", "How it is introduced to the model"), framing),
@@ -56,7 +67,9 @@ function formatted(lines) {
 function row({ text, turn, note }) {
   const [, indent, mark, words] = LINE.exec(text);
   if (mark === "## ") return h("h2.label", words);
-  const [address, label] = note ? [toNote(note), "Open the note"] : [turn && toSession(turn), "Open the turn that this came from"];
+  const [address, label] = note
+    ? [toNote(note), "Open the note"]
+    : [turn && toSession(turn), "Open the turn that this came from"];
   const source = address && h("a.source", { href: address, "aria-label": label, title: label }, icon("source"));
   const end = DETAILS.exec(words)?.index ?? words.length;
   const details = end < words.length && h("span.detail", inline(words.slice(end)));

@@ -13,7 +13,14 @@ import { empty, heading } from "../ui/states.js";
 const SCOPES = { "": "This project", 1: "All projects" };
 
 export async function search({ params, project, signal }) {
-  const query = h("input", { name: "q", type: "search", value: params.q, placeholder: "Words, a file name, or a “phrase”", "aria-label": "Search", onkeydown });
+  const query = h("input", {
+    name: "q",
+    type: "search",
+    value: params.q,
+    placeholder: "Words, a file name, or a “phrase”",
+    "aria-label": "Search",
+    onkeydown,
+  });
   const fields = h("div.filters", choice("all", "Where", SCOPES, params.all), filterFields(params, project));
   const form = h("form", { role: "search" }, h("div.query", icon("search"), query), fields);
   const announcement = h("p.unseen", { role: "status" });
@@ -22,7 +29,11 @@ export async function search({ params, project, signal }) {
     return hits.map((hit) => result(hit, project));
   };
   const list = pager({ path: "search", name: "results", signal, draw, none });
-  const invitation = empty("search", "Search sessions and notes", "Ask in your own words. Put a phrase in quotes to find it exactly.");
+  const invitation = empty(
+    "search",
+    "Search sessions and notes",
+    "Ask in your own words. Put a phrase in quotes to find it exactly.",
+  );
 
   // A query that grows letter by letter, or that the user comes back to, counts as one search.
   let again = Boolean(params.q);
@@ -56,7 +67,9 @@ export async function search({ params, project, signal }) {
 }
 
 function none(params) {
-  const advice = isFiltered(params) ? "Try other words, or loosen a filter." : `Try other words${params.all ? "" : ", or all projects"}.`;
+  const advice = isFiltered(params)
+    ? "Try other words, or loosen a filter."
+    : `Try other words${params.all ? "" : ", or all projects"}.`;
   return h("div", { role: "status" }, empty("search", "Nothing found", advice));
 }
 
@@ -68,7 +81,13 @@ function result({ kind, id, title, passage, highlights, agent, branch, time, pro
     { href: (isNote ? toNote : toSession)(id, elsewhere), "data-item": true },
     !(isNote && passage.startsWith(title.replace(/…$/, ""))) && h("h2", title || "Untitled session"),
     h("p.passage", marked(passage, highlights)),
-    facts(elsewhere && h("span.tag", baseName(root)), isNote && h("span.kind", icon("note"), "Note"), agentFact(agent, project), branchFact(branch), date(time)),
+    facts(
+      elsewhere && h("span.tag", baseName(root)),
+      isNote && h("span.kind", icon("note"), "Note"),
+      agentFact(agent, project),
+      branchFact(branch),
+      date(time),
+    ),
   );
 }
 
@@ -76,6 +95,9 @@ function result({ kind, id, title, passage, highlights, agent, branch, time, pro
 function marked(passage, highlights) {
   const characters = [...passage];
   const between = (start, end) => characters.slice(start, end).join("");
-  const marks = highlights.map(([start, end], place) => [between(highlights[place - 1]?.[1] ?? 0, start), h("mark", between(start, end))]);
+  const marks = highlights.map(([start, end], place) => [
+    between(highlights[place - 1]?.[1] ?? 0, start),
+    h("mark", between(start, end)),
+  ]);
   return [marks, between(highlights.at(-1)?.[1] ?? 0)];
 }

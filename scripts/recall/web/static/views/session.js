@@ -20,7 +20,10 @@ export const session = (view) => (view.params.id ? oneSession(view) : sessions(v
 async function oneSession({ params, project, signal }) {
   const found = await get(item("sessions", params.id), { offset: params.offset, limit: TURNS_A_PAGE }, signal);
   const title = found.title || "Untitled session";
-  const turns = h("div.turns", found.page.map((turn, place) => turnArticle(turn, found.offset + place, found, project)));
+  const turns = h(
+    "div.turns",
+    found.page.map((turn, place) => turnArticle(turn, found.offset + place, found, project)),
+  );
   const pageLink = (offset, label) => h("a.button.more", { href: toSession(found.session, { offset }) }, label);
   bindListKeys(turns, signal, ["n", "x"]);
   return {
@@ -40,7 +43,8 @@ async function oneSession({ params, project, signal }) {
 }
 
 function header(title, { session: id, agent, branch, started, turns, file_count: files, reopen }, project) {
-  const forget = async () => (await askToForget("session", id, project)) && go(withParams("/sessions"), { replace: true });
+  const forget = async () =>
+    (await askToForget("session", id, project)) && go(withParams("/sessions"), { replace: true });
   return h(
     "header.session-head",
     h(
@@ -49,8 +53,15 @@ function header(title, { session: id, agent, branch, started, turns, file_count:
       h("button.button.quiet", { onclick: attempt(forget) }, icon("forget"), "Forget session"),
     ),
     h("h1", title),
-    facts(agentFact(agent, project), branchFact(branch), moment(started), count(turns, "turn"), files && `${count(files, "file")} changed`),
-    reopen && h("div.reopen", h("code.clipped", reopen), iconButton("copy", "Copy the command that reopens it", copy(reopen))),
+    facts(
+      agentFact(agent, project),
+      branchFact(branch),
+      moment(started),
+      count(turns, "turn"),
+      files && `${count(files, "file")} changed`,
+    ),
+    reopen &&
+      h("div.reopen", h("code.clipped", reopen), iconButton("copy", "Copy the command that reopens it", copy(reopen))),
   );
 }
 
@@ -67,7 +78,11 @@ function turnArticle(turn, place, found, project) {
     h(
       "header",
       facts(h("h2", `Turn ${place + 1}`), moment(turn.time), turn.branch !== found.branch && branchFact(turn.branch)),
-      h("div.tools", iconButton("note", "Make a note", note, "n"), iconButton("forget", "Forget this turn", attempt(forget), "x")),
+      h(
+        "div.tools",
+        iconButton("note", "Make a note", note, "n"),
+        iconButton("forget", "Forget this turn", attempt(forget), "x"),
+      ),
     ),
     conversation(turn.entries),
   );

@@ -16,18 +16,32 @@ export async function sessions({ params, project, signal }) {
   followForm(form, signal, list.load);
   bindListKeys(list.element, signal);
   await list.load(valuesOf(form));
-  return { title: "Sessions", content: [heading("Sessions", "Everything that was recorded, newest first"), form, list.element] };
+  return {
+    title: "Sessions",
+    content: [heading("Sessions", "Everything that was recorded, newest first"), form, list.element],
+  };
 }
 
 function none(params) {
   if (isFiltered(params)) return empty("session", "No session fits these filters", "Loosen one of them.");
-  return empty("session", "No sessions yet", "Work with your agent, or bring in earlier sessions with `recall import`.");
+  return empty(
+    "session",
+    "No sessions yet",
+    "Work with your agent, or bring in earlier sessions with `recall import`.",
+  );
 }
 
 function byDay(all, project) {
   const days = Map.groupBy(all, (session) => day(session.ended));
   return [...days].map(([name, own]) =>
-    h("section.day", h("h2", name, " ", h("span", weekday(own[0].ended))), h("div", own.map((session) => row(session, project)))),
+    h(
+      "section.day",
+      h("h2", name, " ", h("span", weekday(own[0].ended))),
+      h(
+        "div",
+        own.map((session) => row(session, project)),
+      ),
+    ),
   );
 }
 

@@ -45,21 +45,32 @@ function folded(text) {
 }
 
 function work(entries) {
-  const list = h("ul", entries.map((entry) => DEEDS[entry.kind](entry)));
+  const list = h(
+    "ul",
+    entries.map((entry) => DEEDS[entry.kind](entry)),
+  );
   return entries.length > MOST_UNFOLDED ? h("details.work", h("summary", tally(entries)), list) : h("div.work", list);
 }
 
 function tally(entries) {
   const failures = entries.filter(({ status }) => status === "failed").length;
-  const kinds = [...Map.groupBy(entries, ({ kind }) => kind)].map(([kind, own]) => count(own.length, kind.replace("-", " ")));
+  const kinds = [...Map.groupBy(entries, ({ kind }) => kind)].map(([kind, own]) =>
+    count(own.length, kind.replace("-", " ")),
+  );
   return [kinds.join(" · "), failures && [" · ", h("span.bad", `${failures} failed`)]];
 }
 
 const deed = (glyph, verb, outcome, ...content) =>
-  h("li", { "data-outcome": outcome }, h("span.verb", { title: verb }, icon(glyph), h("span.unseen", verb)), h("div", content));
+  h(
+    "li",
+    { "data-outcome": outcome },
+    h("span.verb", { title: verb }, icon(glyph), h("span.unseen", verb)),
+    h("div", content),
+  );
 
 const DEEDS = {
-  file: ({ text, status }) => deed("file", "Changed", "", h("a", { href: toFile(text) }, h("code", text)), status && h("span.aside", status)),
+  file: ({ text, status }) =>
+    deed("file", "Changed", "", h("a", { href: toFile(text) }, h("code", text)), status && h("span.aside", status)),
   commit: ({ text, detail }) => deed("commit", "Committed", "", text, h("code.aside", detail)),
   "pull-request": ({ text }) => deed("branch", "Opened", "", inline(text)),
   task: ({ text, status }) => deed(status === "done" ? "check" : "task", "Task", "", text, h("span.aside", status)),
