@@ -63,3 +63,10 @@ def test_nothing_goes_without_a_yes(sandbox, session):
     assert "nearly everything" in sandbox.cli("forget", "--matching", " ", "--yes", status=1)
     assert "No turn or note" in sandbox.cli("forget", "--matching", "absent words", "--yes")
     assert sandbox.history == before
+
+
+def test_text_in_a_damaged_turn_is_not_said_to_be_gone(sandbox):
+    sandbox.stop(sandbox.session().turn("The codename is\nBlue Heron").turn("Two"))
+    (sandbox.store / "history.md").write_text(sandbox.history.replace("<!-- end", "", 1), encoding="utf-8")
+    assert "still holds that text" in sandbox.cli("forget", "--matching", "is blue heron", "--yes", status=1)
+    assert "No turn or note" in sandbox.cli("forget", "--matching", "project history")

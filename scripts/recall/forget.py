@@ -8,9 +8,9 @@ from recall import clock, context, faults, files
 from recall.capture.live import catch_up
 from recall.errors import RecallError
 from recall.history import rewrite
-from recall.history.blocks import OPENING
+from recall.history.blocks import OPENING, PREAMBLE
 from recall.history.read import all_sessions, find, session_turns
-from recall.history.scan import scan
+from recall.history.scan import scan, scan_file
 from recall.notes import inbox, keep
 from recall.notes.folder import find_note, load_notes
 from recall.notes.note import Note
@@ -94,6 +94,17 @@ def sweep(project: Project) -> None:
         if os.path.exists(project.path(CONTEXT)):
             context.rebuild(project)
     index.purge(project)
+
+
+def is_left_outside_turns(project: Project, text: str) -> bool:
+    """Whether the history holds `text` in lines that were added or damaged by hand, which only a person can judge."""
+    path = project.path(HISTORY)
+    data, done, between = files.read(path), 0, []
+    for start, end, _ in sorted(scan_file(path), key=lambda place: place.start):
+        between.append(data[done:start])
+        done = max(done, end)
+    rest = b"".join([*between, data[done:]]).replace(PREAMBLE, b"")
+    return _holds(_folded(text), rest.decode("utf-8", "replace").replace("\n> ", "\n"))
 
 
 def _notes_made_from(project: Project, turns: tuple[Turn, ...]) -> tuple[Note, ...]:

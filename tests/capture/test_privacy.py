@@ -49,6 +49,26 @@ def test_a_session_that_no_hook_saw_during_a_pause_is_not_imported_later(sandbox
     assert sandbox.said() == [["Afterwards", "Done."]]
 
 
+def test_a_paused_turn_stays_out_though_a_compaction_cuts_it_in_two(sandbox):
+    session = sandbox.stop(sandbox.session().turn("Before"))
+    sandbox.cli("pause")
+    session.prompt("HUSH")
+    sandbox.cli("unpause")
+    sandbox.stop(session.chained("system", subtype="compact_boundary").reply("HUSH one"))
+    sandbox.stop(session.reply("HUSH two").turn("After"))
+    assert sandbox.said() == [["Before", "Done."], ["After", "Done."]]
+
+
+def test_a_message_typed_under_a_pause_stays_out_though_the_agent_gets_it_later(sandbox):
+    session = sandbox.session().prompt("Build it").assistant({"type": "tool_use", "id": "t1", "name": "Bash"})
+    sandbox.hook("SessionStart", session)
+    sandbox.cli("pause")
+    session.queue("enqueue", "HUSH")
+    sandbox.cli("unpause")
+    sandbox.stop(session.queue("remove").turn("After"))
+    assert sandbox.said() == [["Build it"], ["After", "Done."]]
+
+
 def test_pausing_keeps_what_was_said_before_it(sandbox):
     session = sandbox.session()
     sandbox.hook("SessionStart", session)

@@ -12,7 +12,7 @@ from recall.history.write import append_blocks, open_catalog
 from recall.ids import stable_id
 from recall.store import exclusions
 from recall.store.project import FORGOTTEN, FROM_HOOKS, PAUSED, Project
-from recall.turn import CUT_SHORT, REPLY, Entry, Turn
+from recall.turn import CUT_SHORT, PROMPT, REPLY, Entry, Turn
 
 MAX_ENTRIES = 10_000  # in one turn; a long autonomous one has a few hundred
 _OVERFLOW = Entry(CUT_SHORT, f"[this turn went on past {MAX_ENTRIES:,} entries, and the rest was left out]")
@@ -30,6 +30,7 @@ class Recorder:
         self._from_hooks = exclusions.load(project, FROM_HOOKS).ids
         self._is_off = project.is_paused or not project.settings.capture_history
         self._withheld: list[str] = []
+        self._hushed_session = ""  # the session of the last turn given, if that turn was excluded
         self._blocks: list[Block] = []
         self._last_unwritten: dict[str, Block] = {}
         self._unwritten_chars = 0
@@ -38,7 +39,7 @@ class Recorder:
     def add(self, raw: RawTurn, early_reply: str = "") -> None:
         """`early_reply` is the turn's next message, which a hook was given before the transcript had it."""
         turn = raw.turn
-        if self._exclusions.covers(turn) or (self._from_hooks and stable_id(turn.session) in self._from_hooks):
+        if self._is_excluded(raw) or (self._from_hooks and stable_id(turn.session) in self._from_hooks):
             return
         last = self._last_block(turn.id)
         entries = turn.entries if len(turn.entries) <= MAX_ENTRIES else (*turn.entries[:MAX_ENTRIES], _OVERFLOW)
@@ -67,6 +68,18 @@ class Recorder:
         append_blocks(self._catalog, self._blocks)
         exclusions.add(self.project, PAUSED, self._withheld)
         self._blocks, self._withheld, self._last_unwritten, self._unwritten_chars = [], [], {}, 0
+
+    def _is_excluded(self, raw: RawTurn) -> bool:
+        turn = raw.turn
+        is_excluded = self._exclusions.covers(turn)
+        # A compaction cuts a turn in two, and the half without the prompt goes the way of the first.
+        is_second_half = self._hushed_session == turn.session and not any(e.kind == PROMPT for e in turn.entries[:1])
+        # Under a pause, a turn that is still running may have a message waiting in the client's queue.
+        if not is_excluded and (is_second_half or (self._is_off and raw.is_waiting)):
+            self._withheld.append(turn.id)
+            is_excluded = True
+        self._hushed_session = turn.session if is_excluded else ""
+        return is_excluded
 
     def _continue(self, turn: Turn, last: Block | None, fresh: list[Entry], awaited: str) -> None:
         if self._is_off:

@@ -4,7 +4,8 @@ from argparse import ArgumentParser, Namespace
 
 from recall import clock, forget
 from recall.cli.terminal import confirm, count, one_line
-from recall.store.project import Project
+from recall.errors import RecallError
+from recall.store.project import HISTORY, Project
 from recall.turn import opening_words
 
 _LISTED = 30
@@ -24,6 +25,7 @@ def run(project: Project, args: Namespace) -> int:
     if not total:
         if project.exists:
             forget.carry_out(project, plan)  # a suggestion or the index may still hold it
+        _refuse_leftovers(project, plan)
         print("No turn or note holds that text.")
         return 0
     for turn in plan.turns[:_LISTED]:
@@ -39,4 +41,13 @@ def run(project: Project, args: Namespace) -> int:
     print(f"Forgot {total}.")
     if project.is_shared:
         print("This memory is shared: commit the change. Earlier commits still hold the text.")
+    _refuse_leftovers(project, plan)
     return 0
+
+
+def _refuse_leftovers(project: Project, plan: forget.Plan) -> None:
+    if plan.matching and forget.is_left_outside_turns(project, plan.matching):
+        raise RecallError(
+            f"{project.path(HISTORY)} still holds that text, in lines that belong to no whole turn",
+            "Take it out with an editor, and run this again.",
+        )
