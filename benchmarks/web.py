@@ -2,11 +2,12 @@
 
 python -m benchmarks.web CORPUS [--sessions N] [--scratch DIR] [--browser]
 
-The large project is that of benchmarks.search, and the small one holds its latest 100 sessions. Times are those of the
-view's API call and, with --browser, of going to the view in Chromium until it is drawn. That needs Playwright.
+The large project is that of benchmarks.search, and the small one holds its latest 100 sessions. It measures the CPU
+time of the view's API call and, with --browser, the wait in Chromium until the view is drawn. That needs Playwright.
 """
 
 import argparse
+import os
 import tempfile
 import time
 from pathlib import Path
@@ -16,7 +17,7 @@ from benchmarks.search import enlarged, imported
 from recall.history.blocks import PREAMBLE, Block, write_block
 from recall.history.read import session_turns
 from recall.store.project import open_project
-from tests.support.web import Served, launch_chromium
+from tests.support.web import launch_chromium, served_here
 
 SMALL = 100
 ROUNDS = 15
@@ -55,16 +56,20 @@ def views(sessions):
     ]
 
 
-def compare(name, show, servers, *arguments):
+def compare(name, clock, show, servers, *arguments):
     """The best of several rounds, in which the two take turns."""
 
     def timed(server):
-        start = time.perf_counter()
+        start = clock()
         show(server, *arguments)
-        return (time.perf_counter() - start) * 1000
+        return (clock() - start) * 1000
 
     small, large = map(min, zip(*(map(timed, servers) for _ in range(ROUNDS))))
     print(f"  {name:<22}{small:7.1f} ms{large:8.1f} ms{large / small:6.2f}x", flush=True)
+
+
+def call(server, path, params):
+    server.get(path, **params)
 
 
 def measure_browser(servers, listed):
@@ -80,7 +85,7 @@ def measure_browser(servers, listed):
             page.goto(server.address)
         print("In the browser")
         for name, path, _, params in listed:
-            compare(name, visit, servers, path, params)
+            compare(name, time.perf_counter, visit, servers, path, params)
 
 
 def main():
@@ -92,12 +97,13 @@ def main():
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as temporary:
         box = enlarged(imported(arguments.scratch or Path(temporary), arguments.corpus), arguments.sessions)
-        with Served(box) as large:
+        os.environ.update(box.env)
+        with served_here(box) as large:
             sessions = large.get("sessions", limit=SMALL)["sessions"]
-            with Served(latest_of(box, sessions)) as small:
-                print(f"The API, with {SMALL} and with {arguments.sessions:,} sessions")
+            with served_here(latest_of(box, sessions)) as small:
+                print(f"The API's CPU time, with {SMALL} and with {arguments.sessions:,} sessions")
                 for name, _, path, params in views(sessions):
-                    compare(name, lambda server, path, params: server.get(path, **params), (small, large), path, params)
+                    compare(name, time.process_time, call, (small, large), path, params)
                 if arguments.browser:
                     measure_browser((small, large), views(sessions))
 

@@ -1,12 +1,15 @@
-"""`recall serve` as a process, a client for its API, and Chromium to look at it with."""
+"""The page's server, a client for its API, and Chromium to look at it with."""
 
+import contextlib
 import http.client
 import json
 import shutil
 import subprocess
 import sys
+import threading
 from urllib.parse import parse_qs, urlencode, urlsplit
 
+from recall.web.server import Server
 from tests.support.tools import CHECKOUT
 
 _CHROMIUM_FLAGS = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
@@ -57,6 +60,17 @@ class Served(Client):
     def __exit__(self, *_):
         self.process.terminate()
         self.process.communicate()
+
+
+@contextlib.contextmanager
+def served_here(box):
+    """A client of a server in a thread of this process, whose environment must be the sandbox's."""
+    with Server(str(box.project)) as server:
+        threading.Thread(target=server.serve_forever, args=(0.01,)).start()
+        try:
+            yield Client(server.address)
+        finally:
+            server.shutdown()
 
 
 def launch_chromium(playwright):

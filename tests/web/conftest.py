@@ -1,14 +1,12 @@
 import shutil
 import sys
-import threading
 
 import pytest
 
-from recall.web.server import Server
 from tests.support.sandbox import Sandbox
 from tests.support.tab import Tab
 from tests.support.tools import CHECKOUT, npm_file
-from tests.support.web import Client, launch_chromium
+from tests.support.web import launch_chromium, served_here
 
 
 @pytest.fixture(scope="session")
@@ -30,10 +28,8 @@ def example(sandbox, _example):
 @pytest.fixture
 def api(sandbox):
     """A client of the sandbox's server, which runs in a thread to spare each test the start of a process."""
-    with Server(str(sandbox.project)) as server:
-        threading.Thread(target=server.serve_forever, args=(0.01,)).start()
-        yield Client(server.address)
-        server.shutdown()
+    with served_here(sandbox) as client:
+        yield client
 
 
 @pytest.fixture(scope="module")
