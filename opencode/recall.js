@@ -79,7 +79,7 @@ export const Recall = async ({ client, directory }) => {
   return {
     config: harmless(async (config) => {
       // opencode would add the file unfenced, and anew whenever it changes. It is given once below instead.
-      if (config.instructions) config.instructions = config.instructions.filter((entry) => entry !== DIGEST_FILE)
+      config.instructions &&= config.instructions.filter((entry) => resolve(entry) !== resolve(DIGEST_FILE))
       config.mcp = { recall: { type: "local", command: [...recall, "mcp"] }, ...config.mcp }
     }),
 
@@ -107,7 +107,10 @@ export const Recall = async ({ client, directory }) => {
       if (notes) result.output += `\n\n${notes}`
     }),
 
-    "command.execute.before": harmless(async ({ command, sessionID }, { parts }) => {
+    "command.execute.before": harmless(async ({ command, sessionID, arguments: words }, { parts }) => {
+      // opencode stores a command's whole template as the user's words, so what they typed is stored beside it.
+      const template = parts.find((part) => part.type === "text")
+      if (template) template.metadata = { ...template.metadata, typed: `/${command} ${words}` }
       if (command !== "recall-save") return
       await capture("capture", sessionID)
       const printed = await run([...recall, "--fenced", "save"], directory)

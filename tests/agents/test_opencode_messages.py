@@ -1,3 +1,5 @@
+import json
+
 from recall.agents.opencode.messages import turns_of
 from recall.turn import Entry
 from tests.support.opencode_data import Session, text, tool
@@ -76,6 +78,25 @@ def test_the_users_shell_command_is_a_turn_and_recalls_own_command_is_not():
         tool("bash", {"command": "make"})
     )
     assert said(session) == [["make"]]
+
+
+def test_a_custom_command_is_what_was_typed_where_the_shim_noted_that():
+    template = "# Ship\n\nYou are a release manager. Ship the cart."
+    session = Session("/shop").user(text(template, metadata={"typed": "/ship the cart"})).step(text("Shipped."))
+    assert said(session.turn(template)) == [["/ship the cart", "Shipped."], [template, "Done."]]
+
+
+def test_the_bare_list_of_messages_that_the_api_gives_is_read_like_an_export(sandbox):
+    session = Session("/shop").user(text("Go")).step(tool("edit", {"filePath": "/shop/a.py"}), path={"cwd": "/shop"})
+    for message in session.messages:
+        message["info"]["sessionID"] = session.info["id"]
+    listed = sandbox.home / "messages.json"
+    listed.write_text(json.dumps(session.messages, indent=1))
+
+    sandbox.cli("import", listed)
+
+    assert (sandbox.said(), sandbox.turns()[0].session) == ([["Go", "a.py"]], session.info["id"])
+    assert "nothing new" in sandbox.cli("import", session.export(sandbox.home / "export.json"))
 
 
 def test_a_turn_that_did_not_finish_says_why():

@@ -25,13 +25,21 @@ _USER_SHELL = "The following tool was executed by the user"
 
 
 def read_export(path: str) -> tuple[Row, list[Row]]:
-    """The session and the messages in a file that `opencode export` wrote."""
+    """The session and the messages in a file that `opencode export` wrote, or in a list that its API gave."""
     with open(path, "rb") as stream:
         text = files.decode(stream.read())  # PowerShell redirects in UTF-16
+    if text.lstrip().startswith("[") and (messages := objects_at(parse_object(f'{{"all": {text}}}'), "all")):
+        return _session_of(messages), messages
     export = parse_object(text[text.find("{") :])  # some versions print a line of their own first
     if not isinstance(export.get("messages"), list):
         raise RecallError(f"{path} is not a whole export", "Export it again, straight to a file: a pipe cuts it short.")
     return object_at(export, "info"), objects_at(export, "messages")
+
+
+def _session_of(messages: list[Row]) -> Row:
+    abouts = [object_at(message, "info") for message in messages]
+    folder = next(filter(None, (text_at(object_at(about, "path"), "cwd") for about in abouts)), "")
+    return {"id": text_at(abouts[0], "sessionID"), "directory": folder, "time": abouts[0].get("time")}
 
 
 def turns_of(info: Row, messages: Iterable[Row]) -> Iterator[RawTurn]:
@@ -79,11 +87,16 @@ def _exchanges(messages: Iterable[Row]) -> Iterator[tuple[Row, str, list[Row], b
 
 def _typed_words(parts: list[Row]) -> str:
     own = [part for part in parts if not part.get("synthetic") and not part.get("ignored")]
-    words = "\n".join(text_at(part, "text") for part in own if part.get("type") == "text").strip()
+    words = "\n".join(_words_of(part) for part in own if part.get("type") == "text").strip()
     inner = words[1:-1]
     if words == f'"{inner}"' and " " in inner and '"' not in inner.replace('\\"', ""):
         return inner.replace('\\"', '"')  # `opencode run` quotes an argument that has a space
     return words or next(filter(None, map(_stand_in, own)), "")
+
+
+def _words_of(part: Row) -> str:
+    """Beside a custom command's template, the shim stores the command as it was typed."""
+    return text_at(object_at(part, "metadata"), "typed") or text_at(part, "text")
 
 
 def _stand_in(part: Row) -> str:
