@@ -7,14 +7,16 @@ from tests.support.model import Reply, call, say
 
 pytestmark = pytest.mark.client
 
-WAYS = ["plugin", "hooks", "both"]
 
-
-def connect(repo, codex, plugin, way):
+def install(repo, codex, plugin, way):
     if way != "hooks":
         codex.install(plugin)
     if way != "plugin":
         repo.cli("install", "--codex")
+
+
+def connect(repo, codex, plugin, way):
+    install(repo, codex, plugin, way)
     codex.approve_hooks()
 
 
@@ -27,36 +29,35 @@ def complaints(done):
     return [line for line in lines if "warning:" in line or "Failed" in line or "ERROR" in line]
 
 
-@pytest.mark.parametrize("way", WAYS)
-def test_the_second_session_is_given_the_work_of_the_first_once(repo, codex, model, plugin, way):
-    connect(repo, codex, plugin, way)
+@pytest.mark.parametrize("way", ["plugin", "hooks", "both"])
+def test_once_approved_the_second_session_is_given_the_first_and_its_notes_once(repo, codex, model, plugin, way):
+    install(repo, codex, plugin, way)
+    assert "Hooks need review" in repo.cli("doctor", status=1)
+    codex.approve_hooks()
+    assert "Hooks need review" not in repo.cli("doctor")
+
     model.will(patch("cart.py"), call("exec_command", cmd=shop.COMMAND), say(shop.REPORT))
     first = codex.run(shop.PROMPT)
     subfolder = repo.project / "docs"
     subfolder.mkdir()
+    reminders.keep_notes(repo, "docs/")
+    model.requests.clear()
 
-    second = codex.run("Where were we?", cwd=subfolder)
-    shop.assert_remembers_the_work(model.requests[-1])
+    model.will(call("mcp__recall.search", query="discount"), patch(reminders.FILE))
+    second = codex.run(reminders.PROMPT, cwd=subfolder)
+    shop.assert_remembers_the_work(model.requests[0], fences=2)
+    reminders.assert_each_came_once_and_in_time(model.requests)
+
     codex.command("exec", "resume", "--last", "Go on.", cwd=subfolder)
+    assert shop.memories(model.requests[3]) == shop.memories(model.requests[2])
 
-    shop.assert_remembers_the_work(model.requests[-1])
     assert complaints(first) + complaints(second) == []
     assert {hook["trustStatus"] for hook in codex.hooks()} == {"trusted"}  # a new file in the plugin would revoke it
     repo.cli("import")
-    assert [shop.kinds(turn) for turn in repo.turns()] == [shop.ENTRY_KINDS, ["prompt", "reply"], ["prompt", "reply"]]
+    later_turns = [["prompt", "file", "reply"], ["prompt", "reply"]]
+    assert [shop.kinds(turn) for turn in repo.turns()] == [shop.ENTRY_KINDS, *later_turns]
     assert {turn.agent for turn in repo.turns()} == {"codex"}
     assert repo.files_holding(shop.SECRET) == []
-
-
-@pytest.mark.parametrize("way", WAYS)
-def test_the_model_can_search_and_is_reminded_of_notes(repo, codex, model, plugin, way):
-    connect(repo, codex, plugin, way)
-    reminders.keep_notes(repo)
-    model.will(call("mcp__recall.search", query="discount"), patch(reminders.FILE))
-
-    codex.run(reminders.PROMPT)
-
-    reminders.assert_each_came_once_and_in_time(model.requests)
 
 
 def test_a_compacted_session_is_given_its_own_digest_back_once(repo, codex, model, plugin):
@@ -83,16 +84,6 @@ def test_a_digest_of_50_kb_of_chinese_arrives_uncut_by_codex(repo, codex, model,
     steps = [line for line in memory.split("\n") if "折扣" in line]
     assert len(steps) > 200
     assert steps == [f"第{n}步：给购物车加上折扣" for n in range(len(steps))]
-
-
-@pytest.mark.parametrize("way", ["plugin", "hooks"])
-def test_doctor_tells_of_the_approval_until_it_is_given(repo, codex, plugin, way):
-    codex.install(plugin) if way == "plugin" else repo.cli("install", "--codex")
-    assert "Hooks need review" in repo.cli("doctor", status=1)
-
-    codex.approve_hooks()
-
-    assert "Hooks need review" not in repo.cli("doctor")
 
 
 def test_a_teammate_without_recall_is_not_troubled(repo, codex, model, plugin):

@@ -1,4 +1,4 @@
-"""What `install --opencode` generates, run by the real opencode."""
+"""What `install --opencode` generates, run by the real opencode. Each run of it takes seconds, so they are few."""
 
 import shutil
 import sys
@@ -27,62 +27,62 @@ def system_prompt(request):
     return [message for message in request.body["messages"] if message["role"] == "system"]
 
 
-def test_a_headless_run_is_recorded_and_the_next_is_given_it_once(repo, connected, model):
+def install_from(repo, folder, plugin):
+    shutil.copytree(plugin, folder)
+    done = repo.run(sys.executable, folder / "scripts" / "install.py", "--opencode", "--project", repo.project)
+    done.check_returncode()
+    return folder
+
+
+def test_after_a_plugin_update_one_run_is_given_to_the_next_once_and_unchanged(repo, opencode, model, plugin):
+    (repo.project / "opencode.json").write_text('{"instructions": ["./.recall/context.md"]}')
+    old = install_from(repo, plugin.parent / "cache" / "1.0.0", plugin)
+    old.rename(old.with_name("1.1.0"))
     write = call("write", filePath=str(repo.project / "cart.py"), content="DISCOUNT = 0\n")
     model.will(write, call("bash", command=shop.COMMAND, description="Run"), say(shop.REPORT))
-    connected.run(shop.PROMPT)
+    opencode.run(shop.PROMPT)
     (turn,) = repo.turns()
     assert (turn.agent, turn.branch, shop.kinds(turn)) == ("opencode", "main", shop.ENTRY_KINDS)
     assert shop.NEXT_STEP in repo.context
+
     subfolder = repo.project / "docs"
     subfolder.mkdir()
-
-    connected.command("run", "Where were we?", cwd=subfolder)
-
-    shop.assert_remembers_the_work(model.requests[-1])
-    assert "context.md\n" not in model.requests[-1].text.replace(shop.memories(model.requests[-1])[0], "")
+    prompt, reply = "Round the totals to whole cents in every invoice.", "Totals are now rounded in totals.py."
+    model.will(say(reply))
+    opencode.command("run", prompt, cwd=subfolder)
+    briefed = model.requests[-1]
+    shop.assert_remembers_the_work(briefed)
+    assert "context.md\n" not in briefed.text.replace(shop.memories(briefed)[0], "")
+    assert "ask whether to pick up" not in briefed.text
     assert [shop.memories(request) for request in model.side_requests] == [[]]
-    assert repo.files_holding(shop.SECRET) == []
-    repo.cli("import")
-    assert len(repo.turns()) == 2
 
-
-def test_the_digest_stays_the_same_through_a_save_and_when_the_session_is_reopened(repo, connected, model):
-    remember_the_work(repo)
-    model.will(say("Totals are now rounded to whole cents in totals.py."))
-    connected.run("Round the totals to whole cents in every invoice.")
-
-    connected.command("run", "--continue", "--command", "recall-save")
-
-    first, second = model.requests
-    shop.assert_remembers_the_work(first)
-    assert system_prompt(first) == system_prompt(second)
-    assert "ask whether to pick up" not in first.text
-    assert "Saved the digest" in second.text
+    opencode.command("run", "--continue", "--command", "recall-save", cwd=subfolder)
+    assert system_prompt(model.requests[-1]) == system_prompt(briefed)
+    assert "Saved the digest" in model.requests[-1].text
     assert "whole cents" in repo.context
-    assert len(repo.turns()) == 2
+
+    repo.cli("import")
+    assert repo.said()[1:] == [[prompt, reply]]
     assert "recall" not in repo.history.lower().partition("-->")[2]
+    assert repo.files_holding(shop.SECRET) == []
 
 
-def test_a_subagent_is_neither_recorded_nor_briefed_and_an_error_is_recorded_once(repo, connected, model):
+def test_a_command_that_searches_edits_delegates_and_fails_is_one_turn_with_its_notes(repo, connected, model):
     remember_the_work(repo)
-    task = call("task", description="Look", prompt="Count the walruses.", subagent_type="general")
-    model.will(task, say("There are three walruses."), Failure("The model is resting."))
-
-    connected.run("Delegate the counting.", check=False)
-
-    assert [len(shop.memories(request)) for request in model.requests[:3]] == [1, 0, 1]
-    assert repo.said()[1:] == [["Delegate the counting.", "The model is resting."]]
-
-
-def test_the_model_can_search_and_is_reminded_of_notes(repo, connected, model):
     reminders.keep_notes(repo)
+    (repo.project / ".opencode" / "commands" / "ask.md").write_text(f"{reminders.PROMPT} Be $ARGUMENTS.")
     write = call("write", filePath=str(repo.project / reminders.FILE), content="TOTAL = 0\n")
-    model.will(call("recall_search", query="discount"), write)
+    task = call("task", description="Look", prompt="Count the walruses.", subagent_type="general")
+    subagent = say("There are three walruses.")
+    model.will(call("recall_search", query="discount"), write, task, subagent, Failure("The model is resting."))
 
-    connected.run(reminders.PROMPT)
+    connected.run("brief", "--command", "ask", check=False)
 
     reminders.assert_each_came_once_and_in_time(model.requests)
+    after_edit, in_subagent, after_subagent = map(shop.memories, model.requests[2:5])
+    assert (in_subagent, after_subagent) == ([], after_edit)
+    repo.cli("import")
+    assert repo.said()[1:] == [["/ask brief", reminders.FILE, "The model is resting."]]
     assert reminders.ON_PROMPT not in repo.history
 
 
@@ -100,15 +100,8 @@ def test_a_turn_that_was_killed_is_recorded_when_any_agent_next_starts(repo, con
     assert repo.said()[1:] == [["Try the cart again.", shop.COMMAND]]
 
 
-def test_the_shim_follows_a_plugin_update_and_is_harmless_without_recall(repo, opencode, model, plugin):
-    old = plugin.parent / "cache" / "1.0.0"
-    shutil.copytree(plugin, old)
-    repo.run(sys.executable, old / "scripts" / "install.py", "--opencode", "--project", repo.project).check_returncode()
-    new = old.rename(old.with_name("1.1.0"))
-    opencode.run("Add a footer.")
-    assert repo.said() == [["Add a footer.", "OK."]]
-
-    shutil.rmtree(new)
+def test_the_shim_is_harmless_once_recall_is_gone(repo, opencode, plugin):
+    shutil.rmtree(install_from(repo, plugin.parent / "cache" / "1.0.0", plugin))
 
     assert opencode.run("Add a header.").stdout.strip() == "OK."
-    assert len(repo.turns()) == 1
+    assert not repo.store.exists()

@@ -1,5 +1,7 @@
 """Two notes that a session is not given at its start: one for a prompt to bring, and one for an edit."""
 
+from recall.notes import keep
+from recall.store.project import open_project
 from tests.support import shop
 
 PROMPT = "Why do the Stripe refund webhooks time out before they are acknowledged?"
@@ -8,12 +10,13 @@ FILE = "ledger.py"
 ON_EDIT = "Amounts in the ledger are integers, never floats."
 
 
-def keep_notes(repo):
-    repo.stop(repo.session().turn(shop.GOAL, shop.REPORT))
-    repo.cli("remember", "--type", "fact", ON_PROMPT)
-    repo.cli("remember", "--path", FILE, ON_EDIT)
+def keep_notes(repo, folder=""):
+    """`folder` is where FILE will be, from the top of the project."""
+    project = open_project(str(repo.project))
+    keep.remember(project, ON_PROMPT, type="fact")
+    keep.remember(project, ON_EDIT, paths=[f"{folder}{FILE}"])
     for liking in "tabs brevity metres diagrams semicolons lowercase tables rebasing".split():  # these fill the start
-        repo.cli("remember", "--type", "preference", f"Prefer {liking}.")
+        keep.remember(project, f"Prefer {liking}.", type="preference")
 
 
 def assert_each_came_once_and_in_time(requests):

@@ -28,9 +28,9 @@ def memories(request):
     return [rest.partition(f"</{TAG}>")[0] for rest in request.text.split(f"<{TAG}>")[1:]]
 
 
-def assert_remembers_the_work(request):
+def assert_remembers_the_work(request, fences=1):
     found = memories(request)
-    assert len(found) == 1
+    assert len(found) == fences
     for fact in (GOAL, "cart.py", NEXT_STEP):
         assert fact in found[0]
     assert SECRET not in request.text
