@@ -52,6 +52,13 @@ def test_an_unwritable_store_is_told_once_and_named_by_doctor(sandbox, blocked):
     assert str(sandbox.project / blocked) in sandbox.cli("doctor", status=1)
 
 
+def test_a_fault_that_comes_with_an_api_error_waits_for_a_hook_whose_answer_is_shown(sandbox):
+    sandbox.store.touch()
+    session = sandbox.session().prompt("One")
+    assert sandbox.hook("StopFailure", session) == {}
+    assert ".recall" in sandbox.hook("Stop", session)["systemMessage"]
+
+
 def test_a_crash_at_session_end_is_told_at_the_next_start_once(sandbox):
     session = sandbox.session().turn("Tidy the README headings")
     crash = "import recall.digest.compose as c; c.compose = lambda *_: 1 / 0"

@@ -52,7 +52,8 @@ def read_event(payload: dict[str, Any], environment: Mapping[str, str]) -> Event
         folder=folder,
         transcript=transcript and os.path.abspath(os.path.expanduser(transcript)),
         source=_SOURCES.get(_text(payload, "source"), FRESH),
-        attended=environment.get("CLAUDE_CODE_SESSION_ATTENDED") != "0"
+        attended=name != "StopFailure"  # whose answer the client never shows
+        and environment.get("CLAUDE_CODE_SESSION_ATTENDED") != "0"
         and environment.get("CLAUDE_CODE_ENTRYPOINT") != "sdk-cli",
         prompt_id=_text(payload, "prompt_id"),
         reply=_text(payload, "last_assistant_message") if name == "Stop" else "",
