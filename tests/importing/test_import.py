@@ -10,6 +10,8 @@ from recall.cli.main import run
 from recall.errors import RecallError
 from recall.ids import stable_id
 from recall.importing import importer
+from recall.store import exclusions
+from recall.store.project import PAUSED, locked, open_project
 from tests.support import cursor_data as cursor
 from tests.support.opencode_data import Session
 from tests.support.rollouts import Rollout
@@ -137,6 +139,32 @@ def test_it_refuses_while_paused_or_off_and_never_brings_back_what_was_paused_or
     sandbox.configure()
     assert "1 turn from 1 session" in sandbox.cli("import")
     assert prompts(sandbox) == ["Wanted"]
+
+
+def test_a_pause_holds_in_every_agent_even_one_that_tells_time_by_the_minute(sandbox):
+    project = open_project(str(sandbox.project))
+    with locked(project):
+        exclusions.add(project, PAUSED, [exclusions.span("2026-08-03T09:01:20.000Z", "2026-08-03T09:01:50.000Z")])
+    for words, minute in (("Before", 0), ("Paused", 1), ("After", 2)):
+        start, when = f"2026-08-03T09:0{minute}:30", f"Monday, Aug 3, 2026, 9:0{minute} AM (UTC)"
+        sandbox.session(start=start).turn(words)
+        Session(sandbox.project, start).turn(words).store(sandbox.home)
+        Rollout(sandbox.home, sandbox.project, start=start).turn(words)
+        cursor.write_transcript(sandbox.home, sandbox.project, words, cursor.prompt(words, when))
+
+    sandbox.cli("import")
+
+    assert sorted(prompts(sandbox)) == ["After"] * 4 + ["Before"] * 4
+
+
+def test_no_agents_forgotten_session_comes_back(sandbox):
+    one_in_each_agent(sandbox)
+    assert "4 sessions" in sandbox.cli("import")
+    for turn in sandbox.turns():
+        sandbox.cli("forget", "--yes", turn.session)
+
+    assert "nothing new" in sandbox.cli("import")
+    assert sandbox.files_holding("Asked in") == []
 
 
 def test_sessions_that_the_history_holds_under_other_ids_are_not_doubled(sandbox):

@@ -17,6 +17,9 @@ if TYPE_CHECKING:
     from collections.abc import Iterator
 
     from recall.agents.protocol import RawTurn, StoredSession
+    from recall.turn import Turn
+
+_MINUTE_CHARS = len("2026-08-03T09:01")
 
 
 class Missing:
@@ -26,6 +29,9 @@ class Missing:
         self._totals: dict[str, int] = {}
         self._legacy: set[str] = set()
         self._exclusions = exclusions.load(project, PAUSED, FORGOTTEN)
+        self._by_minute = self._exclusions._replace(
+            spans=tuple((start[:_MINUTE_CHARS], *rest) for start, *rest in self._exclusions.spans)
+        )
         self._from_hooks = exclusions.load(project, FROM_HOOKS).ids
         for _, _, (turn, _, total, _) in scan(project):
             if total:
@@ -39,10 +45,14 @@ class Missing:
             return  # the history has it, under ids that say nothing of which turns
         for raw in read_turns(stored):
             total = min(len(raw.turn.entries), MAX_ENTRIES)
-            is_wanted = total > self._totals.get(raw.turn.id, 0) and not self._exclusions.covers(raw.turn)
+            is_wanted = total > self._totals.get(raw.turn.id, 0) and not self._is_excluded(raw.turn)
             if is_wanted and not (scope and scope.is_foreign(raw.folder)):
                 self._totals[raw.turn.id] = total
                 yield raw
+
+    def _is_excluded(self, turn: Turn) -> bool:
+        """Cursor gives no seconds, so what was typed just after pausing would seem to be from just before."""
+        return (self._by_minute if turn.time.endswith(":00.000Z") else self._exclusions).covers(turn)
 
 
 def read_turns(stored: StoredSession) -> Iterator[RawTurn]:
