@@ -1,5 +1,6 @@
 from __future__ import annotations
 
+import os
 from collections.abc import Iterator
 
 from recall.doctor.finding import FAULT, FINE, NOTE, Finding
@@ -7,10 +8,12 @@ from recall.errors import RecallError
 from recall.search.embedding import count_waiting
 from recall.search.index import Unavailable, consult_file, discard
 from recall.search.model import tried_model
-from recall.store.project import Project
+from recall.store.project import GITIGNORE, Project
 
 
 def check(project: Project) -> Iterator[Finding]:
+    if project.exists and not os.path.exists(project.path(GITIGNORE)):
+        return  # opening the index would mend, unasked, the fault that the store's check has just reported
     has_index = False
     if project.exists:
         finding = _index(project)
