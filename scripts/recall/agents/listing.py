@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import sys
 import unicodedata
 
 from recall import clock, files
@@ -14,6 +15,15 @@ if TYPE_CHECKING:
 
 # Clients cut a folder's name at 200 characters, and an emoji takes two.
 _COMPARED_CHARS = 100
+
+
+def settings_folder() -> str:
+    """Where this system's desktop applications keep their settings."""
+    if sys.platform == "win32":
+        return os.environ.get("APPDATA") or os.path.expanduser("~/AppData/Roaming")
+    if sys.platform == "darwin":
+        return os.path.expanduser("~/Library/Application Support")
+    return os.environ.get("XDG_CONFIG_HOME") or os.path.expanduser("~/.config")
 
 
 def paths_in(folder: str, suffix: str = "") -> list[str]:

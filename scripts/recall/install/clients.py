@@ -9,6 +9,8 @@ import sys
 from collections.abc import Callable
 
 from recall import RESOURCES, files
+from recall.agents.codex.archive import codex_home
+from recall.agents.listing import settings_folder
 from recall.install import launcher
 from recall.install.parts import JsonEntries, OwnFile, Part, Setting, TomlTable
 from recall.record import Record
@@ -54,10 +56,6 @@ class Client(Record):
 
     def is_present(self) -> bool:
         return any(map(shutil.which, self.programs)) or os.path.isdir(self.user_folder())
-
-
-def codex_home() -> str:
-    return os.environ.get("CODEX_HOME") or os.path.expanduser("~/.codex")
 
 
 def _opencode(site: Site) -> list[Part]:
@@ -131,16 +129,8 @@ def _template(name: str) -> str:
         return files.decode(stream.read())
 
 
-def _config_home() -> str:
-    return os.environ.get("XDG_CONFIG_HOME") or os.path.expanduser("~/.config")
-
-
 def _desktop_folder() -> str:
-    if sys.platform == "win32":
-        return os.path.join(os.environ.get("APPDATA") or os.path.expanduser("~/AppData/Roaming"), "Claude")
-    if sys.platform == "darwin":
-        return os.path.expanduser("~/Library/Application Support/Claude")
-    return os.path.join(_config_home(), "Claude")
+    return os.path.join(settings_folder(), "Claude")
 
 
 OPENCODE = Client(
@@ -148,7 +138,7 @@ OPENCODE = Client(
     "opencode",
     _opencode,
     ("opencode",),
-    lambda: os.path.join(_config_home(), "opencode"),
+    lambda: os.path.join(os.environ.get("XDG_CONFIG_HOME") or os.path.expanduser("~/.config"), "opencode"),
     "Restart opencode if it is running.",
 )
 CODEX = Client("codex", "Codex", _codex, ("codex",), codex_home, f"{CODEX_APPROVAL} Until then it skips the hooks.")

@@ -7,7 +7,7 @@ import os
 import re
 
 from recall import files
-from recall.install.clients import codex_home
+from recall.agents.codex.archive import codex_home
 
 
 def enabled_plugin() -> str:

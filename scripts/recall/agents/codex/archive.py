@@ -24,10 +24,13 @@ def wrote(path: str, head: bytes) -> bool:
     return b'"session_meta"' in head.partition(b"\n")[0] and bool(read_meta(path))
 
 
+def codex_home() -> str:
+    return os.path.expanduser(os.environ.get("CODEX_HOME") or "~/.codex")
+
+
 def find_files(folders: Sequence[str]) -> Iterator[str]:
-    home = os.path.expanduser(os.environ.get("CODEX_HOME") or "~/.codex")
     for name in ("sessions", "archived_sessions"):
-        yield from _rollouts(os.path.join(home, name), _DATE_LEVELS)
+        yield from _rollouts(os.path.join(codex_home(), name), _DATE_LEVELS)
 
 
 def list_sessions(path: str) -> Iterator[StoredSession]:

@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 import os
-import sys
 
 from recall.agents.cursor.chat import AGENT
 from recall.agents.cursor.folders import TRANSCRIPTS, folder_of
 from recall.agents.cursor.transcript import read_transcript, session_of
 from recall.agents.database import Database, is_database
-from recall.agents.listing import named_after, paths_in, stored_file
+from recall.agents.listing import named_after, paths_in, settings_folder, stored_file
 from recall.agents.rows import read_rows
 
 TYPE_CHECKING = False
@@ -32,7 +31,7 @@ def wrote(path: str, head: bytes) -> bool:
 
 
 def find_files(folders: Sequence[str]) -> Iterator[str]:
-    database = os.path.join(_settings_folder(), "Cursor", "User", "globalStorage", "state.vscdb")
+    database = os.path.join(settings_folder(), "Cursor", "User", "globalStorage", "state.vscdb")
     if os.path.isfile(database):
         yield database
     for place in named_after(_projects_folder(), folders):
@@ -75,11 +74,3 @@ def _transcript_paths(place: str, session: str) -> list[str]:
 
 def _projects_folder() -> str:
     return os.path.expanduser(os.path.join("~", ".cursor", "projects"))
-
-
-def _settings_folder() -> str:
-    if sys.platform == "win32":
-        return os.environ.get("APPDATA") or os.path.expanduser("~/AppData/Roaming")
-    if sys.platform == "darwin":
-        return os.path.expanduser("~/Library/Application Support")
-    return os.environ.get("XDG_CONFIG_HOME") or os.path.expanduser("~/.config")
