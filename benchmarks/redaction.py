@@ -23,7 +23,7 @@ SCRIPTS = str(Path(__file__).resolve().parent.parent / "scripts")
 sys.path.insert(0, SCRIPTS)
 
 from recall.redact import find_secrets, redact  # noqa: E402
-from tests.support.secret_shapes import BATCHES, Sample, look_alikes, secrets  # noqa: E402
+from tests.support.secret_shapes import HELD_OUT, TUNED, Sample, look_alikes, secrets  # noqa: E402
 
 SEEDS = range(5)
 HOSTILE_UNITS = (
@@ -34,6 +34,7 @@ HOSTILE_UNITS = (
     "password=",
     'token = "',
     "pw: ",
+    "token 1 ",
     "://a:@",
     "-----BEGIN " + "PRIVATE KEY-----",
 )
@@ -56,29 +57,19 @@ def flagged_by_detect_secrets(sample: Sample, folder: Path) -> bool:
     return any(True for _ in scan_file(str(path)))
 
 
-def share(flags: list[bool]) -> str:
-    return f"{sum(flags) / len(flags):6.1%}"
-
-
-def report_accuracy(show: bool) -> None:
-    print("batch   shapes  caught  detect-secrets   look-alikes  damaged  detect-secrets")
-    with default_settings() as settings, tempfile.TemporaryDirectory() as folder:
-        # Verification would send each finding to its provider.
-        settings.disable_filters("detect_secrets.filters.common.is_ignored_due_to_verification_policies")
-        for name, batches in [*((batch, [batch]) for batch in BATCHES), ("all", BATCHES)]:
-            bad = [sample for batch in batches for seed in SEEDS for sample in secrets(batch, seed)]
-            good = [sample for batch in batches for seed in SEEDS for sample in look_alikes(batch, seed)]
-            caught = share([not sample.survives_in(redact(sample.text)) for sample in bad])
-            damaged = share([redact(sample.text) != sample.text for sample in good])
-            theirs = [share([flagged_by_detect_secrets(one, Path(folder)) for one in group]) for group in (bad, good)]
-            print(
-                f"{name:7} {len(bad) // len(SEEDS):6}  {caught}  {theirs[0]:>14}   "
-                f"{len(good) // len(SEEDS):11}   {damaged}  {theirs[1]:>14}"
-            )
+def report_accuracy(batch: str, folder: Path, show: bool) -> None:
+    bad = [sample for seed in SEEDS for sample in secrets(batch, seed)]
+    good = [sample for seed in SEEDS for sample in look_alikes(batch, seed)]
+    missed = [sample for sample in bad if sample.survives_in(redact(sample.text))]
+    damaged = [sample for sample in good if redact(sample.text) != sample.text]
+    found, mistaken = (sum(flagged_by_detect_secrets(one, folder) for one in group) for group in (bad, good))
+    print(f"{batch}: {len(bad) // len(SEEDS)} secrets and {len(good) // len(SEEDS)} look-alikes, {len(SEEDS)} seeds")
+    print(f"  Recall          {1 - len(missed) / len(bad):6.1%} caught  {len(damaged) / len(good):6.1%} damaged")
+    print(f"  detect-secrets  {found / len(bad):6.1%} caught  {mistaken / len(good):6.1%} flagged")
     if show:
-        wrong = [sample for sample in bad if sample.survives_in(redact(sample.text))]
-        wrong += [sample for sample in good if redact(sample.text) != sample.text]
-        print(*sorted({f"  wrong: {sample.template}" for sample in wrong}), sep="\n")
+        for verdict, samples in (("missed", missed), ("damaged", damaged)):
+            for template in dict.fromkeys(sample.template for sample in samples):
+                print(f"  {verdict}: {template}")
 
 
 def cpu_time(work: Callable[[], object]) -> float:
@@ -137,7 +128,11 @@ def main() -> None:
     parser.add_argument("corpus", nargs="?", type=Path)
     parser.add_argument("--show", action="store_true", help="list the mistakes, and each finding in the corpus")
     arguments = parser.parse_args()
-    report_accuracy(arguments.show)
+    with default_settings() as settings, tempfile.TemporaryDirectory() as folder:
+        # Verification would send each finding to its provider.
+        settings.disable_filters("detect_secrets.filters.common.is_ignored_due_to_verification_policies")
+        for batch in (TUNED, HELD_OUT):
+            report_accuracy(batch, Path(folder), arguments.show)
     report_speed()
     if arguments.corpus:
         report_corpus(arguments.corpus, arguments.show)

@@ -10,11 +10,12 @@ import pytest
 
 import recall
 from recall.redact import Finding, find_secrets, redact
-from recall.redact.rules import PHRASES, TOKENS
-from tests.support.secret_shapes import BATCHES, Sample, fill, look_alikes, secrets
+from recall.redact.rules import PHRASES
+from recall.redact.tokens import TOKENS
+from tests.support.secret_shapes import TUNED, Sample, fill, look_alikes, secrets
 
-SECRETS = [sample for batch in BATCHES for sample in secrets(batch)]
-LOOK_ALIKES = [sample for batch in BATCHES for sample in look_alikes(batch)]
+SECRETS = secrets(TUNED)
+LOOK_ALIKES = look_alikes(TUNED)
 MEGABYTE = 1_000_000
 
 
@@ -53,6 +54,12 @@ def test_a_secret_that_is_partly_left_counts_as_missed():
         ("Authorization: Bearer «‹jwt›»", "JWT"),
         ("Cookie: «a=1; sid=‹hex:20›»\nHost: x", "cookie"),
         ("my password is «Tr0‹word›&3». Log in.", "password"),
+        ("try «acme_live_‹alnum:40›» on staging", "token"),
+        ("Here is my token\n\n«‹alnum:300›»\nThanks", "token"),
+        ("echo «‹alnum:40›» | gh auth login", "secret"),
+        ("密码改成«‹password›»了", "password"),
+        ("page.getByLabel('Password').fill('«‹password›»')", "password"),
+        ("log in as admin / «‹word›!42».", "password"),
         ("(SECRET=«‹alnum:5000›») next", "secret"),
         ('password = "«‹alnum:5000›»" next', "password"),
         ('password = "«‹password› with no closing quote»\nnext', "password"),
@@ -79,6 +86,11 @@ def test_the_marker_names_the_kind_and_the_text_around_survives(template, kind):
         "key: ‹uuid›",
         "token = AbstractSingletonProxyFactoryBeanConfigurationLoader",
         "git switch sk-fix-login",
+        "Cache restored from key: Linux-node-‹hex:64›",
+        "--- PASS: TestE2E_RewindToCheckpoint (0.01s)",
+        "The password bug is PROJ-1234.",
+        "Set-Cookie: theme=dark; Path=/",
+        "the token limit was hit in toolu_01‹alnum:22›",
         "DB_PASSWORD=[private]",
     ],
 )

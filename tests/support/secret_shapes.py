@@ -14,7 +14,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 SHAPES = Path(__file__).with_name("shapes")
-BATCHES = sorted(path.name.removesuffix("-secrets.txt") for path in SHAPES.glob("*-secrets.txt"))
+TUNED = "tuned"  # the rules were fitted to these
+HELD_OUT = "held-out"  # written once the rules were final: a rule fitted to one of these spoils the figure
 
 _ALNUM = string.ascii_letters + string.digits
 _ALPHABETS = {

@@ -6,18 +6,22 @@ The plainer it is that the value is a literal, the less it has to look like a se
 
 from __future__ import annotations
 
+from recall.redact.alphabet import classes
 from recall.redact.literals import QUOTES, SAMPLE, match_at, value_at
 from recall.redact.prose import value_in_prose
-from recall.redact.values import ODD, RANDOM, WORDS, grade, is_sentence
+from recall.redact.values import ODD, RANDOM, REACH, WORDS, grade, is_sentence
 
-_SIGNS = (":", "=", "：", "は", "是", "||", "??", "?=", "!=")
-_ASSIGNMENT = r"""\\?["'`]?[\]*]{0,2}[ \t]{0,40}(?::=|=>|[?!]?={1,3}|:-(?=\S)|:(?![:?])(?:\*\*(?= ))?|[|?]{2}|[^ -~])"""
+_SIGNS = (":", "=", "：", "は", "是", "||", "??", "?=", "!=", "%3D")
+_ASSIGNMENT = (
+    r"""\\*["'`]?[\]*]{0,2}[ \t]{0,40}(?::=|=>|[?!]?={1,3}|:-(?=\S)|:(?![:?])(?:\*\*(?= ))?|[|?]{2}|%3D|[^ -~])"""
+)
 _BLOCK = r"[|>][+-]?\r?\n([ \t]{1,40})(\S.*(?:\n\1.*)*)"
 _WRAPPERS = ("SecretStr(", "Secret(", "[]byte(", "Some(", "String::from(", "Buffer.from(", "new String(")
 _TYPED = r"""[ :][\w &'|.\[\]]{1,30}?= ?(?=[bfr]?["'])"""
 _VALUE_FIELD = r"""["']?(?:,| \{)?\s{1,40}["']?(?:[vV]alue|default)["']? {0,9}[:=] ?"""
 _CODE_WORDS = ("pass", "pwd", "secret", "token", "key", "str", "type", "field", "input", "value", "cred")
 _COMMANDS = ("ENV ", "setenv ", "setx ", "#define ", "set -x ", "set -gx ")
+_MARGIN = " \t-+0123456789→"  # indents, bullets, diffs and line numbers
 _ABOUT_FLAGS = ("flag", "option", "argument", "parameter", "switch", "instead")
 
 _SHORTEST_KEY = 8  # passwords can be shorter; keys and tokens are not
@@ -31,23 +35,29 @@ def value_after(text: str, start: int, end: int, kind: str, least: int) -> tuple
         or _as_argument(text, start, end, kind, least)
         or value_in_prose(text, start, end, kind, least)
     )
+    if not found and "0" in classes(text[max(0, start - REACH) : end + REACH]):
+        from recall.redact.nearby import value_nearby  # what it finds has a digit, and most sentences have none
+
+        found = value_nearby(text, start, end, kind, least)
     if not found:
         return None
     name, value = text[start:end], text[found[0] : found[1]]
-    is_too_short = kind != "password" and len(value) < _SHORTEST_KEY and (least > WORDS or value.isdigit())
-    return None if is_too_short or _repeats(name, value) else found
+    is_short = len(value) < _SHORTEST_KEY
+    is_no_key = (is_short or value.isdigit()) if least > WORDS else (is_short and value.isdigit())
+    return None if (is_no_key and kind != "password") or _repeats(name, value) else found
 
 
 def _repeats(name: str, value: str) -> bool:
-    """`ACCESS_TOKEN = "access_token"`, `--password PASSWORD`."""
+    """`ACCESS_TOKEN = "access_token"`, `SET_TOKEN = "auth/SET_TOKEN"`, `--password PASSWORD`."""
     name, value = (word.lower().replace("_", "").replace("-", "") for word in (name, value))
-    return name.endswith(value)
+    return name.endswith(value.rpartition("/")[2] or value)
 
 
 def _assigned(text: str, start: int, end: int, least: int) -> tuple[int, int] | None:
     if not text[end : end + 44].lstrip("\\\"'`]* \t").startswith(_SIGNS):
         return None
-    if not (sign := match_at(_ASSIGNMENT, text, end)):
+    is_segment = text.endswith(":", 0, start) and text[end] == ":" and text[end + 1 : end + 2].isalpha()  # of an ARN
+    if is_segment or not (sign := match_at(_ASSIGNMENT, text, end)):
         return None
     ahead = text[sign.end() : sign.end() + SAMPLE]
     at = sign.end() + len(ahead) - len(ahead.lstrip(" \t"))
@@ -73,10 +83,11 @@ def _on_the_line(
     if sign in ("=", ":-") and _is_shell_variable(before, name, line):
         return value_at(text, at, max(least, ODD) if line[0] == "`" else least, least, may_be_code=False)
     setting = line.partition(" #")[0].rstrip()
-    if least == WORDS and not before.strip(" \t-+") and _is_plain_setting(name, sign, setting):
+    if least == WORDS and not before.strip(_MARGIN) and _is_plain_setting(name, sign, setting):
         return (at, at + len(setting)) if len(line) < SAMPLE else value_at(text, at, least, least, may_be_code=False)
     at += next((len(wrapper) for wrapper in _WRAPPERS if line.startswith(wrapper)), 0)
-    return value_at(text, at, max(least, ODD) if line[0] == "`" else least, max(least, ODD))
+    may_be_name = line[0] == "`" and not (name == "Password" and line.strip("`").isalpha() and line.islower())
+    return value_at(text, at, max(least, ODD) if may_be_name else least, max(least, ODD))
 
 
 def _is_shell_variable(before: str, name: str, line: str) -> bool:
@@ -95,9 +106,10 @@ def _names_a_variable(word: str) -> bool:
 
 def _is_plain_setting(name: str, sign: str, value: str) -> bool:
     """Whether the rest of a line is a value in YAML or INI, and neither code nor a sentence."""
-    if name.istitle() or name.startswith(("self.", "this.")) or len(value) < 4:
-        return False
     words = value.split()
+    is_heading = name.istitle() and (name != "Password" or len(words) > 1)
+    if is_heading or name.startswith(("self.", "this.")) or len(value) < 4:
+        return False
     if not all(word.replace("-", "").replace("_", "").isalnum() and grade(word) for word in words):
         return False
     if len(words) > 1:
@@ -134,7 +146,7 @@ def _as_argument(text: str, start: int, end: int, kind: str, least: int) -> tupl
         return None
     if not (text[start] == "-" or text.endswith(_COMMANDS, 0, start) or text[start:end] == "requirepass"):
         return None
-    word = text[end + 1 : end + 20].partition(" ")[0].rstrip(".,")
-    if kind == "password" and word not in _ABOUT_FLAGS:
+    word = text[end + 1 : end + 20].replace("\n", " ").partition(" ")[0].rstrip(".,")
+    if kind == "password" and word.removesuffix("s") not in _ABOUT_FLAGS:
         return value_at(text, end + 1, least, least, may_be_code=False)
     return value_at(text, end + 1, least, max(least, ODD), may_be_code=False)

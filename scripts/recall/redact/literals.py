@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import re
 
-from recall.redact.values import ODD, RANDOM, grade, is_generated, is_sentence
+from recall.redact.values import CHOSEN, ODD, RANDOM, grade, is_generated, is_hex, is_sentence
 
 # A value is judged by this much of it, which keeps the time linear when one name follows another without a break.
 SAMPLE = 200
 QUOTES = ('"', "'", "`")
 
 _QUOTED = (
-    r'''(?s)[bfr@]?(?:"""\s{0,40}(.+?)(?:"""|\Z)|\\"(.*?)(?:\\"|\n|\Z)|"((?:[^"\\\n]|\\.)*)|'''
+    r'''(?s)[bfr@]?(?:"""\s{0,40}(.+?)(?:"""|\Z)|\\{1,3}"(.*?)(?:\\{1,3}"|\n|\Z)|"((?:[^"\\\n]|\\.)*)|'''
     r"'((?:[^'\\\n]|''|\\.)*)|`([^`\n]*))"
 )
 # Up to a space, a closing quote or tag, or the next pair of a query or connection string.
@@ -25,7 +25,7 @@ def match_at(pattern: str, text: str, start: int, end: int | None = None) -> re.
 
 def value_at(text: str, at: int, quoted: int, bare: int, may_be_code: bool = True) -> tuple[int, int] | None:
     """The value that starts at `at`, if it reaches the grade that is asked of it with or without quotes."""
-    if text[at : at + 2].lstrip("bfr@\\").startswith(QUOTES) and (sample := match_at(_QUOTED, text, at, at + SAMPLE)):
+    if _opens_quote(text[at : at + 4]) and (sample := match_at(_QUOTED, text, at, at + SAMPLE)):
         if not _is_quoted_secret(sample[sample.lastindex or 0], quoted):
             return None
         whole = match_at(_QUOTED, text, at) or sample
@@ -36,12 +36,17 @@ def value_at(text: str, at: int, quoted: int, bare: int, may_be_code: bool = Tru
     return at, at + len(_bare_value(text, at, len(text), may_be_code))
 
 
+def _opens_quote(opening: str) -> bool:
+    return opening[:2].lstrip("bfr@").startswith(QUOTES) or opening.lstrip("\\").startswith('"')
+
+
 def _is_quoted_secret(value: str, least: int) -> bool:
     if not _reaches(value, least):
         return False
     if is_generated(value):
         return True
-    if "${" in value:
+    is_selector = value[0] == "#" and value[1:].replace("-", "").isalpha()
+    if is_selector or "${" in value:
         return False
     if value[0] in " ,)+;" and not any(grade(word) == RANDOM for word in value.split()):
         return False  # the quote closed a string: `"password=" + password`
@@ -50,7 +55,7 @@ def _is_quoted_secret(value: str, least: int) -> bool:
     is_label = (
         value[0].isupper()
         and value.partition(" ")[0].isalpha()
-        and (is_sentence(value) or " password" in value.lower())
+        and (is_sentence(value) or " pass" in f" {value.lower()}")
     )
     is_translation = min(value) >= "\u0370"
     is_variable = value.isupper() and "_" in value and value.isidentifier()
@@ -58,9 +63,13 @@ def _is_quoted_secret(value: str, least: int) -> bool:
 
 
 def _reaches(value: str, least: int) -> bool:
-    if least == RANDOM and value.count("-") == 4 and len(value) == 36:
-        return False  # a UUID is a secret only under a name that leaves no doubt
-    return grade(value) >= least
+    return grade(value) >= least and not (least == RANDOM and _is_identifier(value))
+
+
+def _is_identifier(value: str) -> bool:
+    """A UUID, or a hash with a label, as in `build-3fa9…`: a secret only under a name that leaves no doubt."""
+    *label, last = value.replace(":", "-").replace("/", "-").split("-")
+    return bool(label) and len(last) >= 12 and is_hex(last)
 
 
 def _bare_value(text: str, start: int, end: int, may_be_code: bool) -> str:
@@ -91,4 +100,5 @@ def _is_expression(value: str) -> bool:
     if any(bracket in value for bracket in _OPENING_BRACKETS):
         return value[-1] in ")]>}([{" or grade(head) < ODD
     is_snake_case = "_" in head and head.islower() and not head[-3:].isdigit()
-    return is_snake_case or head.endswith(("Token", "Key")) or grade(head) < ODD
+    is_numbered_name = not (head.isalpha() or head.isupper() or head[1:].islower())  # `sha256Hash`
+    return is_snake_case or head.endswith(("Token", "Key")) or grade(head) < (CHOSEN if is_numbered_name else ODD)

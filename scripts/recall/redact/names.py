@@ -5,16 +5,19 @@ from __future__ import annotations
 from functools import lru_cache
 
 from recall.redact.alphabet import classes, word_mask, word_set
-from recall.redact.values import ODD, RANDOM, WORDS
+from recall.redact.values import CHOSEN, ODD, RANDOM, REACH, WORDS
 
 # Every telling name holds one of these.
-_STEMS = ("pass", "pw", "secret", "token", "key", "auth", "cred", "bearer", "salt", "sig", "psk", "_pat", "mnemonic")
+_STEMS = (
+    *("pass", "pw", "secret", "token", "key", "auth", "cred", "bearer"),
+    *("salt", "sig", "psk", "_pat", "mnemonic", "phrase", "senha", "login", "cookie"),
+)
 _FOREIGN_KEYS = ("キー", "トークン", "密钥", "令牌", "토큰", "ключ", "токен")
 _FOREIGN_PASSWORDS = ("パスワード", "密码", "密碼", "비밀번호", "пароль", "Пароль", "contraseña", "Contraseña")
 
 _PASSWORD_ENDINGS = (
-    *("password", "passwd", "passphrase", "passcode", "passwort", "pwd"),
-    *("requirepass", "storepass", "keypass", "sshpass", "dbpass", "masterauth", "psk", "mnemonic"),
+    *("password", "passwd", "passphrase", "passcode", "passwort", "senha", "pwd", "rootpw", "bindpw"),
+    *("requirepass", "storepass", "keypass", "sshpass", "dbpass", "masterauth", "psk", "mnemonic", "seedphrase"),
 )
 _SECRET_ENDINGS = (
     *("secret", "apikey", "accesskey", "secretkey", "privatekey", "signingkey", "encryptionkey", "masterkey"),
@@ -23,24 +26,28 @@ _SECRET_ENDINGS = (
 )
 _HINTS = word_set(
     "key keys token tokens secret secrets password passwords auth authorization bearer credential credentials "
-    "salt sig pat signature apikey"
+    "salt sig pat signature apikey login cookie cookies"
 )
 # Words after the telling one that leave its meaning alone: `DB_PASSWORD_PROD`.
 _QUALIFIERS = word_set(
     "prod production dev development staging test live local old new value plain raw b64 base64 hex confirm "
-    "confirmation admin root primary secondary backup"
+    "confirmation admin root primary secondary backup data string str bytes"
 )
-# Words that make it the name of something else: `cache_key`, `first_pass`, `secret_name`.
+# Words before the telling one that make it the name of something else: `cache_key`, `first_pass`.
 _OTHER_SENSES = word_set(
-    "public pub publishable cache primary foreign partition sort idempotency row object host commit page next "
-    "first second third single multi render lint test tests rsa gpg max"
+    "public pub publishable site cache primary foreign partition sort idempotency row object host commit page next "
+    "first second third single multi render lint test tests checks rsa gpg recv max"
+)
+# First words of actions, switches and messages: `resetPassword`, `USE_TOKEN`, `INVALID_PASSWORD`.
+_ACTIONS = word_set(
+    "reset change update forgot confirm enter generate validate verify check show hide use has is require allow "
+    "enable invalid incorrect wrong missing expired err error existing"
 )
 _ACCOUNTS = word_set("db database smtp mail ssh ftp proxy user admin root become sudo")
 _PROPERTIES = word_set("id ids name file path dir url uri arn ref type hash sha version fingerprint prefix")
 
 _LONGEST_NAME = 80
 _UNBROKEN = b"w" * 10  # every random value has such a stretch, even in base64
-_REACH = 120  # how far from its name a value may begin
 
 
 def named_values(text: str, plain: bytes, lowered: str) -> list[tuple[str, int, int]]:
@@ -56,17 +63,21 @@ def named_values(text: str, plain: bytes, lowered: str) -> list[tuple[str, int, 
         if start < done:
             continue
         name = text[max(start, end - _LONGEST_NAME) : end]
-        if lowered[start:end] in ("key", "token") and text.endswith(" ", 0, start):  # "API key", "cache key"
+        if lowered[start:end].rstrip("-") in ("key", "token", "pass") and text.endswith(" ", 0, start):  # "cache key"
             name = lowered[max(0, start - 12) : start - 1].rpartition(" ")[2] + " " + name
         kind, least = _meaning(name)
-        if not kind or (least == RANDOM and mask.find(_UNBROKEN, end, end + _REACH) < 0):
+        if not kind or (least == RANDOM and not _has_long_neighbour(mask, start, end)):
             continue
         from recall.redact.links import value_after  # most turns never get here
 
         if value := value_after(text, start, end, kind, least):
             spans.append((kind, *value))
-            done = value[1]
+            done = max(end, value[1])
     return spans
+
+
+def _has_long_neighbour(mask: bytes, start: int, end: int) -> bool:
+    return _UNBROKEN in mask[end : end + REACH] or _UNBROKEN * 3 in mask[max(0, start - REACH) : start]
 
 
 def _words_with(stems: list[str], lowered: str, mask: bytes) -> list[tuple[int, int]]:
@@ -102,27 +113,36 @@ def _meaning(name: str) -> tuple[str, int]:
     words = _split(name)
     while len(words) > 1 and words[-1] in _QUALIFIERS:
         words.pop()
-    last = words[-1]
-    joined = "".join(words)
+    is_variable = name.isupper() and "_" in name
+    kind, least = _plain_meaning("".join(words)) or _weaker_meaning(words, is_variable, name)
+    return kind, max(least, CHOSEN) if words[0] in _ACTIONS else least
+
+
+def _plain_meaning(joined: str) -> tuple[str, int] | None:
     if joined.endswith(_PASSWORD_ENDINGS):
         return "password", WORDS
-    if joined.endswith(_SECRET_ENDINGS) and words[0] != "existing":
+    if joined.endswith(_SECRET_ENDINGS):
         return ("token" if joined.endswith("token") else "secret"), WORDS
+    return None
+
+
+def _weaker_meaning(words: list[str], is_variable: bool, name: str) -> tuple[str, int]:
+    """The last word says what a name is for: `token_address` is an address. Only variables also run the other way."""
+    last = words[-1]
     if last in _PROPERTIES or not _OTHER_SENSES.isdisjoint(words[-2:-1]):
         return "", 0
-    return _weaker_meaning(name, words)
-
-
-def _weaker_meaning(name: str, words: list[str]) -> tuple[str, int]:
-    is_variable = name.isupper() and "_" in name
-    if words == ["creds"]:
-        return "password", ODD
-    if words[-1] in ("pass", "pw") and name != "PASS":
+    if last in ("pass", "pw") and name.rpartition(" ")[2] != "PASS":
         return "password", WORDS if is_variable or not _ACCOUNTS.isdisjoint(words) else ODD
-    if words[-1].endswith("token"):
+    if words in (["creds"], ["credentials"], ["passe"]):
+        return "password", CHOSEN
+    if last.endswith("token"):
         return "token", WORDS if is_variable else ODD
-    if is_variable and ("password" in words or "secret" in words or words[-1] == "auth"):
+    if not is_variable:
+        return ("secret", RANDOM) if last in _HINTS else ("", 0)
+    if last == "auth":
         return "secret", ODD
+    if last == "key" or "password" in words or "secret" in words:
+        return "secret", CHOSEN
     return ("", 0) if _HINTS.isdisjoint(words) else ("secret", RANDOM)
 
 
@@ -130,8 +150,9 @@ def _split(name: str) -> list[str]:
     """The words of `snake_case`, `kebab-case` or `camelCase`, in lower case and without digits at the end."""
     name = name.rstrip("0123456789") if not name.endswith("64") else name
     if not name.islower():
-        shape = classes(name)
-        end = len(name)
-        while (end := shape.rfind("aA", 0, end)) >= 0:
-            name = f"{name[: end + 1]} {name[end + 1 :]}"
+        for boundary in ("aA", "AAa"):  # as in `apiKey` and `APIKey`
+            shape = classes(name)
+            end = len(name)
+            while (end := shape.rfind(boundary, 0, end)) >= 0:
+                name = f"{name[: end + 1]} {name[end + 1 :]}"
     return name.lower().replace("_", " ").replace("-", " ").replace(".", " ").split() or [""]

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from recall.redact.alphabet import word_set
-from recall.redact.literals import QUOTES, SAMPLE, match_at, value_at
-from recall.redact.values import ODD, RANDOM, WORDS, grade, looks_random
+from recall.redact.literals import QUOTES, SAMPLE, value_at
+from recall.redact.values import CHOSEN, ODD, RANDOM, WORDS, grade, is_hex
 
-_VERBS = ("is", "was", "to", "be", "now", "as", "ist", "es", "est", "=", "->", "→", "/", "-")
-_OTHER_LABELS = ("commit:", "sha:", "hash:", "id:", "fingerprint:")
+OTHER_LABELS = ("id", "sha", "hash", "commit", "fingerprint", "nonce", "etag", "address", "tx", "public")
+
+_VERBS = ("is", "was", "to", "be", "now", "as", "ist", "lautet", "es", "est", "é", "=", "->", "→", "/", "-")
+_PREPOSITIONS = ("for", "of", "on", "from", "in", "at")
 _BREAKS = (".", ",", ";", "?", "!")
 _REACH = 7  # words
 
@@ -18,19 +20,16 @@ _STATES = word_set(
     "there here below above stale fresh random unique simple complex reset sent kept read shown known left built "
     "private plain plaintext cleartext clear different same what which mine yours ready absent unknown enough"
 )
-_NEARBY = r"""[^\n]{0,60}?(?:\n\s{0,20}<string>|[\s"'`|(>])([\w+/-]{24,}=*)(?![^\s"'`|)<,;])"""
 
 
 def value_in_prose(text: str, start: int, end: int, kind: str, least: int) -> tuple[int, int] | None:
     if text.endswith("$", 0, start):
         return None
-    is_password = kind == "password" and text[start:end].lower() != "pass"
-    return (
-        _after(text, end, is_password, least)
-        or _before(text, start, is_password)
-        or (_plain_word(text, end) if is_password else None)
-        or (_nearby(text, end) if least == WORDS else None)
-    )
+    if text[start:end].lower() == "pass":  # far more often the verb
+        return _after(text, end, False, max(least, CHOSEN))
+    is_password = kind == "password"
+    found = _after(text, end, is_password, least) or _before(text, start, is_password)
+    return found or (_plain_word(text, end) if is_password else None)
 
 
 def _after(text: str, end: int, is_password: bool, least: int) -> tuple[int, int] | None:
@@ -39,14 +38,18 @@ def _after(text: str, end: int, is_password: bool, least: int) -> tuple[int, int
     if text[at - 1 : at] != " ":
         return None
     previous = ""
-    for word in text[at : at + SAMPLE].partition("\n")[0].split(" ", _REACH)[:_REACH]:
-        is_linked = previous in _VERBS or (previous.endswith(":") and previous.lower() not in _OTHER_LABELS)
+    words = text[at : at + SAMPLE].partition("\n")[0].split(" ", _REACH)[:_REACH]
+    is_subject = words[0] in _VERBS + _PREPOSITIONS or not words[0].isalpha()  # unlike "the password bug is …"
+    for word in words:
+        is_linked = previous in _VERBS or (previous.endswith(":") and previous[:-1].lower() not in OTHER_LABELS)
         if (is_linked or not previous) and len(word) >= 6 and not word.startswith("&amp;"):
             is_direct = at - end <= len(" was ")
-            bare = max(least, ODD) if is_password or (is_direct and (is_linked or least == WORDS)) else RANDOM
+            is_clear = is_password or (is_direct and (is_linked or least == WORDS))
+            bare = max(least, ODD if is_subject else CHOSEN) if is_clear else RANDOM
             quoted = least if is_password and is_direct and word[0] != "`" else bare
             could_be = word.startswith(QUOTES) or grade(word.rstrip(".,;)")) >= bare
-            if could_be and (found := value_at(text, at, quoted, bare)):
+            is_revision = is_commit(word.strip("`.,;)")) and not (is_subject and (is_linked or least < RANDOM))
+            if could_be and not is_revision and (found := value_at(text, at, quoted, bare)):
                 return found
         if word.endswith(_BREAKS):
             break
@@ -62,7 +65,7 @@ def _before(text: str, start: int, is_password: bool) -> tuple[int, int] | None:
     if at < 0 or text.count(" ", at, start) > 4 or not (words := text[first:at].rsplit(None, 1)):
         return None
     value = words[-1].strip("\"'`")
-    if grade(value) < (ODD if is_password else RANDOM) or _is_commit(value):
+    if grade(value) < (ODD if is_password else RANDOM) or is_commit(value):
         return None
     return value_at(text, text.rfind(words[-1], first, at), ODD, ODD)
 
@@ -81,15 +84,5 @@ def _plain_word(text: str, end: int) -> tuple[int, int] | None:
     return (at, at + len(word)) if is_word and not is_state else None
 
 
-def _nearby(text: str, end: int) -> tuple[int, int] | None:
-    """A long random word soon after a name that leaves no doubt, however the two are joined."""
-    if not any(len(word) >= 24 and looks_random(word) for word in text[end : end + 120].split()):
-        return None
-    match = match_at(_NEARBY, text, end, end + SAMPLE)
-    if not match or _is_commit(match[1]):
-        return None
-    return value_at(text, match.start(1), RANDOM, RANDOM)
-
-
-def _is_commit(word: str) -> bool:
-    return len(word) == 40 and not word.strip("0123456789abcdef")
+def is_commit(word: str) -> bool:
+    return len(word) == 40 and is_hex(word)

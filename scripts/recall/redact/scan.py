@@ -7,7 +7,7 @@ import re
 from recall.record import Record
 from recall.redact.alphabet import long_words
 from recall.redact.names import named_values
-from recall.redact.rules import PHRASES, TOKENS
+from recall.redact.rules import phrase_rules
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -73,38 +73,16 @@ def _spans(text: str, patterns: tuple[str, ...]) -> list[tuple[str, int, int]]:
     # One byte for each character, so that offsets hold in `text`; `str.lower` does not promise that.
     plain = text.encode("ascii", "replace")
     lowered = plain.lower().decode()
-    spans: list[tuple[str, int, int]] = []
+    rules = phrase_rules(lowered)
     if words := long_words(plain):
-        for rule in _triggered(_TOKEN_TRIGGERS, words):
-            spans += _matches(rule, text)
-    for rule in _triggered(_PHRASE_TRIGGERS, lowered):
-        spans += _matches(rule, text)
+        from recall.redact.tokens import token_rules  # many turns have no long word
+
+        rules = token_rules(words) + rules
+    spans = [span for rule in rules for span in _matches(rule, text)]
     spans += named_values(text, plain, lowered)
     for pattern in patterns:
         spans += [("custom", *match.span()) for match in re.finditer(pattern, text) if match[0]]
     return spans
-
-
-def _by_trigger(rules: tuple[Rule, ...]) -> dict[str, list[Rule]]:
-    index: dict[str, list[Rule]] = {}
-    for rule in rules:
-        for trigger in rule.triggers:
-            index.setdefault(trigger, []).append(rule)
-    return index
-
-
-_TOKEN_TRIGGERS = _by_trigger(TOKENS)
-_PHRASE_TRIGGERS = _by_trigger(PHRASES)
-
-
-def _triggered(index: dict[str, list[Rule]], text: str) -> list[Rule]:
-    rules = []
-    for trigger in index:
-        if trigger in text:
-            for rule in index[trigger]:
-                if rule not in rules and (not rule.company or any(word in text for word in rule.company)):
-                    rules.append(rule)
-    return rules
 
 
 def _matches(rule: Rule, text: str) -> Iterator[tuple[str, int, int]]:

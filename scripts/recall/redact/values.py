@@ -4,13 +4,17 @@ from __future__ import annotations
 
 from recall.redact.alphabet import classes, word_set
 
-NOTHING = 0  # stands for a value and is none: `${API_KEY}`, `<your key>`, `null`, a path
+NOTHING = 0  # stands for a value and is none: `${API_KEY}`, `<your key>`, `null`, a path, a pattern
 WORDS = 1  # `swordfish`, `correct-horse`, `1234`
-ODD = 2  # not a word: `hunter2`, `p@ssword`
-RANDOM = 3  # made by a machine
+ODD = 2  # not a word, though it may be a name: `s3cret`, `p@ssword`, `reset_v2`, `PROJ-1234`
+CHOSEN = 3  # what people choose for a password and seldom for a name: `hunter42`, `P@ssw0rd`
+RANDOM = 4  # made by a machine
 
+REACH = 120  # how far from its name a value may be
+
+_CHOSEN_LENGTH = 7
 _RANDOM_LENGTH = 16
-
+_MINTED_LENGTH = 30  # longer than the ids of requests, messages and customers
 
 # What follows a secret's name in types, schemas, settings and reports.
 _NON_VALUES = word_set(
@@ -18,6 +22,7 @@ _NON_VALUES = word_set(
     "string str text bytes int integer number bool boolean any object varchar secretstr unknown read write inherit "
     "include omit same-origin bearer basic digest token key secret value input prompt env hidden masked redacted "
     "placeholder todo tbd n/a ok set invalid expired valid xxx pass pw pwd await new match lambda function "
+    "always never auto hashed encrypted generated bcrypt scrypt "
     "base64 utf8 utf-8 sha1 sha256 sha-256 sha512 md5 argon2 argon2id pbkdf2 aes256 "
     "rsa aes sha ed25519 oauth2 oauth2.0 2fa 1password auth0 k8s i18n e2e s3 ec2 "
     "hs256 rs256 es256 uint8array int32 int64 uint32 uint64 u32 u64"
@@ -29,19 +34,24 @@ _SENTENCE_WORDS = word_set(
 _PLACEHOLDER_OPENINGS = (
     *("${", "$(", "{{", "#{", "%(", "%s", "$env:", "\\(", "your-", "your_", "your ", "yourapi", "insert_", "replace_"),
     *("/", "./", "../", "~/", "c:\\", "http://", "https://", "op://", "arn:", "vault:", "env:", "process.env", "os."),
-    *(".*", ".+", "pk_live_", "pk_test_", "sha256:"),
+    *(".*", ".+", "pk_live_", "pk_test_", "sha256:", "required|"),
 )
 _FORMAT_VERBS = ("%s", "%q", "%v", "%+v", "%d")
+_PATTERN_PARTS = ("a-z", "A-Z", "0-9", "\\w", "\\d", "\\x")
 _ELISIONS = ("...", "…", "xxx", "***")
 _FILE_ENDINGS = word_set("pem key crt json yaml yml toml txt env md py js ts tsx go rs rb sh png jpg pdf csv html log")
-_UNITS = word_set("ms s sec min m h hr d days k kb mb gb b px x % bit bits")
+_UNITS = word_set("ms s sec min m h hr d days k kb mb gb b px x % bit bits bytes chars")
 _SYMBOLS = frozenset("!@#%^&*?|~;<>")
+_NAME_PUNCTUATION = frozenset("._-/:=,()[]{}")
+_HEX_DIGITS = "0123456789abcdefABCDEF"
 _BRACKETS = ("<>", "[]", "{}", "()", "%%")
 
 
 def grade(value: str) -> int:
+    if "[" in value and any(part in value for part in _PATTERN_PARTS):
+        return NOTHING
     if is_generated(value):
-        return RANDOM if looks_random(value) else ODD
+        return RANDOM if looks_random(value) else CHOSEN
     if _is_placeholder(value):
         return NOTHING
     if value.isalpha() and value.islower():
@@ -51,11 +61,14 @@ def grade(value: str) -> int:
     if " " in value or _is_term(value):
         return WORDS
     shape = classes(value)
+    if "a" not in shape and "A" not in shape:
+        return ODD if value.isdigit() and len(value) >= 6 else WORDS
     has_symbol = any(symbol in value.rstrip("!?*") for symbol in "!@#$%^&*+?~")
-    has_letter = "a" in shape or "A" in shape
-    mixed = "a0" in shape or "A0" in shape or "0a" in shape or "0A" in shape
     is_jumbled = len(value) >= 8 and _is_jumbled(shape)
-    return ODD if mixed or is_jumbled or (has_letter and (has_symbol or "000" in shape)) else WORDS
+    could_be_name = len(value) < _CHOSEN_LENGTH or not _NAME_PUNCTUATION.isdisjoint(value) or is_hex(value)
+    if "0" in shape and not could_be_name and (has_symbol or is_jumbled or shape.rstrip().endswith("0")):
+        return CHOSEN
+    return ODD if has_symbol or is_jumbled or _digit_changes(shape) or "000" in shape else WORDS
 
 
 def is_literal(value: str) -> bool:
@@ -66,12 +79,36 @@ def is_odd(value: str) -> bool:
     return grade(value) >= ODD
 
 
+def looks_chosen(value: str) -> bool:
+    return grade(value) >= CHOSEN
+
+
+def is_hex(value: str) -> bool:
+    return not value.strip(_HEX_DIGITS)
+
+
 def looks_random(value: str) -> bool:
     """Whether digits, capitals and small letters alternate as they do in no name.
 
     Shannon entropy cannot tell the two apart at these lengths: `getUserAccountByEmail` scores as high as a hex key.
     """
-    return len(value) >= _RANDOM_LENGTH and " " not in value and _is_jumbled(classes(value))
+    if len(value) < _RANDOM_LENGTH or " " in value:
+        return False
+    shape = classes(value.rstrip("="))
+    is_one_case = " " not in shape and not ("a" in shape and "A" in shape)
+    return _is_jumbled(shape) or (is_one_case and _digit_changes(shape) >= 3)
+
+
+def is_minted(word: str) -> bool:
+    """Long random text in both cases, as keys are. Hashes and UUIDs have one case; SSH's public keys begin `AAAA`."""
+    prefix = word.replace("-", "_").partition("_")[0]
+    length = len(word) - len(prefix) if prefix.isalpha() and prefix.islower() else len(word)
+    if length < _MINTED_LENGTH or word.startswith(("AAAA", "sha", "pk_", "cs_")):
+        return False
+    shape = classes(word.rstrip("=").replace("+", "0").replace("/", "0").replace("_", "0").replace("-", "0"))
+    has_both_cases = min(shape.count("a"), shape.count("A")) * 6 >= len(shape)
+    has_words = shape.count("aaaa") * 12 > len(shape)
+    return " " not in shape and has_both_cases and not has_words and looks_random(word)
 
 
 def is_generated(value: str) -> bool:
@@ -83,9 +120,13 @@ def is_generated(value: str) -> bool:
 
 
 def _is_jumbled(shape: str) -> bool:
-    digit_changes = shape.count("a0") + shape.count("0a") + shape.count("A0") + shape.count("0A")
+    digit_changes = _digit_changes(shape)
     case_changes = shape.count("aA") + 2 * shape.count("AAa") + shape.count("AaA")
     return digit_changes >= 5 or (digit_changes + case_changes) * 10 >= len(shape) * 3
+
+
+def _digit_changes(shape: str) -> int:
+    return shape.count("a0") + shape.count("0a") + shape.count("A0") + shape.count("0A")
 
 
 def is_sentence(value: str) -> bool:
@@ -102,17 +143,22 @@ def _is_term(value: str) -> bool:
     )
 
 
-def _is_measure(lowered: str) -> bool:
-    return lowered[0] in "~0123456789" and lowered.lstrip("~0123456789.,") in _UNITS
+def _is_number(lowered: str) -> bool:
+    """A measure, a version or an Ethereum address: `15m`, `^1.7.1`, `0x…`."""
+    if lowered[0] not in "~^0123456789":
+        return False
+    numbers = lowered.lstrip("~^").partition("-")[0].split(".")
+    is_version = len(numbers) == 3 and all(map(str.isdigit, numbers))
+    return is_version or lowered.lstrip("~0123456789.,") in _UNITS or (lowered[:2] == "0x" and len(lowered) == 42)
 
 
 def _is_placeholder(value: str) -> bool:
     lowered = value.lower()
     if len(value) < 3 or lowered in _NON_VALUES or lowered in _SENTENCE_WORDS or not lowered.strip("x*•.-_#=|`? "):
         return True
-    if _is_measure(lowered):
+    if _is_number(lowered):
         return True
-    if value[0] == "/" and value.count("/") < 4 and "." not in value and looks_random(value):
+    if is_minted(value) or (value[0] == "/" and value.count("/") < 4 and "." not in value and looks_random(value)):
         return False  # base64, not a path
     if lowered.startswith(_PLACEHOLDER_OPENINGS) or lowered.endswith(("_here", "-here", *_FORMAT_VERBS)):
         return True
