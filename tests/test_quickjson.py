@@ -1,6 +1,7 @@
 """It must agree with `json`, with or without CPython's accelerator."""
 
 import json
+import runpy
 import sys
 
 import pytest
@@ -18,8 +19,9 @@ values = st.recursive(scalars, lambda inner: st.lists(inner) | st.dictionaries(s
 def test_any_value_is_written_and_read_as_json_would(monkeypatch, accelerated, value):
     if not accelerated:
         monkeypatch.setitem(sys.modules, "_json", None)
-    assert quickjson.dumps(value) == json.dumps(value, separators=(",", ":"))
-    assert quickjson.loads(json.dumps(value, indent=1)) == value
+    fresh = runpy.run_path(quickjson.__file__)
+    assert fresh["dumps"](value) == json.dumps(value, separators=(",", ":"))
+    assert fresh["loads"](json.dumps(value, indent=1)) == value
 
 
 @pytest.mark.parametrize("text", ["", "{", "{} {}", '"\\x"', "[1,]"])

@@ -18,10 +18,8 @@ if TYPE_CHECKING:
 _STATE = "context.json"
 _MAX_FILE_BYTES = 4_000_000
 
-# History holds markup and commands as well as prose, so more bytes are read than the summarizer takes characters.
-_BYTES_PER_CHAR = 3
 _FULL_SESSIONS = 2  # on the current branch; the others only have to give their last word
-_LAST_WORD_BYTES = 12_000
+_LAST_WORD_CHARS = 6_000
 
 
 class Digest(Record):
@@ -44,12 +42,8 @@ def stored(project: Project) -> Digest:
 
 
 def rebuild(project: Project) -> Digest:
-    from recall.digest.compose import compose, headline
-
-    repo = repo_state(project)
     with locked(project):
-        turns = recent_turns(project)
-        digest = Digest(compose(turns, repo, project.settings), headline(turns, repo)) if turns else Digest()
+        digest = _digest(project, *materials(project))
         if digest.text:
             files.replace(project.path(CONTEXT), digest.text.encode("utf-8", "replace"))
         else:
@@ -61,19 +55,30 @@ def rebuild(project: Project) -> Digest:
 
 def of_session(project: Project, session: str) -> Digest:
     """One session's own digest. Writes nothing."""
-    from recall.digest.compose import compose, headline
+    return _digest(project, *materials(project, session))
+
+
+def materials(project: Project, session: str = "") -> tuple[list[Turn], RepoState | None]:
+    """What a digest is made from: the turns of one session, or of the recent ones, and what git says."""
+    from recall import git
     from recall.history.read import session_turns
 
-    turns = session_turns(project, session, project.settings.max_input_chars * _BYTES_PER_CHAR)
-    if not turns:
-        return Digest()
-    repo = repo_state(project)
-    return Digest(compose(turns, repo, project.settings), headline(turns, repo))
+    checkout = project.checkout if project.settings.include_git else None
+    git_answer = git.ask_state(checkout, project.store) if checkout else None
+    turns = session_turns(project, session, project.settings.max_input_chars) if session else _recent_turns(project)
+    repo = git_answer() if git_answer else None
+    return turns, repo and _scrubbed(repo, project)
 
 
-def recent_turns(project: Project) -> list[Turn]:
-    """What the digest is made from: a bounded share of the history, however large that is."""
-    from recall.history.read import last_places, turns_at
+def _digest(project: Project, turns: list[Turn], repo: RepoState | None) -> Digest:
+    from recall.digest.compose import compose, headline
+
+    return Digest(compose(turns, repo, project.settings), headline(turns, repo)) if turns else Digest()
+
+
+def _recent_turns(project: Project) -> list[Turn]:
+    """A bounded share of the history, however large that is."""
+    from recall.history.read import last_turns
     from recall.history.write import open_catalog
 
     branch = current_branch(project.checkout) if project.checkout else ""
@@ -82,27 +87,25 @@ def recent_turns(project: Project) -> list[Turn]:
         sessions = list(catalog.recent.values())
         candidates = sorted(sessions, key=lambda session: (not session.holds_work, session.branch != branch))
         in_full = {*candidates[:_FULL_SESSIONS], *[session for session in sessions if session.holds_work][:1]}
-        places = []
-        for session in sessions:
-            size = project.settings.max_input_chars * _BYTES_PER_CHAR if session in in_full else 0
-            places += last_places(catalog.session_places(session.id), max(size, _LAST_WORD_BYTES))
-        return turns_at(project, places)
+        turns = {}  # by id, since a merge can bring one turn under two sessions
+        for session in reversed(sessions):
+            size = max(project.settings.max_input_chars if session in in_full else 0, _LAST_WORD_CHARS)
+            turns.update({turn.id: turn for turn in last_turns(project, catalog.session_places(session.id), size)})
+        return sorted(turns.values(), key=lambda turn: turn.time)
 
 
-def repo_state(project: Project) -> RepoState | None:
-    from recall import git
+def _scrubbed(repo: RepoState, project: Project) -> RepoState:
     from recall.capture.sanitize import scrub
 
-    repo = (
-        git.repo_state(project.checkout, project.store) if project.checkout and project.settings.include_git else None
+    def clean(lines: tuple[str, ...]) -> tuple[str, ...]:
+        return tuple(scrub(line, project.settings) for line in lines)
+
+    return repo._replace(
+        branch=scrub(repo.branch, project.settings),
+        commits=clean(repo.commits),
+        diff_stat=clean(repo.diff_stat),
+        untracked=clean(repo.untracked),
     )
-    if repo is None:
-        return None
-    commits, diff_stat, untracked = (
-        tuple(scrub(line, project.settings) for line in lines)
-        for lines in (repo.commits, repo.diff_stat, repo.untracked)
-    )
-    return git.RepoState(scrub(repo.branch, project.settings), commits, diff_stat, untracked, repo.unpushed)
 
 
 def _sources(project: Project) -> str:

@@ -3,11 +3,15 @@
 from __future__ import annotations
 
 import os
+import time
+from collections.abc import Callable
+from subprocess import DEVNULL, PIPE, Popen, TimeoutExpired
 
 from recall.checkout import Checkout
 from recall.record import Record
 
-TIMEOUT = 0.8  # seconds for a batch of commands; Claude Code kills SessionEnd at 1.5
+TIMEOUT = 0.6  # seconds; Claude Code kills SessionEnd at 1.5
+_PATIENCE = 30  # seconds, for a command that the user is waiting on
 RECENT_COMMITS = 5
 
 # Each of these would otherwise let the repository's config name a program, or reach the network.
@@ -30,67 +34,69 @@ class RepoState(Record):
     unpushed: int = 0
 
 
-def repo_state(checkout: Checkout, store: str) -> RepoState | None:
-    """What git says of the working tree, less the store's own files. None if git cannot tell."""
-    relative = os.path.relpath(store, checkout.top) if store.startswith(checkout.top) else ".recall"
-    paths = ["--", ".", f":(exclude,literal){relative}"]
-    filters, branch, log, untracked, unpushed = run(
-        checkout.top,
-        ["config", "--name-only", "--get-regexp", r"^filter\."],
-        ["branch", "--show-current"],
-        ["log", f"-{RECENT_COMMITS}", "--format=%h %s"],
-        ["ls-files", "--others", "--exclude-standard", "--directory", "--no-empty-directory", *paths],
-        ["rev-list", "--count", "@{upstream}..HEAD"],
-    )
-    if branch is None:
-        return None
-    stat = None
-    # Comparing the working tree runs its filters, so it is done only if all of them are known and can be turned off.
-    if filters is not None and not any("=" in name for name in filters):
-        off = [word for name in filters for word in ("-c", f"{name}=")]
-        diff = ["diff", "--stat=200", "--stat-graph-width=10", "--no-ext-diff", "--no-textconv", "--ignore-submodules"]
-        (stat,) = run(checkout.top, [*off, *diff, "HEAD", *paths])
-    return RepoState(
-        "".join(branch), tuple(log or ()), tuple(stat or ()), tuple(untracked or ()), int("".join(unpushed or "0"))
-    )
+def ask_state(checkout: Checkout, store: str) -> Callable[[], RepoState | None]:
+    """Set git to work, and give the function that waits for its answer, so that the caller can be busy meanwhile.
 
-
-def run(folder: str, *commands: list[str], timeout: float = TIMEOUT) -> list[list[str] | None]:
-    """Run git commands side by side, and give each one's lines of output: None if it failed or took too long.
-
-    Status 1, which is git's "nothing found", counts as success.
+    The answer is the state of the working tree, less the store's own files; None if git cannot tell.
     """
-    import subprocess
-    import time
+    top = checkout.top
+    relative = os.path.relpath(store, top) if store.startswith(top) else ".recall"
+    paths = ["--", ".", f":(exclude,literal){relative}"]
+    listing_filters = _start(top, "config", "--name-only", "--get-regexp", r"^filter\.")
+    processes = [
+        _start(top, "branch", "--show-current"),
+        _start(top, "log", f"-{RECENT_COMMITS}", "--format=%h %s"),
+        _start(top, "ls-files", "--others", "--exclude-standard", "--directory", "--no-empty-directory", *paths),
+        _start(top, "rev-list", "--count", "@{upstream}..HEAD"),
+        _start_diff(top, _finish(listing_filters, time.monotonic() + TIMEOUT), paths),
+    ]
 
+    def answer() -> RepoState | None:
+        give_up = time.monotonic() + TIMEOUT
+        branch, log, untracked, unpushed, stat = (_finish(process, give_up) for process in processes)
+        if branch is None:
+            return None
+        return RepoState("".join(branch), log or (), stat or (), untracked or (), int("".join(unpushed or "0")))
+
+    return answer
+
+
+def run(folder: str, *command: str) -> tuple[str, ...] | None:
+    """A command's lines of output; None if it failed or took too long."""
+    return _finish(_start(folder, *command), time.monotonic() + _PATIENCE)
+
+
+def _start_diff(top: str, filters: tuple[str, ...] | None, paths: list[str]) -> Popen[bytes] | None:
+    """Comparing the working tree runs its filters, so it is done only if all are known and can be turned off."""
+    if filters is None or any("=" in name for name in filters):
+        return None
+    off = [word for name in filters for word in ("-c", f"{name}=")]
+    inert = ["--no-ext-diff", "--no-textconv", "--ignore-submodules"]
+    return _start(top, *off, "diff", "--stat=200", "--stat-graph-width=10", *inert, "HEAD", *paths)
+
+
+def _start(folder: str, *command: str) -> Popen[bytes] | None:
     program = _find_git()
     if not program:
-        return [None] * len(commands)
+        return None
     options = [word for name, value in _OVERRIDES.items() for word in ("-c", f"{name}={value}")]
     inherited = {name: value for name, value in os.environ.items() if name not in ("GIT_DIR", "GIT_WORK_TREE")}
-    processes = [
-        subprocess.Popen(
-            [program, "-C", folder, "--no-pager", *options, *command],
-            env={**inherited, **_ENVIRONMENT},
-            stdin=subprocess.DEVNULL,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.DEVNULL,
-        )
-        for command in commands
-    ]
-    give_up = time.monotonic() + timeout
-    outputs: list[list[str] | None] = []
-    for process in processes:
-        with process:
-            try:
-                output = process.communicate(timeout=max(give_up - time.monotonic(), 0.05))[0]
-            except subprocess.TimeoutExpired:
-                process.kill()
-                outputs.append(None)
-                continue
-        lines = [line for line in output.decode("utf-8", "replace").split("\n") if line]
-        outputs.append(lines if process.returncode in (0, 1) else None)
-    return outputs
+    words = [program, "-C", folder, "--no-pager", *options, *command]
+    return Popen(words, env={**inherited, **_ENVIRONMENT}, stdin=DEVNULL, stdout=PIPE, stderr=DEVNULL)
+
+
+def _finish(process: Popen[bytes] | None, give_up: float) -> tuple[str, ...] | None:
+    """Status 1, which is git's "nothing found", counts as success."""
+    if process is None:
+        return None
+    with process:
+        try:
+            output = process.communicate(timeout=max(give_up - time.monotonic(), 0.05))[0]
+        except TimeoutExpired:
+            process.kill()
+            return None
+    lines = tuple(line for line in output.decode("utf-8", "replace").split("\n") if line)
+    return lines if process.returncode in (0, 1) else None
 
 
 def _find_git() -> str:

@@ -13,25 +13,38 @@ if TYPE_CHECKING:
 class _Options:
     """What the scanner reads from a decoder."""
 
-    strict = True
+    strict = False  # a raw control character in a string is no reason to lose it
     object_hook = object_pairs_hook = None
     parse_int = int
     parse_float = parse_constant = float
 
 
+try:
+    from _json import make_scanner
+
+    _scanner = make_scanner(_Options)  # type: ignore[arg-type]
+except (ImportError, AttributeError, TypeError):
+    from json import JSONDecoder
+
+    _scanner = JSONDecoder(strict=False).raw_decode  # type: ignore[assignment]
+
+
 def loads(data: str | bytes) -> Any:
     text = (data if isinstance(data, str) else data.decode()).strip()
+    value, end = scan(text, 0)
+    if end < len(text):
+        raise ValueError("There is more after the JSON value")
+    return value
+
+
+def scan(text: str, start: int) -> tuple[Any, int]:
+    """The value that begins at `start`, and where it ends."""
     try:
-        from _json import make_scanner
-
-        value, end = make_scanner(_Options)(text, 0)  # type: ignore[arg-type]
-        if end == len(text):
-            return value
+        return _scanner(text, start)
     except Exception:
-        pass
-    import json
+        from json import JSONDecoder
 
-    return json.loads(text)
+        return JSONDecoder(strict=False).raw_decode(text, start)
 
 
 def dumps(value: object) -> str:

@@ -69,7 +69,7 @@ def is_ignored(project: Project) -> bool:
 
 
 def _git_says(project: Project, *command: str) -> bool:
-    return project.checkout is not None and bool(git.run(project.root, list(command), timeout=30)[0])
+    return project.checkout is not None and bool(git.run(project.root, *command))
 
 
 def _shared_texts(project: Project) -> list[str]:

@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-import json
-
-from recall import clock
+from recall import clock, quickjson
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -17,8 +15,6 @@ MAX_ROW_BYTES = 32 * 1024 * 1024  # the largest real rows are screenshots, of a 
 OVERSIZED: Row = {"type": "oversized"}
 OVERSIZED_MARK = "[a transcript row of over 32 MB was left out]"
 _LAST_MILLISECOND = 32e12  # Windows cannot format a time after the year 3000
-
-_decoder = json.JSONDecoder(strict=False)
 
 
 def read_rows(path: str, offset: int = 0) -> Iterator[tuple[int, Row]]:
@@ -41,7 +37,7 @@ def _objects_in(line: str, offset: int) -> Iterator[tuple[int, Row]]:
     start = len(line) - len(line.lstrip("\ufeff \t"))
     while line.startswith("{", start):
         try:
-            row, end = _decoder.raw_decode(line, start)
+            row, end = quickjson.scan(line, start)
         except (ValueError, RecursionError):
             return
         yield offset, row
@@ -73,7 +69,7 @@ def content_at(row: Row, key: str) -> str:
 def parse_object(data: object) -> Row:
     """The object that some JSON text holds; empty if it holds none."""
     try:
-        value = _decoder.decode(data.decode("utf-8", "replace") if isinstance(data, bytes) else str(data))
+        value = quickjson.loads(data.decode("utf-8", "replace") if isinstance(data, bytes) else str(data))
     except (ValueError, RecursionError):
         return {}
     return value if isinstance(value, dict) else {}

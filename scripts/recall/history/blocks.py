@@ -5,9 +5,7 @@ The history is append-only, so a turn that goes on after it was recorded gets a 
 
 from __future__ import annotations
 
-import json
-
-from recall import clock
+from recall import clock, quickjson
 from recall.history.entries import read_entries, write_entries
 from recall.history.escape import escape_line
 from recall.record import Record
@@ -40,7 +38,7 @@ def write_block(block: Block, *, stitched: bool = False) -> bytes:
     fields: dict[str, object] = {"session": turn.session, "agent": turn.agent, "time": turn.time, "total": block.total}
     optional = {"branch": turn.branch, "scripted": turn.scripted, "skip": block.skip, "early": block.early}
     fields.update((name, value) for name, value in optional.items() if value)
-    header = json.dumps(fields, separators=(",", ":")).replace(">", "\\u003e").replace("<", "\\u003c")
+    header = quickjson.dumps(fields).replace(">", "\\u003e").replace("<", "\\u003c")
     title = (f"{clock.to_minute(turn.time)} UTC", turn.agent, turn.branch, "continued" if block.skip else "")
     lines = ["## " + escape_line(" · ".join(filter(None, title))), *write_entries(turn.entries), ""]
     identity = turn.id.encode()
@@ -62,7 +60,7 @@ def read_header(line: bytes) -> Block | None:
     """The block that an opening line announces, without its entries; None if the line is damaged."""
     identity, _, rest = line[len(OPENING) :].decode("utf-8", "replace").partition(" ")
     try:
-        fields = json.loads(rest.rstrip().removesuffix("-->"))
+        fields = quickjson.loads(rest.rstrip().removesuffix("-->"))
         texts = [fields.get(name, "") for name in ("session", "agent", "time", "branch", "early")]
         counts = [fields.get(name, 0) for name in ("skip", "total")]
     except (ValueError, AttributeError, RecursionError):

@@ -7,11 +7,10 @@ the catalog is made anew. Use it with the store locked.
 
 from __future__ import annotations
 
-import json
 import os
 from zlib import crc32
 
-from recall import files
+from recall import files, quickjson
 from recall.history.blocks import Block
 from recall.history.recent import Session, keep_recent, note_block
 from recall.history.scan import Place, scan
@@ -60,7 +59,7 @@ class Catalog:
         additions: dict[int, list[bytes]] = {}
         for start, end, header in places:
             turn = header.turn
-            row = json.dumps([start, end, *header[1:], *turn[:5], turn.scripted], separators=(",", ":"))
+            row = quickjson.dumps([start, end, *header[1:], *turn[:5], turn.scripted])
             for key in (turn.id, _session_key(turn.session)):
                 additions.setdefault(_shard_of(key), []).append(f"\n{key} {row}".encode())
             self.turns += not header.skip
@@ -102,7 +101,7 @@ class Catalog:
         found = len(data)
         while (found := data.rfind(needle, 0, found)) >= 0:
             stop = data.find(b"\n", found + 1)
-            row = json.loads(data[found + len(needle) : stop if stop > 0 else None])
+            row = quickjson.loads(data[found + len(needle) : stop if stop > 0 else None])
             start, end, skip, total, early, identity, session, agent, time, branch, scripted = row
             yield Place(
                 start, end, Block(Turn(identity, session, agent, time, branch, (), scripted), skip, total, early)

@@ -9,7 +9,7 @@ from recall.history.write import open_catalog
 from recall.ids import short_session
 from recall.record import Record
 from recall.store.project import Project, locked
-from recall.turn import Turn
+from recall.turn import PROSE_KINDS, Turn
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -23,12 +23,12 @@ class Found(Record):
     turn: str = ""  # empty when the id names a whole session
 
 
-def session_turns(project: Project, session: str, max_bytes: float = float("inf")) -> list[Turn]:
-    """A session's turns, oldest first: all, or as many of the last as `max_bytes` of history hold."""
+def session_turns(project: Project, session: str, max_chars: float = float("inf")) -> list[Turn]:
+    """A session's turns, oldest first: all, or as many of the last as hold `max_chars` of prose."""
     if not project.exists:
         return []
     with locked(project):
-        return turns_at(project, last_places(open_catalog(project).session_places(session), max_bytes))
+        return last_turns(project, open_catalog(project).session_places(session), max_chars)
 
 
 def latest_turns(project: Project, limit: int) -> list[Turn]:
@@ -41,15 +41,16 @@ def latest_turns(project: Project, limit: int) -> list[Turn]:
     return turns_at(project, (place for place in places if place.header.turn.id in wanted))
 
 
-def last_places(last_first: Iterable[Place], max_bytes: float) -> list[Place]:
-    """Take blocks until they fill `max_bytes`, but never a turn's later blocks without its first."""
+def last_turns(project: Project, last_first: Iterable[Place], max_chars: float) -> list[Turn]:
+    """Read back until the turns hold `max_chars` of prose, but never take a turn's later blocks without its first."""
     taken = []
-    for place in last_first:
-        taken.append(place)
-        max_bytes -= place.end - place.start
-        if max_bytes <= 0 and not place.header.skip:
+    for block in read_places(project, last_first):
+        taken.append(block)
+        # Other entries count a little, so that a session of nothing but commands is not read to its beginning.
+        max_chars -= sum(len(entry.text) if entry.kind in PROSE_KINDS else 5 for entry in block.turn.entries)
+        if max_chars <= 0 and not block.skip:
             break
-    return taken
+    return join_blocks(reversed(taken))
 
 
 def turns_at(project: Project, places: Iterable[Place]) -> list[Turn]:

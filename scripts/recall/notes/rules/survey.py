@@ -61,9 +61,8 @@ def claude_code_reads(top: str) -> list[Rule]:
 def committed(top: str, paths: list[str]) -> set[str] | None:
     """Those that git tracks and does not ignore; None if git cannot tell."""
     listing = ["--", *(f":(literal){path}" for path in paths)]
-    tracked, ignored = git.run(
-        top, ["ls-files", *listing], ["ls-files", "-ci", "--exclude-standard", *listing], timeout=30
-    )
+    tracked = git.run(top, "ls-files", *listing)
+    ignored = git.run(top, "ls-files", "-ci", "--exclude-standard", *listing)
     return None if tracked is None or ignored is None else set(paths) & set(tracked) - set(ignored)
 
 

@@ -32,7 +32,7 @@ def _with_sources(project: Project, lines: list[str]) -> Iterator[Json]:
     notes = {note_line(note).partition("\n")[0]: note.id for note in load_notes(project) if is_active(note)}
     turns: dict[str, list[str]] = {}
     if project.exists:
-        for line, turn in sourced_lines(context.recent_turns(project), context.repo_state(project), project.settings):
+        for line, turn in sourced_lines(*context.materials(project), project.settings):
             turns.setdefault(line, []).append(turn)
     for line in lines:
         yield {"text": line, "turn": turns[line].pop(0) if turns.get(line) else "", "note": notes.get(line, "")}
