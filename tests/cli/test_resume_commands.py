@@ -77,3 +77,12 @@ def test_digest_names_what_is_wrong_with_its_file(sandbox):
     (sandbox.project / "notes.txt").write_text("Just some words")
     assert "No such file" in sandbox.cli("digest", "missing.jsonl", status=1)
     assert "not a transcript" in sandbox.cli("digest", "notes.txt", status=1)
+
+
+def test_the_text_of_a_slash_command_keeps_its_quotes_beside_options(sandbox, worked):
+    text = 'Say "it\'s done"  only after --pin works'
+    sandbox.slash("remember", f'--pin --path "my docs" {text}')
+    (note,) = json.loads(sandbox.cli("notes", "--json"))["notes"]
+    assert (note["text"], note["pinned"], note["paths"]) == (text, True, ["my docs"])
+    assert json.loads(sandbox.slash("search", '--limit 1 "backs off" --json'))["results"]
+    assert not json.loads(sandbox.slash("search", '--limit 1 "off backs" --json'))["results"]

@@ -108,10 +108,10 @@ def run_captured(words: list[str], folder: str) -> str:
 
 
 def _run_command(name: str, words: list[str], folder: str) -> int:
-    command = __import__(f"recall.cli.commands.{_MODULES.get(name, name)}", fromlist=["run"])
+    command = _module(name)
     try:
         # Building a parser would take `recall status` over its time limit, so it states its defaults itself.
-        args = command.DEFAULTS if not words and hasattr(command, "DEFAULTS") else _parse(name, command, words)
+        args = command.DEFAULTS if not words and hasattr(command, "DEFAULTS") else parser_of(name).parse_args(words)
     except SystemExit as done:
         return _USAGE_ERROR if done.code else 0
     project = None
@@ -131,7 +131,11 @@ def _run_command(name: str, words: list[str], folder: str) -> int:
         return 1
 
 
-def _parse(name: str, command: ModuleType, words: list[str]) -> argparse.Namespace:
+def _module(name: str) -> ModuleType:
+    return __import__(f"recall.cli.commands.{_MODULES.get(name, name)}", fromlist=["run"])
+
+
+def parser_of(name: str) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         f"recall {name}",
         description=f"{_SUMMARIES[name]}.",
@@ -139,8 +143,8 @@ def _parse(name: str, command: ModuleType, words: list[str]) -> argparse.Namespa
         formatter_class=lambda prog: argparse.HelpFormatter(prog, width=100),
         allow_abbrev=False,
     )
-    command.configure(parser)
-    return parser.parse_args(words)
+    _module(name).configure(parser)
+    return parser
 
 
 def _overview() -> str:

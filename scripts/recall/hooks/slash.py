@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-import shlex
+import re
 
 from recall import faults
 from recall.agents.protocol import Event, Response
 from recall.capture.live import catch_up
-from recall.cli.main import run_captured
+from recall.cli.main import parser_of, run_captured
 from recall.hooks.boundary import Boundary
 from recall.store.project import open_project
 
@@ -18,7 +18,9 @@ if TYPE_CHECKING:
 _PREFIX = "recall:"
 _NO_ERROR = "Recall answered this itself, with no model call."  # the client heads the answer with "blocked by hook"
 
-# For these, all that follows any leading options is one text, quotes and apostrophes included.
+_WORD = r'(?:"[^"]*"|\S)+'
+
+# For these, all but the options is one text, quotes and spacing included.
 _TAKES_TEXT = ("search", "remember")
 
 
@@ -38,11 +40,18 @@ def run_slash_command(agent: Agent, event: Event) -> Response:
 
 
 def _words(name: str, text: str) -> list[str]:
-    if name in _TAKES_TEXT and not text.lstrip().startswith("--"):
-        return ["--", text.strip()] if text.strip() else []
-    lexer = shlex.shlex(text, posix=True)
-    lexer.whitespace_split, lexer.commenters, lexer.escape, lexer.quotes = True, "", "", '"'
-    try:
-        return list(lexer)
-    except ValueError:  # an unclosed quote
-        return text.split()
+    """The arguments as a shell would give them, except that an apostrophe or a backslash is just a character."""
+    if name not in _TAKES_TEXT:
+        return [word.replace('"', "") for word in re.findall(_WORD, text)]
+    options = ["--words"] if name == "search" else []  # no hook loads the sentence model
+    forms = (
+        re.escape(option) + ("" if action.nargs == 0 else rf"(?:=|\s+){_WORD}")
+        for action in parser_of(name)._actions
+        for option in action.option_strings
+    )
+    option = rf"(?<!\S)(?:{'|'.join(forms)})(?:\s+|$)"
+    # A note may be about an option, so its own must come first.
+    while found := (re.match if name == "remember" else re.search)(option, text.lstrip()):
+        options += _words("", found[0])
+        text = found.string[: found.start()] + found.string[found.end() :]
+    return [*options, "--", text.strip()] if text.strip() else options
