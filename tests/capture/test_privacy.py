@@ -130,3 +130,12 @@ def test_a_turn_past_the_entry_limit_is_clipped_with_a_mark(sandbox):
     sandbox.stop(sandbox.stop(session).reply("More").turn("Next"))
     long, after = sandbox.said()
     assert (len(long), "left out" in long[-1], after) == (MAX_ENTRIES + 1, True, ["Next", "Done."])
+
+
+def test_a_prompt_sent_under_a_switch_that_is_removed_before_its_stop_is_not_stored(sandbox):
+    session = sandbox.stop(sandbox.session().turn("Before"))
+    (sandbox.store / ".capture-paused").touch()
+    sandbox.hook("UserPromptSubmit", session.prompt("HUSH"), prompt="HUSH")
+    (sandbox.store / ".capture-paused").unlink()
+    sandbox.stop(session.reply("HUSH").turn("After"))
+    assert [said[0] for said in sandbox.said()] == ["Before", "After"]

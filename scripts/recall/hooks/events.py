@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from recall.agents.protocol import CAPTURE, EDIT, END, PROMPT, REPEATED, START, Event, Response
 from recall.hooks.boundary import Boundary
-from recall.store.project import Project
+from recall.store.project import Project, locked
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -56,7 +56,21 @@ def on_end(project: Project, agent: Agent, event: Event, boundary: Boundary) -> 
     return Response()
 
 
-def on_prompt_or_edit(project: Project, agent: Agent, event: Event, boundary: Boundary) -> Response:
+def on_prompt(project: Project, agent: Agent, event: Event, boundary: Boundary) -> Response:
+    if project.is_paused:  # the switch may be gone before this turn's Stop
+        from recall.capture.live import note_pause
+
+        with locked(project):
+            note_pause(project)
+    if event.is_archived:
+        from recall.capture.unfinished import note_begun
+
+        with boundary:
+            note_begun(project, agent.NAME, event)
+    return bring_notes(project, agent, event, boundary)
+
+
+def bring_notes(project: Project, agent: Agent, event: Event, boundary: Boundary) -> Response:
     from recall.notes.recalling.hints import hints
 
     return hints(project, event, agent.room_after)
@@ -92,4 +106,4 @@ def _reminders(project: Project, agent: Agent) -> list[str]:
     return reminders
 
 
-HANDLERS = {START: on_start, CAPTURE: on_capture, END: on_end, PROMPT: on_prompt_or_edit, EDIT: on_prompt_or_edit}
+HANDLERS = {START: on_start, CAPTURE: on_capture, END: on_end, PROMPT: on_prompt, EDIT: bring_notes}

@@ -56,7 +56,7 @@ def respond(agent: Agent, event: Event) -> Response:
         from recall.hooks.slash import run_slash_command
 
         return run_slash_command(agent, event)
-    if event.kind in (PROMPT, EDIT) and not event.is_archived and _has_no_notes_to_bring(event):
+    if event.kind in (PROMPT, EDIT) and not event.is_archived and _has_nothing_to_do(event):
         return Response()
     from recall.hooks.boundary import Boundary
 
@@ -70,12 +70,13 @@ def respond(agent: Agent, event: Event) -> Response:
     return response._replace(notice="\n".join(filter(None, [response.notice, *notices])))
 
 
-def _has_no_notes_to_bring(event: Event) -> bool:
+def _has_nothing_to_do(event: Event) -> bool:
     """These hooks run all the time, so the common case is settled before anything more is imported."""
     from recall.notes.recalling.hints import may_have_hints
 
     try:
-        return not may_have_hints(open_project(event.folder), event)
+        project = open_project(event.folder)
+        return not project.is_paused and not may_have_hints(project, event)
     except Exception:  # it comes up again inside the boundary
         return False
 
@@ -90,9 +91,4 @@ def _handle(project: Project, agent: Agent, event: Event, boundary: Boundary) ->
         with boundary:
             if is_answered_by_twin(project, event):
                 return Response()
-    if event.is_archived and event.kind == PROMPT:
-        from recall.capture.unfinished import note_begun
-
-        with boundary:
-            note_begun(project, agent.NAME, event)
     return HANDLERS[event.kind](project, agent, event, boundary)
