@@ -23,6 +23,7 @@ from recall.ids import stable_id
 MB = 1_000_000
 SESSION = "00000000-0000-4000-8000-000000000000"
 HOOKS = json.loads((CHECKOUT / "hooks/hooks.json").read_text())["hooks"]
+MOMENTS = (clock.from_epoch(second).encode() for second in itertools.count(1.75e9))
 PARSE_ONLY = "import json, sys\nfor line in open(sys.argv[1], 'rb'):\n try: json.loads(line)\n except ValueError: pass"
 PEAK_MEMORY = (
     "import resource, subprocess, sys; subprocess.run(sys.argv[1:], check=True);"
@@ -41,8 +42,8 @@ def real_turns(folder):
 
 def as_new(rows):
     """The same rows as a turn that has just happened."""
-    rows = re.sub(rb'"uuid":"[^"]*"', lambda _: b'"uuid":"%s"' % str(uuid.uuid4()).encode(), rows)
-    return re.sub(rb'"timestamp":"[^"]*"', b'"timestamp":"%s"' % clock.now().encode(), rows)
+    rows = re.sub(rb'("uuid":"|"parentUuid":")\w{8}', rb"\g<1>" + uuid.uuid4().hex[:8].encode(), rows)
+    return re.sub(rb'"timestamp":"[^"]*"', lambda _: b'"timestamp":"%s"' % next(MOMENTS), rows)
 
 
 class Bench:

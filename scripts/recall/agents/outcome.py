@@ -35,13 +35,28 @@ _CHECK_WORDS = ("test", "build", "lint", "check", "typecheck", "type-check", "ve
 _TAIL_CHARS = 4000  # runners sum up at the end
 _MAX_LINE = 400  # longer lines are data, not verdicts
 
-# A pattern is tried only on lines with one of these words: compiling it costs a hook more than searching does.
-_VERDICT_WORDS = ("pass", "fail", "error", "ok", "issue", "problem", "succe", "panic", "built", "fatal", "not found")
-_FAILURE = (
-    r"(?<![\w.])[1-9]\d* (?:tests? |specs? )?(?:fail(?:ed|ing|ures?)?|errors?|issues?)\b|^(?:--- )?FAIL|\bFAILED\b"
-    r"|^panic:|^(?:[Ee]rror|ERROR|fatal)\b|\berror(?: TS\d+|\[E\d+\])?:|^\w*Error:|\b[Ff]ail(?:ures)?:? [1-9]"
+# What a line can say of a run. A pattern is tried only on lines with one of its words, since compiling it costs a hook
+# more than searching does.
+_TALLY, _ERROR, _SUCCESS = "tally", "error", "success"
+_VERDICTS = (
+    (
+        _TALLY,
+        ("fail", "error", "issue"),
+        r"(?<![\w.])[1-9]\d* (?:tests? |specs? )?(?:fail(?:ed|ing|ures?)?|errors?|issues?)\b"
+        r"|^(?:--- )?FAIL|\bFAILED\b|\b[Ff]ail(?:ures)?:? [1-9]",
+    ),
+    (
+        _ERROR,
+        ("error", "panic", "fatal"),
+        r"^panic:|^(?:[Ee]rror|ERROR|fatal)\b|\berror(?: TS\d+|\[E\d+\])?:|^\w*Error:",
+    ),
+    (
+        _SUCCESS,
+        ("pass", "ok", "succe", "built", " issues", " errors", " fail"),
+        r"(?i)\d+ pass|^ok\b|^pass\b|\bpassed\b|\b(?:0|no) (?:issues|errors|fail)|\bsuccess|\bbuilt in\b",
+    ),
 )
-_SUCCESS = r"(?i)\d+ pass|^ok\b|^pass\b|\bpassed\b|\b(?:0|no) (?:issues|errors|fail)|\bsuccess|\bbuilt in\b"
+_HIDES_STATUS = ("|", ";", "\n")
 
 
 def command_entries(command: str, output: str, failed: bool | None) -> list[Entry]:
@@ -51,14 +66,16 @@ def command_entries(command: str, output: str, failed: bool | None) -> list[Entr
     """
     if not command.strip() or _runs_recall(command):
         return []
-    status, lines = "" if failed is None else FAILED if failed else OK, []
+    lines = []
     if failed or is_check(command):
-        failures, successes = _verdicts(output)
-        # A pipe through `tail` hides the exit status, so the output has the last word.
-        status = FAILED if failures else status
-        lines = list(dict.fromkeys(failures[:1] + failures[-1:])) if status == FAILED else successes[-1:]
-        if failed and not lines:
-            lines = [line for line in _last_lines(output) if " " in line and not line.startswith("Exit code")][-1:]
+        judged = [(_verdict(line), line) for line in _last_lines(output)]
+        verdicts = [verdict for verdict, _ in judged if verdict]
+        # A pipe through `tail` hides the exit status. Tests that pass print errors too, but not as their last word.
+        is_hidden = failed is None or any(mark in command for mark in _HIDES_STATUS)
+        if is_hidden and (_TALLY in verdicts or verdicts[-1:] == [_ERROR]):
+            failed = True
+        lines = _why_failed(judged) if failed else [line for verdict, line in judged if verdict == _SUCCESS][-1:]
+    status = "" if failed is None else FAILED if failed else OK
     return [Entry(COMMAND, command, status, "\n".join(lines)), *_made(command, output)]
 
 
@@ -128,18 +145,22 @@ def _last_lines(output: str) -> list[str]:
     return [line.strip() for line in lines if len(line) <= _MAX_LINE]
 
 
-def _verdicts(output: str) -> tuple[list[str], list[str]]:
-    failures, successes = [], []
-    for line in _last_lines(output):
-        lowered = line.lower()
-        if any(word in lowered for word in _VERDICT_WORDS):
-            if any(word in lowered for word in ("fail", "error", "issue", "panic", "fatal")) and re.search(
-                _FAILURE, line
-            ):
-                failures.append(line)
-            elif re.search(_SUCCESS, line):
-                successes.append(line)
-    return failures, successes
+def _verdict(line: str) -> str:
+    lowered = line.lower()
+    for verdict, words, pattern in _VERDICTS:
+        for word in words:
+            if word in lowered:
+                if re.search(pattern, line):
+                    return verdict
+                break
+    return ""
+
+
+def _why_failed(judged: list[tuple[str, str]]) -> list[str]:
+    """The first and last lines that tell of a failure, or else the last that says anything."""
+    failures = [line for verdict, line in judged if verdict in (_TALLY, _ERROR)]
+    others = [line for verdict, line in judged if not verdict and " " in line and not line.startswith("Exit code")]
+    return list(dict.fromkeys(failures[:1] + failures[-1:])) or others[-1:]
 
 
 def _made(command: str, output: str) -> list[Entry]:
