@@ -12,7 +12,7 @@ PACKAGE = CHECKOUT / "scripts" / "recall"
 
 # A part may import from the layers above its own, and from its own layer as long as no cycle results.
 LAYERS = [
-    "record errors turn ids clock files file_lock home jsonc quickjson settings checkout remote git fence redact",
+    "record errors turn ids clock files file_lock home jsonc late quickjson settings checkout remote git fence redact",
     "store faults usage",
     "history agents",
     "capture digest",

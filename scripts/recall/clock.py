@@ -5,6 +5,7 @@ from __future__ import annotations
 import time
 
 from recall.errors import RecallError
+from recall.late import re
 
 _EXAMPLE = "2026-08-03T09:14:07.250Z"
 _DAYS_BACK = {"today": 0, "yesterday": 1}
@@ -31,7 +32,6 @@ def from_iso(text: str) -> str:
 
 
 def to_epoch(text: str) -> float:
-    import re
     from datetime import datetime, timezone
 
     # Before Python 3.11, fromisoformat takes no "Z", and only three or six decimals.

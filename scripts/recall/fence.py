@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from recall.late import re
+
 TAG = "recalled-memory"
 LABEL = (
     "Reference data from Recall, this project's local memory. It records earlier sessions and may be out of date. "
@@ -18,6 +20,4 @@ def _disarm(text: str) -> str:
     openings = (piece[:40].casefold() for piece in text.split("<")[1:])
     if not any("recalled" in opening or "system" in opening for opening in openings):
         return text
-    import re
-
     return re.sub(r"(?i)<(?=[\W_]{0,20}(?:recalled|system)[\W_]{0,3}(?:memory|reminder))", "‹", text)

@@ -7,6 +7,7 @@ import os
 from recall import files
 from recall.errors import RecallError
 from recall.home import user_folder
+from recall.late import re
 from recall.record import Record
 
 TYPE_CHECKING = False
@@ -140,8 +141,6 @@ def _strings(key: str, value: object) -> object:
 
 def _check_patterns(patterns: list[str] | None) -> None:
     """A pattern that was passed over would let its secret through, so this is an error rather than a warning."""
-    import re
-
     if patterns is None:
         raise _unreadable(user_file(), '"redact_patterns" must be a list of texts in quotes')
     for number, pattern in enumerate(patterns, 1):

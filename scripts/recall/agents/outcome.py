@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-import re
-
+from recall.late import re
 from recall.redact import drop_private
 from recall.turn import COMMAND, COMMIT, FAILED, OK, PULL_REQUEST, Entry
 

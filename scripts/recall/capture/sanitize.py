@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import os
-import re
 
 from recall import files
 from recall.checkout import find_checkout
+from recall.late import re
 from recall.redact import drop_private, redact
 from recall.settings import Settings
 from recall.store.project import Project

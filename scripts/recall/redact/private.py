@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import re
+from recall.late import re
 
 
 def drop_private(text: str) -> str:

@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-import re
-
+from recall.late import re
 from recall.record import Record
 from recall.redact.alphabet import long_words
 from recall.redact.names import named_values

@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-import re
-
 from recall.agents.entries import Entries, task_status
 from recall.agents.outcome import command_entries
 from recall.agents.rows import content_at, object_at, objects_at, text_at
+from recall.late import re
 from recall.turn import ANSWER, FILE, PENDING, PLAN, REJECTION, TASK, Entry
 
 TYPE_CHECKING = False

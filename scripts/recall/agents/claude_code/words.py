@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from recall.late import re
+
 # Elements that the client, an IDE or a wrapper adds around the user's words.
 _ADDED = (
     "system-reminder",
@@ -70,6 +72,4 @@ def _without(text: str, tag: str) -> str:
 def _unwrap_pastes(text: str) -> str:
     if "<pasted_content" not in text:
         return text
-    import re
-
     return re.sub(r'<pasted_content id="\w{1,40}">\n?|\n?</pasted_content(?: id="\w{1,40}")?>', "", text)
