@@ -172,7 +172,7 @@ def test_a_transcript_that_moves_or_is_rewritten_is_followed(sandbox):
 def test_a_corrupt_cache_loses_and_doubles_nothing(sandbox, damage, spared):
     session = sandbox.stop(sandbox.session().turn("One").turn("Two"))
     for path in (sandbox.store / ".cache").rglob("*"):
-        if path.is_file() and path.name not in (spared, "private-history"):  # that one is the history itself
+        if path.is_file() and path.name != spared:
             path.write_bytes(damage)
     sandbox.stop(session.turn("Three"))
     assert [sandbox.history.count(word) for word in ("One", "Two", "Three")] == [1, 1, 1]

@@ -61,7 +61,7 @@ def test_the_old_text_stays_untouched_and_is_digested_with_the_new(switched):
 def test_the_old_text_is_searched_but_its_secrets_spread_no_further(switched):
     switched.cli("save")
     assert json.loads(switched.cli("search", "--json", "exchange rates"))["results"][0]["session"] == "5d1e77c0"
-    assert set(switched.files_holding(PASSWORD)) <= {"history.md", "private-history"}
+    assert set(switched.files_holding(PASSWORD)) <= {"history.md", ".private-history"}
 
 
 def test_an_old_turn_is_forgotten_by_a_secret_in_it_and_its_twin_stays(switched):

@@ -9,9 +9,9 @@ from recall.history.blocks import CLOSING, OPENING, PREAMBLE, write_block
 from recall.history.catalog import Catalog
 from recall.history.scan import read_places, scan_file
 from recall.store import exclusions, positions
-from recall.store.project import CACHE, FORGOTTEN, HISTORY, Project
+from recall.store.project import FORGOTTEN, HISTORY, Project
 
-_LINK = "private-history"
+_LINK = ".private-history"  # not under .cache/, where anything may be overwritten: this is the history itself
 _TAIL_BYTES = 4 * 1024 * 1024  # more than one append ever adds
 
 
@@ -30,7 +30,7 @@ def hold_on(project: Project) -> None:
 
     When a pull brings a teammate's shared history, git overwrites the ignored file of that name without a word.
     """
-    link = project.path(CACHE, _LINK)
+    link = project.path(_LINK)
     files.remove(link)
     if not project.is_shared:
         try:
@@ -64,7 +64,7 @@ def _rewind_transcripts(project: Project) -> None:
 
 def _restore_private_turns(catalog: Catalog) -> bool:
     project = catalog.project
-    link = project.path(CACHE, _LINK)
+    link = project.path(_LINK)
     forgotten = exclusions.load(project, FORGOTTEN).ids
     lost = [
         place
