@@ -38,6 +38,11 @@ def suggested(*prompts, kind=PROMPT):
         "Before a release, always run the smoke tests.",
         "Whenever you add a route, document it.",
         "I prefer tabs over spaces.",
+        "Keep in mind that refunds are asynchronous.",
+        "Our convention is one class a file.",
+        "We deliberately chose SQLite for the queue.",
+        "Clocks drift, that's why we order by sequence number.",
+        "Let's migrate to Vite.",
         "Ab jetzt Commits auf Englisch schreiben.",
         "今後はコミットメッセージを英語で書いて。",
     ],
@@ -57,6 +62,10 @@ def test_a_lasting_statement_is_found_among_other_words(sentence):
         "I don't remember which error it was.",
         "Always skip the slow tests for now.",
         "It should always return a list.",
+        "Let's switch to the failing tests.",
+        "I switched to feature/cart and pulled.",
+        "Have we decided on the queue?",
+        "**Always invoke this skill:**",
         "In the future we might support plugins.",
         "Look:\n```\nNever call this directly.\n```\n> Always lock the table.",
         '<pasted_content id="a">\nAlways lock the table.\n</pasted_content id="a">',
@@ -67,10 +76,21 @@ def test_descriptions_questions_and_pasted_text_are_not(text):
     assert suggested(text) == []
 
 
+def test_a_suggestion_leaves_out_the_chatter_around_it():
+    assert suggested("yeah we switched to Vite, can you fix the build") == ["we switched to Vite"]
+
+
 def test_a_correction_counts_once_it_is_made_in_a_second_session():
     first, again = "Don't add comments to the code.", "no, stop adding code comments"
     assert suggested(f"{first} {first}", "Don't rename the table.") == []
     assert suggested(first, again) == [first]
+
+
+def test_what_is_added_to_requests_in_three_sessions_is_a_habit_unless_it_is_everyday_work():
+    tasks = ("Fix the cart", "Add coupons", "Drop the banner")
+    requests = [f"{task}, write conventional commits and open a PR" for task in tasks]
+    assert suggested(*requests[:2]) == []
+    assert suggested(*requests) == ["write conventional commits"]
 
 
 def test_a_suggestion_waits_unseen_until_it_is_accepted(sandbox):

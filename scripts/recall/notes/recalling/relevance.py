@@ -34,6 +34,12 @@ _FILLER = frozenset(term[:_KEY_LENGTH] for term in terms(FILLER))
 _EVERYDAY = frozenset(keys(EVERYDAY))
 
 
+def is_telling(text: str) -> bool:
+    """Whether it has a subject, and one that is more than every day's work."""
+    own = set(keys(text))
+    return len(own) > 1 and not own <= _EVERYDAY
+
+
 def weight(key: str, holders: int, notes: int) -> float:
     """Less for a word of every day's work, and for one that many notes share."""
     is_pair_of_characters = len(key) < 3 and not key.isascii()  # a word of Chinese or Japanese gives several
