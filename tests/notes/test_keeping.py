@@ -38,6 +38,10 @@ def test_a_path_is_stored_relative_to_the_project(repo):
 
     assert listed(repo, "--path", "docs/a.md")[0]["paths"] == ["src/cart.py", "docs/*.md"]
     assert "outside the project" in repo.cli("remember", "x", "--path", repo.home, status=1)
+    assert "outside the project" in repo.cli("remember", "x", "--path", "../elsewhere", status=1)
+
+    repo.cli("remember", "Not written yet.", "--path", "../lib/*.py", "--path", "./new.py", cwd=repo.project / "src")
+    assert listed(repo, "--path", "lib/a.py")[0]["paths"] == ["lib/*.py", "src/new.py"]
 
 
 def test_a_secret_is_in_no_file_and_no_file_name(sandbox):

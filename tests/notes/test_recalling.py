@@ -167,7 +167,7 @@ def test_a_setting_turns_the_hooks_off(sandbox, setting, at_start):
     assert (WEBHOOKS in sandbox.injected()) == at_start
 
 
-def test_these_hooks_write_nothing_during_a_pause_or_without_notes(sandbox):
+def test_these_hooks_write_nothing_without_notes_and_only_the_time_during_a_pause(sandbox):
     assert prompt(sandbox, ABOUT_WEBHOOKS) + edit(sandbox, "hooks.py") == ""
     assert not sandbox.store.exists()
 
@@ -175,7 +175,7 @@ def test_these_hooks_write_nothing_during_a_pause_or_without_notes(sandbox):
     sandbox.cli("pause")
     before = {path: path.stat().st_mtime_ns for path in sandbox.store.rglob("*")}
     assert prompt(sandbox, ABOUT_WEBHOOKS) + edit(sandbox, "hooks.py") == ""
-    assert {path: path.stat().st_mtime_ns for path in sandbox.store.rglob("*")} == before
+    assert {path: path.stat().st_mtime_ns for path in sandbox.store.rglob("*") if path.name != "paused"} == before
 
 
 def test_without_notes_a_prompt_imports_neither_json_nor_re(sandbox):

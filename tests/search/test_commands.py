@@ -34,7 +34,7 @@ def test_a_result_shows_when_where_and_what_and_its_id_can_be_read(memory):
     ]
     shown = memory.box.cli("read", turn, "--around", "1")
     assert "Reopen it with: claude --resume abc-123\n\nTurns 3 to 5 of 6." in shown
-    assert "You:\n    How often?\nRan (failed): pytest\n    1 failed\nAgent:\n    Retries stop after three." in shown
+    assert "User:\n    How often?\nRan (failed): pytest\n    1 failed\nAgent:\n    Retries stop after three." in shown
     assert "number 2" in shown and "number 1" not in shown and "Bye" not in shown
     assert len(json.loads(memory.box.cli("read", "--json", "abc-123"))["turns"]) == 6
 
@@ -46,6 +46,9 @@ def test_a_file_alone_says_which_sessions_changed_it_and_why(memory):
     (result,) = memory.results("--file", "./src/cart.py")
     assert result["passage"] == "Totals lose a cent · `cart.py` now rounds last."
     assert result["id"] == memory.box.turns()[1].id
+    memory.box.init_git()
+    (memory.box.project / "src").mkdir(exist_ok=True)
+    assert memory.results("--file", ".", cwd=memory.box.project / "src")[0]["id"] == result["id"]
 
 
 def test_no_match_and_mistakes_say_what_to_do(memory):

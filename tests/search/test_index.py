@@ -7,6 +7,7 @@ import pytest
 
 from recall.search import database, indexing
 from recall.search.engine import search
+from recall.search.index import purge
 from recall.search.query import Filters
 from recall.search.sessions import list_sessions, sessions_by_month, turns_by_day
 
@@ -130,6 +131,16 @@ def test_an_interrupted_indexing_reports_progress_and_goes_on_where_it_stopped(m
     assert (reports, sessions) == ([(1, 3)], ["first"])
     assert memory.found("speed") == ["third"]
     assert sessions == ["first", "second", "third"]
+
+
+def test_purging_reports_progress(memory, monkeypatch):
+    fill(memory)
+    memory.found("totals")
+    memory.edit_history("totals", "sums")
+    monkeypatch.setattr(indexing, "_BATCH_BYTES", 1)
+    reports = []
+    purge(memory.project, lambda done, total: reports.append((done, total)))
+    assert reports == [(1, 3), (2, 3)]
 
 
 def test_several_first_searches_at_once_agree(memory):

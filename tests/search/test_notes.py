@@ -1,3 +1,5 @@
+import time
+
 from tests.search.memory import Memory
 
 
@@ -38,3 +40,35 @@ def test_a_user_wide_note_is_one_result_and_leaves_every_project_when_forgotten(
     assert "notes-search.json" in other.box.files_holding("zanzibarquux")
     memory.box.cli("forget", "--yes", "tabs")
     assert memory.box.files_holding("zanzibarquux") + other.box.files_holding("zanzibarquux") == []
+
+
+def test_a_lapsed_note_is_marked_once_its_time_comes(memory, monkeypatch):
+    write_note(memory.box.store, "ask", "---\ntype: open\n---\nAsk about retries.")
+    assert memory.hits("retries")[0].title == "Ask about retries."
+    later = time.time() + 15 * 24 * 3600
+    monkeypatch.setattr(time, "time", lambda: later)
+    assert memory.hits("retries")[0].title == "(lapsed) Ask about retries."
+
+
+def test_a_retired_note_keeps_its_place_from_page_to_page(memory):
+    write_note(memory.box.store, "old", "---\nstatus: resolved\n---\nUpload retries back off.")
+    write_note(memory.box.store, "new", "An upload is logged.")
+    assert [memory.found("upload retries back off", limit=1, offset=at) for at in (0, 1)] == [["old"], ["new"]]
+
+
+def test_a_notes_patterns_fit_the_same_files_as_at_an_edit(memory):
+    write_note(memory.box.store, "sql", '---\npaths: ["**/*.sql", "app/*.ts"]\n---\nUpper case.')
+    assert [bool(memory.found("", file=file)) for file in ("a.sql", "app/a.ts", "app/b/a.ts")] == [True, True, False]
+
+
+def test_words_edited_out_or_deleted_by_hand_leave_every_cache(memory):
+    write_note(memory.box.store, "edited", "Prefer zanzibarquux.")
+    write_note(memory.box.store, "deleted", "Prefer timbuktuquux.")
+    assert memory.box.injected() and memory.found("prefer")
+    memory.box.cli("notes", "edit", "edited", "--text", "Prefer tabs.")
+    assert memory.box.files_holding("zanzibarquux") == []
+
+    assert memory.box.injected() and memory.found("prefer")
+    (memory.box.store / "notes" / "deleted.md").unlink()
+    memory.box.cli("forget", "--yes", "--matching", "timbuktuquux")
+    assert memory.box.files_holding("timbuktuquux") == []

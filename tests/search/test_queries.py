@@ -141,6 +141,13 @@ def test_a_month_or_a_day_in_the_question_favours_its_sessions(memory):
         memory.say(day, "Plan the launch", start=f"{day}T10:00:00")
     questions = ("launch in March 2025", "launch on 9th March", "launch on May 20, 2026", "launch in may")
     assert [memory.found(each)[0] for each in questions] == ["2025-03-02", "2026-03-09", "2026-05-20", "2026-05-20"]
+    assert memory.found("launch in 2025")[0] == "2025-03-02"
+
+
+def test_won_is_a_form_of_win_but_wont_is_not(memory):
+    memory.say("prize", "We won the bid")
+    memory.say("fault", "It won’t start")
+    assert (memory.found("win"), memory.found("won't")) == (["prize"], ["fault"])
 
 
 def test_the_passage_is_the_sentence_that_answers_in_the_turn_that_said_it(memory):
@@ -176,3 +183,21 @@ def test_a_concordance_gives_back_its_terms_and_their_passages(texts):
     assert body.text().split() == "".join(lines).split()
     for term in "".join(lines).split():
         assert set(body.passages_at(body.places(term))) == {at for at, line in enumerate(lines) if term in line.split()}
+
+
+@pytest.mark.parametrize("query", ["deploy", ""])
+def test_tied_results_come_once_each_however_the_pages_fall(memory, query):
+    for number, day in enumerate((3, 1, 4, 2, 5)):
+        talk = memory.box.session(f"s{day}", start=f"2026-08-0{day}T10:00:00")
+        memory.record(talk.turn("deploy" if query else f"task {number}", "Done."))
+    if not query:  # the first to begin is the last to end
+        memory.record(memory.box.session("s1", start="2026-08-09T10:00:00").turn("skipped").turn("Go on"))
+    whole = memory.found(query, branch="main")
+    assert [memory.found(query, limit=1, offset=offset, branch="main")[0] for offset in range(5)] == whole
+    assert whole == (["s5", "s4", "s3", "s2", "s1"] if query else ["s1", "s5", "s4", "s3", "s2"])
+
+
+@pytest.mark.parametrize("length", [2**15 - 2, 2**15 - 1, 2**16])
+def test_a_concordance_holds_places_past_two_bytes(length):
+    body = Concordance(pack(f" {'a ' * length}\n$ last \n"))
+    assert (body.places("last"), body.passages_at([length]), body.is_work(1)) == ([length], [1], True)

@@ -27,9 +27,10 @@ def add_note_options(parser: ArgumentParser) -> None:
 
 
 def from_here(project: Project, path: str) -> str:
-    """A path that exists from the current folder means that one; any other is taken from the top of the project."""
+    """A path is taken from the current folder if it exists there or opens with dots, or else from the project's top."""
     top = project.checkout.top if project.checkout else project.root
-    is_here = path and os.path.exists(path) and files.is_inside(os.path.realpath(path), top)
+    is_meant = os.path.exists(path) or path.startswith(("./", "../", ".\\", "..\\"))
+    is_here = is_meant and files.is_inside(os.path.realpath(path), top)
     return os.path.abspath(path) if is_here else path
 
 

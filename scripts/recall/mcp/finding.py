@@ -180,8 +180,7 @@ TOOLS = (
         "Read a turn, session or note",
         "Read in full what `search` or `recent` found: a turn with its neighbours (the user's words, the replies, "
         "files changed, commands and their outcome), a whole session, or a note. Do this before relying on a passage: "
-        "a later turn may have reversed it. Prefer a turn's id, as a session can run to many pages. In the reply, "
-        '"You" marks the user\'s words.',
+        "a later turn may have reversed it. Prefer a turn's id, as a session can run to many pages.",
         {
             "id": text("The id of a turn, a session or a note, from `search` or `recent`."),
             "around": number("For a turn: how many turns to add on each side.", least=0, most=20, default=1),

@@ -13,6 +13,8 @@ if TYPE_CHECKING:
 
 INDEX = "notes-index.json"
 OPENING = "notes-opening.json"
+SEARCH = "notes-search.json"
+VECTORS = "notes-vectors.json"
 
 
 def may_write(project: Project) -> bool:
@@ -32,14 +34,14 @@ def save(project: Project, name: str, value: object) -> None:
             cache.save(project, name, value)
     except (OSError, RecallError):
         return  # the notes are still recalled, only more slowly
-    if name == INDEX:
+    if name != OPENING:  # which is made from the index
         from recall.store import known
 
         known.register(project)  # so that `drop` finds it
 
 
-def drop(project: Project, *, everywhere: bool) -> None:
-    """Every project on the machine may have cached a user-wide note."""
+def drop(project: Project, *, everywhere: bool, vectors: bool = True) -> None:
+    """Every project on the machine may have cached a user-wide note. Vectors are slow to make again."""
     from recall.store import known
 
     projects = [project]
@@ -49,5 +51,5 @@ def drop(project: Project, *, everywhere: bool) -> None:
         except (OSError, RecallError):
             continue
     for each in projects:
-        for name in (INDEX, OPENING):
+        for name in (INDEX, OPENING, SEARCH, *[VECTORS] * vectors):
             files.remove(each.path(CACHE, name))

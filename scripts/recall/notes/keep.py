@@ -98,7 +98,7 @@ def update(project: Project, id: str, *, expected_version: str = "", **changes: 
         document = document.changed(markdown.head_values(after, keys))
         # Redaction hides some of a hand-written text from the caller, who must not wipe that by handing it back.
         markdown.save(before.path, document if after.text == before.text else document._replace(body=after.text))
-        caches.drop(project, everywhere=before.is_global)
+        caches.drop(project, everywhere=before.is_global, vectors=after.text != before.text)
     return require_note(project, before.id)
 
 
@@ -150,9 +150,9 @@ def _is_only_a_secret(redacted: str) -> bool:
 
 
 def _relative(project: Project, path: str) -> str:
-    if not os.path.isabs(path):
+    if not os.path.isabs(path) and ".." not in re.split(r"[/\\]", path):
         return path
-    real = os.path.realpath(path)
+    real = os.path.realpath(os.path.join(project.root, path))
     for top in (project.checkout.top if project.checkout else project.root, project.root):
         if files.is_inside(real, top):
             return real[len(top) :] or "**"

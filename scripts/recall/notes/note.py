@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 import time
+from collections.abc import Iterable
 
 from recall import clock
 from recall.record import Record
@@ -73,6 +74,11 @@ def state(note: Note) -> str:
 
 def is_active(note: Note) -> bool:
     return state(note) == ACTIVE
+
+
+def next_lapse(notes: Iterable[Note]) -> float:
+    """Until then, what was worked out from these notes holds."""
+    return min(filter(None, map(lapses_at, filter(is_active, notes))), default=float("inf"))
 
 
 def as_json(note: Note) -> dict[str, object]:

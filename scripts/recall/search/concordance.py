@@ -1,6 +1,7 @@
 """Where each term stands in one session or note, packed so that looking one up reads nothing else.
 
-The layout is three counts, four arrays of numbers, and the terms in sorted order with nothing between them.
+The layout is the numbers' type code, three counts, four arrays of numbers, and the terms in sorted order with nothing
+between them.
 """
 
 from __future__ import annotations
@@ -15,8 +16,7 @@ from recall.search.documents import WORK_MARK
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable
-
-_WIDTH = array("I").itemsize
+    from typing import Literal
 
 
 def pack(body: str) -> bytes:
@@ -32,21 +32,23 @@ def pack(body: str) -> bytes:
     lists = [places[term] for term in terms]
     counts = (len(terms), len(passage_ends), length)
     term_starts, list_starts = (accumulate(map(len, items), initial=0) for items in (terms, lists))
-    numbers = array("I", [*counts, *term_starts, *list_starts, *passage_ends, *chain.from_iterable(lists)])
-    return bytes(numbers) + b"".join(terms)
+    numbers = [*counts, *term_starts, *list_starts, *passage_ends, *chain.from_iterable(lists)]
+    code = "H" if max(numbers) < 2**16 else "I"  # two bytes do for all but the longest sessions
+    return code.encode() + bytes(array(code, numbers)) + b"".join(terms)
 
 
 class Concordance:
     """As a sequence, it is the distinct terms in order. A place counts terms from the start."""
 
     def __init__(self, packed: bytes) -> None:
-        view = memoryview(packed)
-        self._count, passages, self.length = view[: 3 * _WIDTH].cast("I")
+        code: Literal["H", "I"] = "H" if packed.startswith(b"H") else "I"
+        view, width = memoryview(packed)[1:], array(code).itemsize
+        self._count, passages, self.length = view[: 3 * width].cast(code)
         ends = list(accumulate((self._count + 1, self._count + 1, passages, self.length), initial=3))
-        numbers = view[: ends[-1] * _WIDTH].cast("I")
+        numbers = view[: ends[-1] * width].cast(code)
         parts = (numbers[start:end] for start, end in zip(ends, ends[1:]))
         self._term_starts, self._list_starts, self._passage_ends, self._places = parts
-        self._terms = packed[ends[-1] * _WIDTH :]
+        self._terms = packed[1 + ends[-1] * width :]
 
     def __len__(self) -> int:
         return self._count

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
     from recall.turn import Entry, Turn
 
-VERSION = 4  # raise it whenever the passages, their terms or the index's schema change, so that caches are made anew
+VERSION = 5  # raise it whenever the passages, their terms or the index's schema change, so that caches are made anew
 
 # Whose words a passage holds.
 USER = "user"
@@ -81,9 +81,9 @@ def body_of(passages: Sequence[Passage]) -> str:
 
 
 def date_terms(time: str) -> str:
-    """Terms by which a query can name the month or the day."""
+    """Terms by which a query can name the year, the month or the day."""
     year, month, day = time[:4], time[5:7], time[8:10]
-    return f"§{month} §{year}§{month} §{month}§{day} " if (year + month + day).isdecimal() else ""
+    return f"§{year} §{month} §{year}§{month} §{month}§{day} " if (year + month + day).isdecimal() else ""
 
 
 def cut(text: str) -> Iterator[str]:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from heapq import merge
+
 from recall.errors import RecallError
 from recall.search.hit import SESSION, Hit, as_json
 from recall.search.index import consult
@@ -38,12 +40,13 @@ def search(
     if not projects or (query.strip() and not asked.weights):
         return []
     meaning = _meaning(projects[0].settings.sentence_model, asked.text) if by_meaning and asked.weights else None
-    hits = [
-        hit._replace(project=project.root)
+    rankings = [
+        [hit._replace(project=project.root) for hit in ranking]
         for project in projects
-        for hit in _search_in(project, asked, filters, offset + limit, meaning, progress)
+        for ranking in _search_in(project, asked, filters, offset + limit, meaning, progress)
     ]
-    hits.sort(key=lambda hit: (hit.score, hit.time), reverse=True)
+    # Each ranking was cut short in its own order. Merging keeps that order, so a later page agrees with an earlier.
+    hits = merge(*rankings, key=lambda hit: (hit.score, hit.time), reverse=True)
     # Clones share sessions, and all projects share the user-wide notes.
     distinct: dict[tuple[str, ...], Hit] = {}
     for hit in hits:
@@ -53,21 +56,22 @@ def search(
 
 def _search_in(
     project: Project, query: Query, filters: Filters, count: int, meaning: Meaning | None, progress: Report | None
-) -> list[Hit]:
+) -> tuple[list[Hit], list[Hit]]:
+    """The best sessions, and the best notes."""
     filters = filters._replace(file=_stored_path(project, filters.file))
     notes = searchable_notes(project, filters)
     if not query.weights:
         newest = consult(project, lambda index: list(newest_sessions(index, filters, count)), progress)
-        return newest + standing_notes(notes if filters.file else ())
+        return newest, standing_notes(notes if filters.file else ())
     likenesses = {}
     if meaning and notes:
         embedded = note_vectors(project, notes, meaning.encoder, _NOTES_EMBEDDED_IN_PASSING)
         likenesses = {id: meaning.likeness(data) for id, data in embedded.items()}
 
-    def ranked(index: Index) -> list[Hit]:
+    def ranked(index: Index) -> tuple[list[Hit], list[Hit]]:
         asked = counted(query, index.frequency)
         sessions = ranked_sessions(index, asked, filters, count, meaning)
-        return [*sessions, *ranked_notes(notes, asked, index.totals(), count, likenesses)]
+        return list(sessions), ranked_notes(notes, asked, index.totals(), count, likenesses)
 
     return consult(project, ranked, progress)
 
@@ -90,7 +94,7 @@ def _meaning(folder: str, question: str) -> Meaning | None:
 
 def _stored_path(project: Project, path: str) -> str:
     """Paths are stored relative to the working tree, with forward slashes."""
-    path = path.replace("\\", "/")
+    path = path.replace("\\", "/") + "/"
     for top in (project.checkout.top if project.checkout else project.root, project.root):
         path = path.removeprefix(top.replace("\\", "/") + "/")
     return path.removeprefix("./").strip("/")

@@ -5,8 +5,8 @@ from __future__ import annotations
 import os
 
 from recall import files
+from recall.notes import caches
 from recall.record import Record
-from recall.search.notes import drop_cached_notes
 from recall.store.project import CACHE, Project, locked
 
 FILE_NAME = "index.sqlite"
@@ -85,13 +85,13 @@ def consult_file(project: Project, ask: Callable[[SqliteIndex], Result], progres
     return consult_or_rebuild(project, ask, progress)
 
 
-def purge(project: Project) -> None:
+def purge(project: Project, progress: Report | None = None) -> None:
     """Leave in the cache no byte of what the history or the notes have lost, nor its vectors."""
-    drop_cached_notes(project)
+    caches.drop(project, everywhere=True)
     if not os.path.exists(project.path(CACHE, FILE_NAME)):
         return
     try:
-        consult_file(project, lambda index: None)
+        consult_file(project, lambda index: None, progress)
     except Unavailable:
         discard(project)
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from recall.search.concordance import Concordance, pack
+from recall.search.documents import DATE_MARK
 from recall.search.excerpt import excerpt
 from recall.search.hit import NOTE, Hit
 from recall.search.index import Totals
@@ -11,7 +12,7 @@ from recall.search.ranking import Match, best_passage, fused, rank, shown_terms
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterator, Mapping, Sequence
+    from collections.abc import Mapping, Sequence
 
     from recall.search.notes import SearchableNote
     from recall.search.vectors import Likeness
@@ -22,7 +23,7 @@ _SAME_SUBJECT = 0.45  # a likeness that counts for as much
 
 def ranked_notes(
     notes: Sequence[SearchableNote], query: Query, totals: Totals, count: int, likenesses: Mapping[str, Likeness]
-) -> Iterator[Hit]:
+) -> list[Hit]:
     """Notes are weighed as further sessions. One that no longer stands never leads."""
     frequencies = dict(query.frequencies)
     matching = []
@@ -38,24 +39,34 @@ def ranked_notes(
         (fused(match.score, likenesses[note.id].score) if note.id in likenesses else match.score, note, match)
         for note, match in zip(matching, matches)
     ]
-    scored.sort(key=lambda row: (row[1].is_standing, row[0]), reverse=True)
-    for place, (score, note, match) in enumerate(scored[:count]):
-        likeness, coverage = likenesses.get(note.id), _coverage(query, match)
-        is_apt = coverage >= 0.5 or bool(likeness and likeness.score >= _SAME_SUBJECT)
-        leads = note.is_standing and (coverage == 1 or (is_apt and place < _LEADING))
-        position = best_passage(match, query, dict(enumerate(likeness.cosines if likeness else ())))
-        yield _hit(note, position, shown_terms(match, query), score + leads)
+    scored.sort(key=lambda row: (row[1].is_standing, row[0], row[1].time), reverse=True)
+    raised = [
+        (score + _leads(note, _coverage(query, match), likenesses.get(note.id), place), note, match)
+        for place, (score, note, match) in enumerate(scored)
+    ]
+    hits = []
+    for score, note, match in sorted(raised, key=lambda row: row[0], reverse=True)[:count]:
+        cosines = likenesses[note.id].cosines if note.id in likenesses else ()
+        position = best_passage(match, query, dict(enumerate(cosines)))
+        hits.append(_hit(note, position, shown_terms(match, query), score))
+    return hits
 
 
 def standing_notes(notes: Sequence[SearchableNote]) -> list[Hit]:
-    return [_hit(note, 0, {}, 1) for note in notes if note.is_standing]
+    """The latest first."""
+    latest_first = sorted(notes, key=lambda note: note.time, reverse=True)
+    return [_hit(note, 0, {}, 1) for note in latest_first if note.is_standing]
+
+
+def _leads(note: SearchableNote, coverage: float, likeness: Likeness | None, place: int) -> bool:
+    is_apt = coverage >= 0.5 or bool(likeness and likeness.score >= _SAME_SUBJECT)
+    return note.is_standing and (coverage == 1 or (is_apt and place < _LEADING))
 
 
 def _coverage(query: Query, match: Match) -> float:
-    terms = [term for term in query.weights if " " not in term]
-    return sum(query.weights[term] for term in terms if term in match.places) / sum(
-        map(query.weights.__getitem__, terms)
-    )
+    """The share of the query's words that a note holds."""
+    weights = {term: weight for term, weight in query.weights.items() if " " not in term and term[0] != DATE_MARK}
+    return sum(weights[term] for term in weights if term in match.places) / (sum(weights.values()) or 1)
 
 
 def _hit(note: SearchableNote, position: int, weights: Mapping[str, float], score: float) -> Hit:

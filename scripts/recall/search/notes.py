@@ -6,16 +6,15 @@ project on the machine at once.
 
 from __future__ import annotations
 
-from recall import files
-from recall.errors import RecallError
+import time
+
 from recall.ids import stable_id
 from recall.notes import caches
 from recall.notes.listing import notes_stamp
 from recall.record import Record
 from recall.search.documents import USER, VERSION, Passage, body_of, cut
 from recall.search.query import NO_FILTERS, Filters, is_file
-from recall.store.known import known_roots
-from recall.store.project import CACHE, Project, open_project
+from recall.store.project import Project
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -25,15 +24,11 @@ if TYPE_CHECKING:
     from sentence_encoder import Encoder
 
 
-_CACHE = "notes-search.json"
-_VECTORS = "notes-vectors.json"
-
-
 class SearchableNote(Record):
     id: str
     time: str
     title: str
-    is_standing: bool  # neither resolved nor superseded
+    is_standing: bool  # not resolved, superseded or lapsed
     paths: list[str]
     passages: list[str]
     body: str
@@ -44,14 +39,16 @@ def searchable_notes(project: Project, filters: Filters) -> list[SearchableNote]
     stamp = "" if filters.agent or filters.branch else notes_stamp(project)
     if not stamp:
         return []
-    cached = caches.load(project, _CACHE)
-    if isinstance(cached, list) and cached[0] == [VERSION, stamp]:
-        notes = list(map(SearchableNote._make, cached[1:]))
+    cached = caches.load(project, caches.SEARCH)
+    if isinstance(cached, list) and cached[0] == [VERSION, stamp] and time.time() < cached[1]:
+        notes = list(map(SearchableNote._make, cached[2:]))
     else:
         from recall.notes.folder import load_notes
+        from recall.notes.note import next_lapse
 
-        notes = list(map(_searchable, load_notes(project)))
-        _keep(project, _CACHE, [[VERSION, stamp], *notes])
+        loaded = load_notes(project)
+        notes = list(map(_searchable, loaded))
+        _keep(project, caches.SEARCH, [[VERSION, stamp], next_lapse(loaded), *notes])
     return [
         note for note in notes if note.time >= filters.since and (not filters.file or _concerns(note, filters.file))
     ]
@@ -66,26 +63,14 @@ def note_vectors(
     def key(note: SearchableNote) -> str:
         return stable_id(encoder.fingerprint, *note.passages)
 
-    cached = caches.load(project, _VECTORS)
+    cached = caches.load(project, caches.VECTORS)
     known: dict[str, str] = cached if isinstance(cached, dict) else {}
     if new := [note for note in notes if key(note) not in known][:most_new]:
         current = set(map(key, searchable_notes(project, NO_FILTERS)))
         known = {name: data for name, data in known.items() if name in current}
         known.update((key(note), b"".join(embed(encoder, note.passages)).hex()) for note in new)
-        _keep(project, _VECTORS, known)
+        _keep(project, caches.VECTORS, known)
     return {note.id: bytes.fromhex(known[key(note)]) for note in notes if key(note) in known}
-
-
-def drop_cached_notes(project: Project) -> None:
-    projects = [project]
-    for root in known_roots():
-        try:
-            projects.append(open_project(root))
-        except (OSError, RecallError):
-            continue
-    for each in projects:
-        for name in (_CACHE, _VECTORS):
-            files.remove(each.path(CACHE, name))
 
 
 def _keep(project: Project, name: str, value: object) -> None:
@@ -95,17 +80,17 @@ def _keep(project: Project, name: str, value: object) -> None:
 
 
 def _searchable(note: Note) -> SearchableNote:
-    from recall.notes.note import ACTIVE, title
+    from recall.notes.note import is_active, state, title
 
     passages = list(cut(note.text)) or [""]
     labelled = [" ".join((passages[0], note.type, *note.tags, *note.paths)), *passages[1:]]
     body = body_of([Passage(note.id, "", USER, text) for text in labelled])
-    is_standing = note.status == ACTIVE
-    heading = title(note) if is_standing else f"({note.status}) {title(note)}"
+    is_standing = is_active(note)
+    heading = title(note) if is_standing else f"({state(note)}) {title(note)}"
     return SearchableNote(note.id, note.updated, heading, is_standing, list(note.paths), passages, body)
 
 
 def _concerns(note: SearchableNote, file: str) -> bool:
-    from fnmatch import fnmatchcase
+    from recall.notes.recalling.patterns import matches
 
-    return any(is_file(path, file) or is_file(file, path.strip("/")) or fnmatchcase(file, path) for path in note.paths)
+    return any(is_file(path, file) or matches(path, file) for path in note.paths)

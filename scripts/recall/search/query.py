@@ -8,7 +8,7 @@ from collections.abc import Callable
 from recall.record import Record
 from recall.search.terms import analyse
 
-WORD = r"[CcFf](?:\+\+|#)|[^\s!-/:-@\[-^`{-~’“”—–·]+"
+WORD = r"[CcFf](?:\+\+|#)|won['’]t|[^\s!-/:-@\[-^`{-~’“”—–·]+"
 
 _MOST_CHARS = 2000  # of a pasted log, the start is what matters
 _MOST_TERMS = 40
@@ -102,7 +102,7 @@ def _runs(sequence: list[str], weights: dict[str, float]) -> tuple[str, ...]:
 
 
 def _dates(text: str) -> list[str]:
-    """The terms of `documents.date_terms` for "in March", "May 2026" or "7 July"."""
+    """The terms of `documents.date_terms` for "in March", "May 2026", "7 July" or "in 2025"."""
     named = [month for month in _MONTHS if month in text]
     terms = []
     for before, month, after, year in re.findall(_DATE.format("|".join(named)), text) if named else ():
@@ -111,4 +111,6 @@ def _dates(text: str) -> list[str]:
             terms.append(f"{number}§{day:0>2}")
         if day or year or month != "may" or "in may" in text:
             terms.append(f"§{year}{number}" if year else number)
+    if not terms and "20" in text:  # a bare 2048 is more often a size
+        terms = [f"§{year}" for year in re.findall(r"\b(?:in|of|during|spring|summer|autumn|fall) (20\d\d)\b", text)]
     return terms

@@ -32,10 +32,10 @@ from recall.turn import (
 from recall.turn import as_json as turn_as_json
 
 _SPEAKERS = {
-    PROMPT: "You",
-    ASIDE: "You, mid-turn",
-    ANSWER: "You, answering",
-    REJECTION: "You, refusing",
+    PROMPT: "User",
+    ASIDE: "User, mid-turn",
+    ANSWER: "User, answering",
+    REJECTION: "User, refusing",
     REPLY: "Agent",
     PLAN: "Plan",
 }
@@ -127,11 +127,8 @@ def _entry(entry: Entry) -> str:
     if entry.kind in _SPEAKERS:
         head, body = f"{_SPEAKERS[entry.kind]}: {entry.detail}".rstrip(), entry.text
     elif entry.kind in _DEEDS and (entry.text or entry.kind == CUT_SHORT):
-        label = " ".join(
-            filter(
-                None, (_DEEDS[entry.kind], entry.detail * (entry.kind == COMMIT), entry.status and f"({entry.status})")
-            )
-        )
+        parts = (_DEEDS[entry.kind], entry.detail * (entry.kind == COMMIT), entry.status and f"({entry.status})")
+        label = " ".join(filter(None, parts))
         head, body = f"{label}: {entry.text}".removesuffix(": "), entry.detail if entry.kind == COMMAND else ""
     else:
         return ""

@@ -45,15 +45,11 @@ def ranked_sessions(index: Index, query: Query, filters: Filters, count: int, me
     for shortlist in filter(None, shortlists):
         matches = dict(zip(shortlist, rank(query, list(map(index.concordance, shortlist)), index.totals())))
         scores = _scores(matches, senses)
-        for number in sorted(shortlist, key=scores.__getitem__, reverse=True)[: max(count, 0)]:
-            position = best_passage(matches[number], query, senses.get(number, _UNEMBEDDED).cosines)
-            yield _hit(
-                index,
-                number,
-                index.passage(number, position),
-                shown_terms(matches[number], query),
-                ceiling * scores[number],
-            )
+        for number in _best_first(index, scores)[: max(count, 0)]:
+            match = matches[number]
+            position = best_passage(match, query, senses.get(number, _UNEMBEDDED).cosines)
+            passage = index.passage(number, position)
+            yield _hit(index, number, passage, shown_terms(match, query), ceiling * scores[number])
         count -= len(shortlist)
         ceiling *= min(scores.values())
 
@@ -62,6 +58,13 @@ def newest_sessions(index: Index, filters: Filters, count: int) -> Iterator[Hit]
     for number in index.newest(filters, count, 0):
         passages = index.turn_passages(number, filters.file)
         yield _hit(index, number, _reason(passages, filters.file.rpartition("/")[2]), {}, 0)
+
+
+def _best_first(index: Index, scores: Mapping[int, float]) -> list[int]:
+    """Of equals the latest, since the latest word stands."""
+    values = list(scores.values())
+    ended = {number: index.summary(number).ended for number in scores if values.count(scores[number]) > 1}
+    return sorted(scores, key=lambda number: (scores[number], ended.get(number)), reverse=True)
 
 
 def _senses(index: Index, filters: Filters, candidates: Sequence[int], meaning: Meaning) -> dict[int, _Sense]:

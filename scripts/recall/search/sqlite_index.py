@@ -45,7 +45,7 @@ class SqliteIndex:
         wanted = " AND ".join([*map(_literal, query.phrases), f"({' OR '.join(map(_literal, query.weights))})"])
         # The plus keeps SQLite from running the match once for every session that passes.
         passing = f"AND +rowid IN (SELECT number FROM sessions WHERE {_where(filters)})" if any(filters) else ""
-        sql = f"SELECT rowid FROM words WHERE words MATCH :wanted {passing} ORDER BY bm25(words) LIMIT :count"
+        sql = f"SELECT rowid FROM words WHERE words MATCH :wanted {passing} ORDER BY bm25(words), rowid LIMIT :count"
         return [number for (number,) in self._rows(sql, filters, wanted=wanted, count=count)]
 
     def newest(self, filters: Filters, limit: int, offset: int) -> list[int]:

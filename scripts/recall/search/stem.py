@@ -7,16 +7,17 @@ and the commonest irregular forms: a question asks "when did we choose", and its
 from __future__ import annotations
 
 _IRREGULAR_FORMS = """
-    become became; begin began begun; break broke broken; bring brought; build built; buy bought; catch caught;
-    child children; choose chose chosen; come came; decide decision decisions; draw drew drawn; drink drank;
-    drive drove driven; eat ate eaten; fall fell fallen; feel felt; find found; fly flew flown;
-    forget forgot forgotten; freeze froze frozen; get got gotten; give gave given; go goes went gone; grow grew grown;
-    hang hung; hear heard; hide hid hidden; hold held; index indices; keep kept; know knew known; lose lost;
-    make made; man men; mean meant; meet met; override overrode overridden; overwrite overwrote overwritten; pay paid;
-    rebuild rebuilt; rewrite rewrote rewritten; ride rode; run ran; say said; see saw seen; sell sold; send sent;
-    show shown; sing sang sung; sleep slept; speak spoke spoken; spend spent; stand stood; steal stole stolen;
-    stick stuck; swim swam; take took taken; teach taught; tell told; think thought; throw threw thrown;
-    understand understood; wake woke; wear wore worn; woman women; write wrote written
+    become became; begin began begun; blow blew blown; break broke broken; bring brought; build built; buy bought;
+    catch caught; child children; choose chose chosen; come came; deal dealt; decide decision decisions; dig dug;
+    draw drew drawn; drink drank; drive drove driven; eat ate eaten; fall fell fallen; feed fed; feel felt;
+    fight fought; find found; fly flew flown; forget forgot forgotten; freeze froze frozen; get got gotten;
+    give gave given; go goes went gone; grow grew grown; hang hung; hear heard; hide hid hidden; hold held;
+    index indices; keep kept; know knew known; lead led; learn learnt; lend lent; lose lost; make made; man men;
+    mean meant; meet met; override overrode overridden; overwrite overwrote overwritten; pay paid; rebuild rebuilt;
+    rewrite rewrote rewritten; ride rode; run ran; say said; see saw seen; seek sought; sell sold; send sent;
+    shoot shot; show shown; sing sang sung; sit sat; sleep slept; speak spoke spoken; spend spent; stand stood;
+    steal stole stolen; stick stuck; swim swam; take took taken; teach taught; tell told; think thought;
+    throw threw thrown; understand understood; wake woke; wear wore worn; win won; woman women; write wrote written
 """
 PLAIN_FORMS = {form: verb[0] for verb in map(str.split, _IRREGULAR_FORMS.split(";")) for form in verb[1:]}
 

@@ -38,6 +38,7 @@ def analyse(text: str) -> tuple[str, str]:
     """The terms of `text` in order, and its further parts. Every term is followed by a space."""
     if "++" in text or ("#" in text and any(f"{letter}#" in text for letter in "CcFf")):
         text = re.sub(_LANGUAGE, lambda name: f"{name[1].lower()}{_SPELT_OUT[name[2]]} ", text, flags=re.A)
+    text = text.replace("won't", "wont").replace("won’t", "wont")  # or "won't" would be a form of "win"
     # Translating bytes is several times faster than matching a pattern.
     words = text.encode(errors="replace").translate(_SEPARATORS).decode().split()
     if not words:

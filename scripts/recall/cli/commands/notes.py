@@ -24,6 +24,7 @@ _WIDEST_ID = 40
 
 
 def configure(parser: ArgumentParser) -> None:
+    parser.epilog = "`recall remember` adds a note, `recall search` finds one, and `recall forget` removes one."
     _add_filters(parser)
     actions = parser.add_subparsers(dest="action", metavar="ACTION", title="actions")
     _add_filters(actions.add_parser("list", help="list the notes (the default)", argument_default=SUPPRESS))

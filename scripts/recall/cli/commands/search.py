@@ -34,7 +34,8 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(project: Project, args: Namespace) -> int:
     query = " ".join(args.query)
-    file = os.path.realpath(args.file) if args.file.startswith("..") or os.path.isabs(args.file) else args.file
+    is_placed = os.path.isabs(args.file) or args.file.replace("\\", "/").partition("/")[0] in (".", "..")
+    file = os.path.realpath(args.file) if is_placed else args.file
     filters = Filters(args.agent, args.branch, clock.parse_since(args.since) if args.since is not None else "", file)
     if not query.strip() and not any(filters):
         raise RecallError("There is nothing to search for", "Give a question or some words, or --file PATH.")
@@ -50,8 +51,8 @@ def run(project: Project, args: Namespace) -> int:
     elif not any(each.exists for each in projects):
         print("No match: nothing has been recorded here yet. `recall import` brings in earlier sessions.")
     else:
-        advice = "other words" + ", fewer filters" * any(filters) + ", or --all for every project" * (not args.all)
-        print(f"No match. Try {advice}.")
+        ways = {"other words": query.strip(), "fewer filters": any(filters), "--all for every project": not args.all}
+        print(f"No match. Try {', or '.join(way for way, helps in ways.items() if helps)}.")
     return 0
 
 

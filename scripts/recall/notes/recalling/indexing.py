@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterable
 
 from recall.notes.folder import load_notes
-from recall.notes.note import AGENT, Note, is_active, lapses_at
+from recall.notes.note import AGENT, Note, is_active, next_lapse
 from recall.notes.recalling.index import Index
 from recall.notes.recalling.relevance import TAG, keys, weight
 from recall.store.project import Project
@@ -23,7 +23,7 @@ def build(project: Project, stamp: str) -> Index:
     holders = _holders(terms)
     return Index(
         stamp,
-        expires=min(filter(None, map(lapses_at, notes)), default=float("inf")),
+        expires=next_lapse(notes),
         lines=list(map(line, notes)),
         kinds="".join(note.type[0].upper() if note.pinned else note.type[0] for note in notes),
         weights=[round(100 * sum(weight(term, len(holders[term]), len(notes)) for term in own)) for own in terms],
