@@ -30,7 +30,7 @@ def session(*exchanges, name="session1", day=1, branch="main", agent="claude-cod
 class Digest(str):
     def section(self, title):
         """The text under the heading that starts with `title`; empty if there is none."""
-        return self.partition(f"\n## {title}")[2].partition("\n")[2].partition("\n## ")[0]
+        return self.partition(f"\n## {title}")[2].partition("\n\n")[2].partition("\n## ")[0]
 
     @property
     def headings(self):

@@ -28,13 +28,16 @@ def test_a_short_session_gives_a_short_digest():
         "# Handoff from session session1 (2026-03-01, claude-code, `main`)",
         "",
         "## Goal",
+        "",
         "- Add a cache to the price lookup",
         "",
         "## Where we left off",
+        "",
         "- Added a cache in front of the price lookup.",
         "- Last check: `pytest -q` passed (12 passed).",
         "",
         "## Files changed",
+        "",
         "- `src/app.py`",
     ]
 
@@ -194,7 +197,7 @@ def test_list_items_rows_and_code_keep_what_explains_them():
         "- Settings that changed:",
         "  - `ttl` is 600 seconds",
         "  - `size` is 1000 entries",
-        "- Route: /price; Before: 80 ms; After: 3 ms",
+        "- /price (Before: 80 ms; After: 3 ms)",
         "- Clear stale prices with: `app cache clear`",
     ]
 

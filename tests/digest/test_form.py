@@ -91,9 +91,9 @@ def test_each_line_names_the_turn_that_said_it():
     said = {each.id: " ".join(entry.text for entry in each.entries) for each in turns}
     lines = sourced_lines(turns, None, Settings())
     assert "".join(f"{row}\n" for row, _ in lines) == digest(turns)
-    extracts = [(row, source) for row, source in lines if row.startswith(("- Added", "User: ", "- `"))]
+    extracts = [(row, source) for row, source in lines if row.startswith(("- Added", "  - Added", "- User: ", "- `"))]
     assert len(extracts) > 20
-    assert all(row.partition(" ")[2].strip("`") in said[source] for row, source in extracts)
+    assert all(row.strip(" -`").removeprefix("User: ") in said[source] for row, source in extracts)
     assert not any(source for row, source in lines if row.startswith("## "))
 
 

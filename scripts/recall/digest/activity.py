@@ -24,7 +24,9 @@ _MOST_COMMANDS = 4
 _MOST_COMMITS = 10
 _RECENT_COMMANDS = 100
 _LONGEST_COMMAND = 120
-_OUTPUT_TRIMMING = r"^cd [/~]\S* &&| 2>&1| \| (?:tail|head|grep)\b(?:\"[^\"]*\"|'[^']*'|[^;&\"'])*?(?= &&|;|$)"
+_OUTPUT_TRIMMING = (
+    r"^cd [/~]\S* &&| 2>&1| && echo [^;&|]*$| \| (?:tail|head|grep)\b(?:\"[^\"]*\"|'[^']*'|[^;&\"'])*?(?= &&|;|$)"
+)
 
 
 def activity_lines(turns: list[Turn], repo: RepoState | None) -> Iterator[Line]:
@@ -38,6 +40,14 @@ def activity_lines(turns: list[Turn], repo: RepoState | None) -> Iterator[Line]:
     yield from _commits(events)
     if repo:
         yield from _git(repo, {entry.text for entry, _ in events if entry.kind == COMMIT})
+
+
+def changed_files(turn: Turn) -> str:
+    """What one turn changed, in a sentence; empty if nothing."""
+    paths = list(dict.fromkeys(entry.text for entry in turn.entries if entry.kind == FILE))
+    if len(paths) > 2:
+        return f"Changed {code(paths[0])} and {len(paths) - 1} other files."
+    return f"Changed {' and '.join(map(code, paths))}." if paths else ""
 
 
 def _ending(turn: Turn) -> Iterator[Line]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from recall.digest import budget, findings, layout, standing
+from recall.digest import budget, findings, layout, standing, summary
 from recall.digest.activity import activity_lines
 from recall.digest.extracts import Extracts
 from recall.digest.layout import ESSENTIAL, SESSIONS, TITLE, Line
@@ -49,8 +49,8 @@ def sourced_lines(turns: Sequence[Turn], repo: RepoState | None, settings: Setti
     for session in sessions:
         standing.offer_tasks_and_plans(extracts, open_items, session, is_lead=session is lead)
     standing.offer_ending(extracts, lead[-1])
-    standing.offer_wishes(extracts)
-    findings.offer_summary(extracts, ranks, settings.summary_sentences)
+    standing.offer_wishes(extracts, lead[0])
+    summary.offer_summary(extracts, ranks, settings.summary_sentences)
     findings.offer_findings(extracts)
     _offer_other_sessions(extracts, sessions, lead)
 
@@ -75,7 +75,7 @@ def _offer_other_sessions(extracts: Extracts, sessions: list[list[Turn]], lead: 
     for place, turns in zip(range(_MOST_OTHER_SESSIONS), others):
         text = f"{_describe(turns, known_agent=lead[-1].agent)}: {session_title(turns)}"
         line = extracts.add(Line(SESSIONS, text, 3 / (3 + place), turns[0].id, (place,)))
-        findings.offer_outcomes(extracts, line, turns[0].session)
+        summary.offer_outcomes(extracts, line, turns[0].session)
 
 
 def _describe(turns: list[Turn], known_agent: str = "") -> str:

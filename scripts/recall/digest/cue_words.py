@@ -21,7 +21,7 @@ PROBLEM = 1 << 10
 CHANGE = 1 << 11  # something gives way to something else
 DISCARD = 1 << 12  # the next words name what gives way
 DONE = 1 << 13
-STATUS = 1 << 14  # of the checks or of git: any later change outdates it
+CHECK_STATUS = 1 << 14  # any later edit outdates it
 BACK_REFERENCE = 1 << 15  # leans on the sentence before
 ASSENT = 1 << 16
 REFUSAL = 1 << 17
@@ -30,14 +30,21 @@ POINTER = 1 << 19  # announces what follows and says nothing itself
 DIRECTIVE = 1 << 20  # a rule beyond doubt, even in a long prompt
 INTENT = 1 << 21  # narration if said in the middle of a turn
 EMPTY_HEADING = 1 << 22
+REQUEST = 1 << 23  # asks for work, be it in the form of a question
+QUESTION = 1 << 24  # asks to know, be it without a question mark
+OPTION = 1 << 25  # names one of several ways to go on, or introduces them
+FAILING = 1 << 26  # said of a check, it holds only until the check passes
+CHECK_IN = 1 << 27  # a question to which a yes decides nothing new
+GIT_STATUS = 1 << 28  # a later commit outdates it too
 
+STATUS = CHECK_STATUS | GIT_STATUS
 STATEMENT = RULE | CHOICE | REASON | CAUSE | PROBLEM | DONE  # any of these shows that a sentence asserts something
 
 ENGLISH = {
     NARRATION: """let me, ^let s, ^now let s, ^i ll, ^now i ll, ^first i ll, ^next i ll, ^now i need, ^i need to,
         ^now i have, ^now i can, ^now i see, ^now i understand, ^i m going to, ^i will, ^i m checking, ^i m running,
-        ^checking, ^moving on, ^i see, ^i can see, ^wait, ^hmm""",
-    INTENT: "^now, ^next, ^first, ^then, ^also, i ll, need to",
+        ^checking, ^waiting, m waiting, still waiting, ^moving on, ^i see, ^i can see, ^wait, ^hmm""",
+    INTENT: "^now, ^next, ^first, ^then, ^also, i ll, i m, need to, let s",
     OFFER: """want me to, shall i, should i, would you like, do you want, let me know, if you want, if you d like,
         say the word, happy to, your call, ready to continue, ready to proceed""",
     OPEN: """next step, next steps, step would be, step is to, next:, ^next we, ^next up, ^remaining, remaining work,
@@ -51,35 +58,48 @@ ENGLISH = {
         prefer, no need, ^no, instead, rather, ^stop, leave, skip, is fine, s fine""",
     DIRECTIVE: """^don t, ^dont, ^do not, ^never, ^always, ^make sure, ^no need, ^keep, ^avoid, ^only, ^we must,
         please don t, please do not, but don t, and don t, must not, must never, from now on, i don t want, i prefer""",
-    STANDING: "never, always, from now on, going forward, in future",
+    STANDING: """^never, ^always, please never, please always, and never, but never, we never, we always, must never,
+        must always, should never, from now on, going forward, in future""",
     CHOICE: """use, using, decided, decision, chose, choose, go with, going with, went with, recommend, stick with,
         switch to, ^switch, let s switch, switched to, ^replace, let s replace""",
     REASON: "because, since, so that, so, otherwise, to avoid, to prevent, which means, reason, why, trade off",
     CAUSE: """root cause, the cause, real cause, caused by, culprit, turns out, turned out, ^the problem, ^the issue,
-        ^the bug, problem is, problem was, issue is, issue was, real issue, real problem, real bug, actual bug""",
+        ^the bug, problem is, problem was, issue is, issue was, real issue, real problem, real bug, actual bug,
+        pre existing, flaky""",
     PROBLEM: """bug, error, fails, failed, failing, broken, breaks, wrong, doesn t, didn t, can t, cannot, won t,
-        not working, pre existing, flaky, regression, dead end, reverted, workaround, caveat, limitation, never,
-        silently""",
+        not working, regression, dead end, reverted, workaround, caveat, limitation, never, silently""",
     CHANGE: """instead, actually, switch to, switched to, no longer, changed my mind, i was wrong, scratch that,
         correction, on second thought, real cause, real issue, real problem""",
     DISCARD: """instead of, rather than, switch from, switched from, away from, stop using, no longer use, drop,
         forget, ^replace, let s replace, scrap, ^don t use, ^do not use""",
     DONE: """done, added, fixed, implemented, removed, deleted, created, updated, committed, pushed, merged,
         resolved, renamed, moved, replaced, written, wrote, complete, completed, finished, applied, now""",
-    STATUS: """tests pass, tests passing, tests passed, all pass, all green, all clean, lint clean, lint is clean,
-        0 issues, ready to commit, ready to push, nothing has been committed, not committed, uncommitted, unstaged""",
+    CHECK_STATUS: """tests pass, tests passing, tests passed, all pass, all green, all clean, lint clean, lint is clean,
+        0 issues, suite passes""",
+    GIT_STATUS: """ready to commit, ready for commit, ready to push, nothing has been committed, not committed,
+        uncommitted, unstaged, committed as, tree is clean, branch is clean, files changed""",
     BACK_REFERENCE: """^this, ^that, ^these, ^those, ^it, ^they, ^both, ^so, ^but, ^however, ^otherwise, ^instead,
-        ^then, ^same, ^which, ^and, ^or, ^each, ^neither, ^either, ^hmm, ^ah, ^oh, with this, with that, for that""",
+        ^then, ^same, ^which, ^and, ^or, ^each, ^neither, ^either, ^hmm, ^ah, ^oh, with this, with that, for that,
+        i mean, add this, do this, do that, fix this, fix that""",
     ASSENT: """^yes, ^yeah, ^yep, ^yup, ^y, ^ok, ^okay, ^sure, ^go ahead, ^go for it, ^do it, ^please do,
         ^sounds good, ^lgtm, ^agreed, ^proceed, ^let s do, ^let s go, ^do 1, ^do 2, ^do 3, ^do both, ^option,
         ^go with""",
     REFUSAL: "^no, ^nope, ^nah, ^not now, ^don t, ^skip, ^leave it, never mind",
     PLEASANTRY: """^hi, ^hello, ^hey, ^thanks, ^thank you, ^great, ^perfect, ^excellent, ^good, ^nice, ^you re right,
         ^you re absolutely, ^got it, ^sorry, ^fair, ^understood, ^bye, ^you are a, ^you are an, anything else,
-        let me know if""",
+        let me know if, ^ah, thanks for, ^agreed, ^makes sense, ^exactly""",
     EMPTY_HEADING: "summary, overview, context, background, changes, details, notes, result, results",
     POINTER: """here s, here is, here are, the following, as follows, like this, something like, look like,
         looks like, below""",
+    REQUEST: """can you, could you, would you, can we, could we, we could, please, let s, lets, i want, i d like,
+        we should""",
+    QUESTION: """^what, ^why, ^how, ^where, ^which, ^is, ^are, ^does, ^do we, ^did, ^any, ^one question, ^question,
+        ^wondering, i wonder, m wondering, you explain, you tell me""",
+    OPTION: """option a, option b, option c, option 1, option 2, option 3, ^options, few options, two options,
+        three options, some options, the options, two ways, three ways, ^alternatives, two approaches,
+        three approaches""",
+    FAILING: "fails, fail, failing, failures",
+    CHECK_IN: "look right, look good, sound right, sound good, make sense, match your, ready to continue",
 }
 
 GERMAN = {
@@ -99,13 +119,15 @@ GERMAN = {
     CHANGE: "stattdessen, statt, anstatt, doch lieber, nicht mehr, ersetzt",
     DISCARD: "statt, anstatt, anstelle von",
     DONE: "erledigt, fertig, behoben, hinzugefügt, entfernt, implementiert, umgesetzt, erstellt, ergänzt, jetzt",
-    STATUS: "tests bestehen, tests laufen, alles grün",
+    CHECK_STATUS: "tests bestehen, tests laufen, alles grün",
     BACK_REFERENCE: "^dies, ^das ist, ^damit, ^deshalb, ^daher, ^aber, ^dadurch",
     ASSENT: "^ja, ^genau, ^gerne, ^mach das, ^passt",
     REFUSAL: "^nein, ^lieber nicht",
     PLEASANTRY: "^hallo, ^danke, ^super, ^perfekt, ^du hast recht",
     EMPTY_HEADING: "zusammenfassung, änderungen, kontext",
     POINTER: "hier ist, hier sind, folgende, folgenden, wie folgt",
+    REQUEST: "bitte, kannst du, können wir, lass uns",
+    OPTION: "^optionen, möglichkeiten",
 }
 
 RUSSIAN = {
@@ -125,18 +147,20 @@ RUSSIAN = {
     CHANGE: "вместо, на самом деле, больше не, заменил, передумал",
     DISCARD: "вместо",
     DONE: "готово, сделано, исправил, исправлено, добавил, добавлен, добавлена, удалил, реализовал, создал, теперь",
-    STATUS: "тесты проходят, тесты прошли",
+    CHECK_STATUS: "тесты проходят, тесты прошли",
     BACK_REFERENCE: "^это, ^поэтому, ^но, ^он, ^она, ^они",
     ASSENT: "^да, ^давай, ^ок, ^хорошо, ^делай",
     REFUSAL: "^нет, ^не надо, ^не нужно",
     PLEASANTRY: "^привет, ^спасибо, ^отлично, ^вы правы",
     EMPTY_HEADING: "итог, итоги, изменения, контекст",
     POINTER: "^вот, следующее",
+    REQUEST: "пожалуйста, можешь, давай",
+    OPTION: "^вариант, ^варианты",
 }
 
 JAPANESE = {
     NARRATION: "確認します, 見てみます, 調べます, 見ていきます, 読みます, 実行します, ^まず",
-    INTENT: "します。, ちます。, みます。, 把握しました, 確認しました",
+    INTENT: "します。, ちます。, みます。, めます。, 把握しました, 確認しました",
     OFFER: "ましょうか, しますか, よろしいですか, 必要であれば",
     OPEN: "次のステップ, 残タスク, 残りの作業, 未対応, 未実装, 未完了, まだ",
     DEFERRED: "後で, あとで, 次回",
@@ -150,12 +174,16 @@ JAPANESE = {
     PROBLEM: "失敗, エラー, バグ, 動かない, できない",
     CHANGE: "代わりに, ではなく, じゃなくて, やっぱり",
     DONE: "しました, 完了, 済み",
-    STATUS: "テスト通過, テストが通, 全テスト",
+    CHECK_STATUS: "テスト通過, テストが通, 全テスト",
+    GIT_STATUS: "コミット済, コミット完了, まだコミット",
     BACK_REFERENCE: "^これ, ^それ, ^ただし, ^しかし, ^つまり",
     ASSENT: "^はい, ^うん, ^お願い, ^おねがい, ^やって, ^進めて",
     REFUSAL: "^いいえ, ^いや, ^やめ",
     PLEASANTRY: "^こんにちは, ^ありがとう, ^了解, ^おっしゃる",
-    POINTER: "以下",
+    POINTER: "以下, まとめます",
+    REQUEST: "ください, たい, ほしい",
+    OPTION: "選択肢, ^案",
+    CHECK_IN: "問題ありませんか",
 }
 
 CHINESE = {
@@ -174,12 +202,14 @@ CHINESE = {
     PROBLEM: "失败, 错误, 报错, 无法",
     CHANGE: "改用, 改为, 而不是, 不再, 换成",
     DONE: "已, 完成, 修复了, 添加了",
-    STATUS: "测试通过, 全部通过",
+    CHECK_STATUS: "测试通过, 全部通过",
     BACK_REFERENCE: "^这, ^它, ^但, ^因此",
     ASSENT: "^好, ^是的, ^可以, ^行",
     REFUSAL: "^不用, ^不了, ^算了",
     PLEASANTRY: "^你好, ^谢谢",
     POINTER: "如下",
+    REQUEST: "请, 帮我",
+    OPTION: "^方案, 种方案",
 }
 
 SPACED = (ENGLISH, GERMAN, RUSSIAN)
@@ -190,6 +220,6 @@ CHORES = """
     commit commits push pull merge rebase amend branch main pr draft open create make run rerun test tests lint check
     fix change changes changed update continue go ahead proceed try retry please pls plz ok okay yes yeah thanks thank
     hi hello hey great good now new look take work done everything still get like want need think also sure one
-    review comments feedback thoughts question
+    review comments feedback thoughts question split separate last two things current state meaningful verify
     bitte danke hallo weiter привет спасибо продолжай пожалуйста 你好 谢谢 继续 提交 コミット プッシュ レビュー
 """

@@ -22,9 +22,11 @@ def cues_in(sentence: str, words: list[str]) -> int:
                 found |= cue
     if not joined.isascii() and max(joined) >= FIRST_UNSPACED:
         anchored = "^" + sentence
-        for phrase, cue in _unspaced_phrases():
-            if phrase in anchored:
-                found |= cue
+        phrases = _unspaced_phrases()
+        for character in phrases.keys() & anchored:
+            for phrase, cue in phrases[character]:
+                if phrase in anchored:
+                    found |= cue
     return found
 
 
@@ -83,8 +85,12 @@ def _titles() -> dict[str, int]:
 
 
 @cache
-def _unspaced_phrases() -> list[tuple[str, int]]:
-    return list(_phrases(cue_words.UNSPACED))
+def _unspaced_phrases() -> dict[str, list[tuple[str, int]]]:
+    """Each phrase under its first character."""
+    phrases: dict[str, list[tuple[str, int]]] = {}
+    for phrase, cue in _phrases(cue_words.UNSPACED):
+        phrases.setdefault(phrase.lstrip("^")[0], []).append((phrase, cue))
+    return phrases
 
 
 def _padded(phrase: str) -> str:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from recall.digest.cue_words import EMPTY_HEADING, NARRATION, OPEN
 from recall.digest.layout import FINDINGS, GOAL, LEFT_OFF, NEXT, Line
-from recall.digest.messages import PLANNED, USER, Message
+from recall.digest.messages import USER, Message
 from recall.digest.prose import Prose
 from recall.digest.sentences import Sentence
 from recall.digest.text import COLONS
@@ -15,7 +15,7 @@ from recall.turn import Turn
 _ROOM_PER_CONTENDER = 30
 _FEWEST_CONTENDERS = 200
 _BARE_TITLE = 20  # characters; "Next steps:" would only repeat the section's heading
-_USER_PREFIXES = {FINDINGS: "User: ", LEFT_OFF: "- User: ", NEXT: "- User: "}
+_NAMES_THE_USER = (FINDINGS, LEFT_OFF, NEXT)  # the sections in which both sides speak
 
 
 def whence(turn: Turn) -> str:
@@ -28,6 +28,8 @@ def telling_label(sentence: Sentence) -> Sentence | None:
     label = sentence.label
     if not label or label.cues & NARRATION:
         return None
+    if sentence.text[0].islower() and sentence.text.partition(" ")[0].isalpha():
+        return label  # the item goes on from its lead-in
     return label if len(label.terms) > 1 or (label.terms and not label.cues & EMPTY_HEADING) else None
 
 
@@ -55,11 +57,12 @@ class Extracts:
     def offered(self, section: str, message: Message) -> list[Line]:
         return [line for sentence in message.sentences if (line := self._offered.get((section, sentence)))]
 
-    def order(self, sentence: Sentence) -> tuple[int, ...]:
-        """Newest turn first, other sessions last; within a turn, a plan comes after what was made of it."""
+    def _order(self, section: str, sentence: Sentence) -> tuple[int, ...]:
+        """As things were said. Goals and next steps go by the newest turn first, and other sessions' last."""
+        if section not in (GOAL, NEXT):
+            return (sentence.number,)
         message = self.prose.origins[sentence.number]
-        place = self.prose.places[id(message.turn)]
-        return self.prose.age(message) is None, -place, message.voice == PLANNED, sentence.number
+        return self.prose.age(message) is None, -self.prose.places[id(message.turn)], sentence.number
 
     def add(self, line: Line) -> Line:
         self.lines.append(line)
@@ -71,7 +74,7 @@ class Extracts:
             return line
         message = self.prose.origins[sentence.number]
         worth = self.worth[sentence.number] if self.is_free(sentence) else 0.0
-        order = (sentence.number,) if section == LEFT_OFF else self.order(sentence)
+        order = self._order(section, sentence)
         line = self.add(Line(section, sentence.text + sentence.context, worth, message.turn.id, order))
         line.terms = sentence.terms
         self._offered[section, sentence] = line
@@ -86,7 +89,8 @@ class Extracts:
         section = line.section
         if message.voice == USER or section == GOAL:
             line.run = message
-            line.prefix = _USER_PREFIXES.get(section, line.prefix)
+            if section in _NAMES_THE_USER:
+                line.prefix = "- User: "
         else:
             line.run = sentence.block
             if sentence.is_label and not line.text.endswith((*COLONS, "?")):

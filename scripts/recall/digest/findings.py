@@ -1,103 +1,91 @@
-"""Offer the sentences that say how things came to be: the summary, the findings, and what other sessions did."""
+"""Offer the sentences that say how things came to be, turn by turn."""
 
 from __future__ import annotations
 
-import textrank
 from recall.digest import cue_words as cue
-from recall.digest.extracts import Extracts, telling_label
-from recall.digest.layout import FINDINGS, SESSIONS, SUMMARY, Line
+from recall.digest.activity import changed_files
+from recall.digest.cues import topic_terms
+from recall.digest.extracts import Extracts
+from recall.digest.layout import AFTER_PROSE, FINDINGS, Line
 from recall.digest.messages import PLANNED, REPORT, USER, Message
-from recall.digest.requests import gist, has_topic
+from recall.digest.prose import Prose
+from recall.digest.requests import gist, is_pasted, only_asks
 from recall.digest.sentences import Sentence
 from recall.digest.sessions import did_work
-from textrank.blocks import PARAGRAPH
+from recall.turn import PROMPT
 
-_FEWEST_TERMS = 3
-_FEWEST_TERMS_ALONE = 6
-_CHORE_LENGTH = 40  # characters; a request such as "commit" heads its turn better than a caption does
-_NO_OUTCOME = 0.3  # what is left of the rank of a sentence that reports no result
-_OPENING = 40  # characters of a paragraph, so that "Done." may come first
-_PLAN_OPENING = 5  # sentences
-_PER_OTHER_SESSION = 3
-_TIED_TO_ITS_PLACE = cue.BACK_REFERENCE | cue.ASSENT | cue.REFUSAL | cue.PLEASANTRY | cue.STATUS | cue.OPEN
-
-
-def offer_summary(extracts: Extracts, ranks: list[float], count: int) -> None:
-    """The statements that TextRank puts highest, among those that can be understood anywhere."""
-    scores = [0.0] * len(ranks)
-    for message in extracts.prose.messages:
-        if message.voice in (REPORT, PLANNED) and extracts.prose.age(message) is not None:
-            for sentence in filter(_stands_alone, extracts.free(message)):
-                factor = 1 if _is_outcome(sentence, message) else _NO_OUTCOME
-                scores[sentence.number] = ranks[sentence.number] * factor
-    for number in textrank.select(extracts.prose.vectors, scores, count):
-        line = extracts.take(SUMMARY, extracts.prose.sentences[number])
-        line.order, line.run = (number,), None
-
-
-def offer_outcomes(extracts: Extracts, session_line: Line, session: str) -> None:
-    """Under the line of another session, the best of what the agent reported there."""
-    reports = [each for each in extracts.prose.messages if each.turn.session == session and each.voice == REPORT]
-    outcomes = [each for report in reports for each in extracts.free(report) if _is_outcome(each, report)]
-    best = sorted(filter(_stands_alone, outcomes), key=lambda sentence: -extracts.worth[sentence.number])
-    for sentence in best[:_PER_OTHER_SESSION]:
-        extracts.take(SESSIONS, sentence, under=session_line)
-
-
-def _is_outcome(sentence: Sentence, message: Message) -> bool:
-    """Whether it opens a paragraph with a result, a decision or a diagnosis, or says what a plan is for."""
-    opening = sentence.block.text[:_OPENING].replace("**", "")
-    if sentence.block.kind != PARAGRAPH or sentence.text[:10] not in opening:
-        return False
-    if message.voice == PLANNED:
-        return sentence in message.sentences[:_PLAN_OPENING]
-    return bool(sentence.cues & (cue.CAUSE | cue.CHOICE) or (sentence.cues & cue.DONE and did_work(message.turn)))
-
-
-def _stands_alone(sentence: Sentence) -> bool:
-    is_whole = len(sentence.terms) >= _FEWEST_TERMS_ALONE and sentence.text.endswith((".", "!", "。", "！"))
-    is_tied = sentence.leans_on or sentence.is_label or sentence.cues & (_TIED_TO_ITS_PLACE | cue.OFFER)
-    may_be_fixed = sentence.cues & cue.PROBLEM and not sentence.cues & (cue.CAUSE | cue.CHOICE)
-    return is_whole and not is_tied and not may_be_fixed and not telling_label(sentence)
+_FEWEST_TERMS = 3  # under a heading or lead-in; one more without
+_FULL_ANSWER = 6  # terms
 
 
 def offer_findings(extracts: Extracts) -> None:
-    """The rest of the leading session, turn by turn, each under its request. A plan is a group of its own."""
-    groups: dict[int, list[Message]] = {}
-    for message in extracts.prose.messages:
-        if extracts.prose.age(message) is not None:
-            groups.setdefault(id(message if message.voice == PLANNED else message.turn), []).append(message)
-    for group in groups.values():
-        _offer_group(extracts, group, _head(extracts, group[0]))
+    """The rest of the leading session in its order, with what the agent said under the request that it answered."""
+    for opening, replies in _exchanges(extracts.prose):
+        if opening.voice == USER:
+            _offer_exchange(extracts, opening, replies)
+        elif opening.voice == PLANNED:
+            order = (opening.sentences[0].number - 1, *AFTER_PROSE, 0)
+            caption = extracts.add(Line(FINDINGS, "From the plan:", 0, opening.turn.id, order))
+            for line in _offer_statements(extracts, [opening]):
+                line.head = caption
+            _offer_statements(extracts, replies)
+        else:
+            _offer_statements(extracts, [opening, *replies])
 
 
-def _head(extracts: Extracts, opening: Message) -> Line:
-    """The request, or what other sections left of it; failing that, a caption."""
-    request = gist(opening)
-    if opening.voice == USER:
-        if not extracts.is_free(request):
-            request = max(extracts.free(opening), key=lambda each: extracts.worth[each.number], default=request)
-        if extracts.is_free(request) and (has_topic(opening) or len(request.text) <= _CHORE_LENGTH):
-            head = extracts.take(FINDINGS, request)
-            head.worth *= has_topic(opening)
-            return head
-    caption = "Planned:" if opening.voice == PLANNED else "Earlier:"
-    return extracts.add(Line(FINDINGS, caption, 0, opening.turn.id, (*extracts.order(request)[:-1], -2), prefix=""))
+def _exchanges(prose: Prose) -> list[tuple[Message, list[Message]]]:
+    """Each prompt or plan of the leading session, or else the start of a turn, with the replies that followed."""
+    exchanges: list[tuple[Message, list[Message]]] = []
+    for message in prose.messages:
+        if prose.age(message) is None:
+            continue
+        if message.voice in (USER, PLANNED) or not exchanges or exchanges[-1][0].turn is not message.turn:
+            exchanges.append((message, []))
+        else:
+            exchanges[-1][1].append(message)
+    return exchanges
 
 
-def _offer_group(extracts: Extracts, group: list[Message], head: Line) -> None:
-    head.group = group
-    answers = []
-    for message in group:
+def _offer_exchange(extracts: Extracts, prompt: Message, replies: list[Message]) -> None:
+    """A request is shown only with what came of it, and heads nothing if it says nothing by itself."""
+    said = [] if is_pasted(prompt) else [each for each in extracts.free(prompt) if _is_telling(each, prompt)]
+    answers = _offer_statements(extracts, replies)
+    if said and not answers:
+        answers = _offer_least_answer(extracts, prompt, replies)
+    if not answers:
+        said = [each for each in said if each.cues & cue.STATEMENT and not each.is_question and not only_asks(each)]
+    if not said:
+        return
+    request = gist(prompt)
+    head = extracts.take(FINDINGS, request if request in said else said[0])
+    for sentence in said:
+        extracts.take(FINDINGS, sentence).needs.append(head)
+    for line in answers:
+        line.head = head
+    if answers:
+        head.needs.append(max(answers, key=lambda line: line.worth * min(len(line.terms), _FULL_ANSWER)))
+
+
+def _offer_least_answer(extracts: Extracts, prompt: Message, replies: list[Message]) -> list[Line]:
+    """Where no statement is left: the files that the turn changed, or else a short answer such as "3.12"."""
+    if prompt.entry.kind == PROMPT and (changed := changed_files(prompt.turn)):
+        order = (prompt.sentences[-1].number, *AFTER_PROSE)
+        return [extracts.add(Line(FINDINGS, changed, 0, prompt.turn.id, order))]
+    openings = [reply.sentences[0] for reply in replies if reply.voice == REPORT]
+    return [extracts.take(FINDINGS, each) for each in openings if each in extracts.free(replies[-1])]
+
+
+def _is_telling(sentence: Sentence, prompt: Message) -> bool:
+    if sentence.context:
+        return did_work(prompt.turn) or not sentence.cues & cue.ASSENT
+    fewest = _FEWEST_TERMS if sentence.cues & (cue.BACK_REFERENCE | cue.ASSENT) else 2
+    return len(topic_terms(sentence.terms)) >= fewest
+
+
+def _offer_statements(extracts: Extracts, messages: list[Message]) -> list[Line]:
+    for message in messages:
         for sentence in extracts.free(message):
             # A question to the user has had its answer by now, or it would be among the next steps.
-            if len(sentence.terms) >= _FEWEST_TERMS and (message.voice == USER or not sentence.is_asking):
+            if len(sentence.terms) >= _FEWEST_TERMS + (not sentence.label) and not sentence.is_asking:
                 extracts.take(FINDINGS, sentence)
-        for line in extracts.offered(FINDINGS, message):
-            if line is not head:
-                line.group = group
-                line.needs.append(head)
-                if message.voice != USER and line.worth:
-                    answers.append(line)
-    if answers and group[0].voice == USER and any(sentence.is_question for sentence in group[0].sentences):
-        head.needs.append(max(answers, key=lambda line: line.worth * min(len(line.terms), _FEWEST_TERMS_ALONE)))
+    return [line for message in messages for line in extracts.offered(FINDINGS, message)]

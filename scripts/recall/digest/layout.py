@@ -14,7 +14,7 @@ LEFT_OFF = "Where we left off"
 NEXT = "Next steps"
 WISHES = "What the user asked for or ruled out"
 SUMMARY = "Summary"
-FINDINGS = "Decisions and findings, newest first"
+FINDINGS = "Decisions and findings"
 FILES = "Files changed"
 COMMANDS = "Commands"
 COMMITS = "Commits and pull requests"
@@ -28,12 +28,13 @@ AFTER_PROSE = (1 << 30,)  # an order that no sentence reaches
 
 _MARKERS = "-*+>0123456789.) \t"  # what may stand before a heading in Markdown
 _GAP = " … "
+_LINE_BREAK = " / "  # between sentences that only the end of a line parted
 
 
 class Line:
     """A candidate for the digest: a fact, or one sentence."""
 
-    __slots__ = ("group", "needs", "order", "parent", "prefix", "run", "section", "terms", "text", "turn", "worth")
+    __slots__ = ("head", "needs", "order", "parent", "prefix", "run", "section", "terms", "text", "turn", "worth")
 
     def __init__(
         self, section: str, text: str, worth: float, turn: str = "", order: tuple[int, ...] = (), prefix: str = "- "
@@ -49,24 +50,24 @@ class Line:
         self.parent: Line | None = None  # it is indented under this one
         self.needs: list[Line] = []  # it is shown only with these
         self.run: object = None  # neighbours of one run share a row
-        self.group: object = None  # a blank row parts neighbours of different groups
+        self.head: Line | None = None  # the request that it answers: it is indented under that too
 
     def required(self) -> list[Line]:
-        return [*self.needs, self.parent] if self.parent else self.needs
+        return [line for line in (*self.needs, self.parent, self.head) if line]
 
 
 def heading_cost(section: str) -> int:
-    return len(f"\n## {section}\n")
+    return len(f"\n## {section}\n\n")
 
 
 def cost(line: Line) -> int:
     """The most that `write` spends on it."""
-    row = 2 * _depth(line) + len(line.prefix) + 1 + (line.group is not None)
+    row = 2 * _depth(line) + len(line.prefix) + 1 + (line.section == FINDINGS and not (line.head or line.parent))
     return max(row, len(_GAP)) + len(line.text)
 
 
 def _depth(line: Line) -> int:
-    depth = 0
+    depth = 1 if line.head else 0
     while line.parent:
         depth, line = depth + 1, line.parent
     return depth
@@ -81,15 +82,15 @@ def write(lines: Iterable[Line]) -> list[tuple[str, str]]:
     rows: list[tuple[str, str]] = []
     previous = Line(TITLE, "", 0)
     for line, following in zip(ordered, [*ordered[1:], None]):
-        leads_on = line in rows_under or not line.prefix or (following and _adjoins(line, following))
-        text = line.text if leads_on else _without_colon(line.text)
+        leads_on = following and (line in rows_under or following.head is line or _adjoins(line, following))
+        text = line.text if leads_on or not line.prefix else _without_colon(line.text)
         is_only_item = line.parent is previous and len(rows_under[previous]) == 1 and line not in rows_under
         if line.section != previous.section:
-            rows += [("", ""), (f"## {line.section}", "")]
-        elif line.group is not previous.group:
+            rows += [("", ""), (f"## {line.section}", ""), ("", "")]
+        elif line.section == FINDINGS and line.turn != previous.turn:
             rows.append(("", ""))
         if line.run is not None and line.run is previous.run and line.section == previous.section:
-            rows[-1] = (rows[-1][0] + (" " if _adjoins(previous, line) else _GAP) + text, rows[-1][1])
+            rows[-1] = (rows[-1][0] + _joint(previous, line) + text, rows[-1][1])
         elif is_only_item and previous.text.endswith(COLONS):
             rows[-1] = (f"{rows[-1][0]} {text}", rows[-1][1])
         else:
@@ -103,6 +104,12 @@ def _without_colon(text: str) -> str:
     if not text.endswith(COLONS):
         return text
     return text[:-1] + ("。" if text[-2:-1] >= FIRST_UNSPACED else ".")
+
+
+def _joint(line: Line, following: Line) -> str:
+    if not _adjoins(line, following):
+        return _GAP
+    return _LINE_BREAK if line.text[-1:].isalnum() else " "
 
 
 def _adjoins(line: Line, following: Line) -> bool:

@@ -42,9 +42,13 @@ def _inline(fenced: str) -> str:
 
 
 def _row(header: list[str], cells: list[str]) -> str:
-    if len(cells) == 2:
-        return ": ".join(cells)
-    return "; ".join(f"{name}: {cell}" if name else cell for name, cell in zip(header, cells) if cell)
+    """The first cell that is more than a number is the subject, and the others describe it."""
+    subject = 1 if cells[0].isdigit() and len(cells) > 2 else 0
+    rest = [(name.rstrip("?:"), cell) for name, cell in zip(header, cells)][subject + 1 :]
+    if len(rest) == 1:
+        return f"{cells[subject]}: {rest[0][1]}"
+    details = "; ".join(f"{name}: {cell}" if name else cell for name, cell in rest if cell)
+    return f"{cells[subject]} ({details})" if details else cells[subject]
 
 
 def _is_bold_title(block: Block) -> bool:

@@ -4,9 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from recall.digest.cue_words import INTENT, NARRATION, STATEMENT
 from recall.digest.sentences import Sentence, read_sentences
-from recall.digest.text import COLONS
 from recall.record import Record
 from recall.turn import PLAN, PROMPT, REPLY, USER_KINDS, Entry, Turn
 from textrank import split_line
@@ -30,9 +28,10 @@ class Message(Record):
 def read_messages(turns: Sequence[Turn], lead: str, most_chars: int) -> list[Message]:
     """The newest `most_chars` characters of prose, oldest first. Session `lead` has the first claim on them."""
     read: dict[int, list[Message]] = {}
+    resumed = _resumed(turns)
     for place in sorted(range(len(turns)), key=lambda place: (turns[place].session != lead, -place)):
         turn = turns[place]
-        for entry, voice in _newest_first(turn, in_full=turn.session == lead):
+        for entry, voice in _newest_first(turn, turn.session == lead, place in resumed):
             if most_chars > 0:
                 kept = entry if len(entry.text) <= most_chars else entry._replace(text=_ending(entry.text, most_chars))
                 most_chars -= len(entry.text)
@@ -42,10 +41,7 @@ def read_messages(turns: Sequence[Turn], lead: str, most_chars: int) -> list[Mes
 
 
 def read_entry(turn: Turn, entry: Entry, voice: str) -> Message | None:
-    if voice == PROGRESS and len(entry.text) <= _LONGEST_REMARK:
-        sentences = _findings(entry.text)
-    else:
-        sentences = read_sentences(entry.text)
+    sentences = read_sentences(entry.text)
     if entry.kind == PROMPT and _is_document(sentences):
         voice = PLANNED
     return Message(turn, entry, voice, sentences) if sentences else None
@@ -56,28 +52,30 @@ def is_brief(message: Message) -> bool:
     return len(message.entry.text) <= _BRIEF
 
 
-def _newest_first(turn: Turn, in_full: bool) -> Iterator[tuple[Entry, str]]:
+def is_remark(message: Message) -> bool:
+    """Whether it was said in passing, between tool calls."""
+    return message.voice == PROGRESS and len(message.entry.text) <= _LONGEST_REMARK
+
+
+def _resumed(turns: Sequence[Turn]) -> set[int]:
+    """The places of the turns after which the agent went on unprompted, as it does when a background task ends."""
+    return {
+        place
+        for place, (turn, following) in enumerate(zip(turns, turns[1:]))
+        if turn.session == following.session and not any(entry.kind in USER_KINDS for entry in following.entries[:1])
+    }
+
+
+def _newest_first(turn: Turn, in_full: bool, was_resumed: bool) -> Iterator[tuple[Entry, str]]:
     reply = REPORT
     for entry in reversed(turn.entries):
         if entry.kind in USER_KINDS:
             yield entry, USER
         elif entry.kind == REPLY and (in_full or reply == REPORT):
-            yield entry, reply
+            yield entry, PROGRESS if was_resumed and len(entry.text) <= _LONGEST_REMARK else reply
             reply = PROGRESS
         elif entry.kind == PLAN and in_full:
             yield entry, PLANNED
-
-
-def _findings(remark: str) -> list[Sentence]:
-    """What a remark between tool calls says besides "Let me check": most often, nothing."""
-    if remark.endswith(COLONS) and "\n" not in remark and len(split_line(remark)) == 1:
-        return []
-    sentences = read_sentences(remark)
-    kept: set[Sentence | None] = set()
-    for sentence in reversed(sentences):
-        if sentence in kept or (sentence.cues & STATEMENT and not sentence.cues & (NARRATION | INTENT)):
-            kept.update((sentence, sentence.label, sentence.leans_on))
-    return [sentence for sentence in sentences if sentence in kept]
 
 
 def _is_document(sentences: list[Sentence]) -> bool:

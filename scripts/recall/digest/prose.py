@@ -39,5 +39,5 @@ class Prose:
         for term in wanted:
             for number in set(self.vectors.postings.get(term, ())):
                 held[number] = held.get(number, 0.0) + idf[term]
-        enough = share * sum(idf.get(term, self.vectors.rarest) for term in wanted) - 1e-9
+        enough = share * sum(idf.get(term, self.vectors.weight(0)) for term in wanted) - 1e-9
         return [self.sentences[number] for number in sorted(held) if held[number] >= enough]

@@ -4,18 +4,19 @@ from __future__ import annotations
 
 import re
 
-from recall.digest.cue_words import ASSENT, REFUSAL
-from recall.digest.cues import topic_terms
+from recall.digest.cue_words import ASSENT, CHECK_IN, REFUSAL
+from recall.digest.cues import cues_in, topic_terms
 from recall.digest.messages import REPORT, USER, Message
+from recall.digest.requests import gist
 from recall.digest.sentences import Sentence
 from recall.digest.text import one_line
 from recall.turn import ANSWER, REJECTION
-from textrank import terms
+from textrank import terms, words
 
 _MOST_TOPIC_TERMS = 3  # a reply with more speaks for itself
 _CLOSING_SENTENCES = 4  # where a report makes its offer
 _QUOTED = 220
-_PICK = r"(?i)\boption ([a-z1-9])\b|(?<![\w.#-])([1-9])(?![.-]?\w)"
+_PICK = r"(?a)\b(?i:option|do) ([a-dA-D1-9])\b|(?<![\w.#-])([1-9A-D])(?![.-]?\w)"
 
 
 def add_what_was_answered(messages: list[Message]) -> None:
@@ -27,7 +28,7 @@ def add_what_was_answered(messages: list[Message]) -> None:
         if message.voice == REPORT:
             last_reports[message.turn.session] = message
         elif entry.kind == ANSWER:
-            _extend(first, "in reply to", entry.detail)
+            _extend(gist(message), "in reply to", entry.detail)
         elif entry.kind == REJECTION:
             _extend(first, "refusing", one_line(entry.detail, _QUOTED // 3))
         elif report and message.voice == USER and _is_bare(first):
@@ -44,6 +45,7 @@ def _extend(sentence: Sentence, relation: str, context: str) -> None:
     if context := one_line(context, _QUOTED):
         sentence.context = f" ({relation}: {context})"
         sentence.terms = list(dict.fromkeys(sentence.terms + terms(context)))
+        sentence.cues |= cues_in(context, words(context)) & CHECK_IN
 
 
 def _picks(reply: Sentence) -> list[str]:

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from itertools import chain
 
-from recall.digest.cue_words import ASSENT, BACK_REFERENCE, PLEASANTRY, REFUSAL
+from recall.digest.cue_words import ASSENT, BACK_REFERENCE, PLEASANTRY, QUESTION, REFUSAL, REQUEST
 from recall.digest.cues import topic_terms
 from recall.digest.messages import PLANNED, USER, Message, read_entry
 from recall.digest.sentences import Sentence
-from recall.digest.sessions import did_work
+from recall.digest.sessions import is_finished
 from recall.turn import FILE, PLAN, PROMPT, PROSE_KINDS, Turn
 from textrank import terms
 from textrank.blocks import HEADING
@@ -16,6 +17,7 @@ from textrank.blocks import HEADING
 _READ = 4000  # characters of an entry that tell its topic
 _FEWEST_GOAL_TERMS = 3
 _DISCUSSION = 3  # turns on one topic that make it a goal though nothing was built
+_FULL_STATEMENT = 10  # terms; with so many, a prompt can open a discussion, and an "ok" before it means nothing
 _NEW_TOPIC = 0.3  # the share of a prompt's terms that the turn before it did not use
 
 
@@ -23,9 +25,25 @@ def gist(message: Message) -> Sentence:
     """The sentence that best stands for a prompt or a plan."""
     if message.voice == PLANNED:
         return next((each for each in message.sentences[:3] if each.block.kind == HEADING), message.sentences[0])
-    prose = [sentence for sentence in message.sentences if sentence.is_prose] or message.sentences
-    topical = [sentence for sentence in prose if len(topic_terms(sentence.terms)) > 1] or prose
-    return next((sentence for sentence in topical if not sentence.cues & PLEASANTRY), topical[0])
+    prose = (sentence for sentence in message.sentences if sentence.is_prose)
+    first = best = next(prose, message.sentences[0])
+    for sentence in chain([first], prose):
+        if len(topic_terms(sentence.terms)) > 1:
+            if not sentence.cues & PLEASANTRY:
+                return sentence
+            best = sentence
+    return best
+
+
+def is_pasted(prompt: Message) -> bool:
+    """Whether it is a log or the like, with no word of the user's own about it."""
+    first, last = prompt.sentences[0], prompt.sentences[-1]
+    return not first.is_prose and not (last.is_prose and (last.is_question or last.cues & (REQUEST | QUESTION)))
+
+
+def only_asks(sentence: Sentence) -> bool:
+    """Whether it asks to know something rather than to have something done."""
+    return bool(sentence.cues & QUESTION) or (sentence.is_question and not sentence.cues & REQUEST)
 
 
 def has_topic(message: Message) -> bool:
@@ -62,14 +80,20 @@ def _current(turns: list[Turn], first: Message) -> Message:
         episode.append(turn)
         has_built |= _builds(turn)
         if prompt := next(filter(_is_request, openings([turn])), None):
-            order, has_built = prompt if has_built else order, False
+            is_question = _is_question(prompt)
+            order, has_built = prompt if has_built and not is_question else order, False
             if prompt.voice == PLANNED or _changes_topic(prompt, before):
-                is_question = any(sentence.is_question for sentence in prompt.sentences)
-                is_new_order = turn is turns[-1] and not is_question and not did_work(turn)
-                if order or is_new_order or len(episode) >= _DISCUSSION:
+                is_new_order = turn is turns[-1] and not is_question and not is_finished(turn)
+                is_discussion = len(episode) >= _DISCUSSION and len(_topic(prompt)) >= _FULL_STATEMENT
+                if order or is_new_order or is_discussion:
                     return order or prompt
                 episode = []
     return first
+
+
+def _is_question(prompt: Message) -> bool:
+    asked = [each for each in prompt.sentences if each.is_question or each.cues & (QUESTION | REQUEST)]
+    return bool(asked) and all(map(only_asks, asked))
 
 
 def _builds(turn: Turn) -> bool:
@@ -83,8 +107,10 @@ def _topic(message: Message) -> set[str]:
 def _is_request(prompt: Message) -> bool:
     """Whether it can be understood without the reply before it."""
     opening = prompt.sentences[0]
-    is_reaction = gist(prompt).cues & (BACK_REFERENCE | ASSENT | REFUSAL) or (opening.is_question and opening.is_vague)
-    return not is_reaction and has_topic(prompt) and len(_topic(prompt)) >= _FEWEST_GOAL_TERMS
+    cues = gist(prompt).cues | opening.cues
+    if cues & (BACK_REFERENCE | REFUSAL) or (opening.is_question and opening.is_vague) or is_pasted(prompt):
+        return False
+    return len(_topic(prompt)) >= (_FULL_STATEMENT if cues & ASSENT else _FEWEST_GOAL_TERMS)
 
 
 def _changes_topic(prompt: Message, before: Turn) -> bool:

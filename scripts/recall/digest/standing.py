@@ -7,7 +7,7 @@ from recall.digest.extracts import Extracts, whence
 from recall.digest.layout import AFTER_PROSE, ESSENTIAL, GOAL, LEFT_OFF, NEXT, URGENT, WISHES, Line
 from recall.digest.messages import PLANNED, PROGRESS, REPORT, USER, Message, is_brief, read_entry
 from recall.digest.open_items import OpenItems
-from recall.digest.requests import gist
+from recall.digest.requests import gist, only_asks
 from recall.digest.sentences import Sentence
 from recall.digest.sessions import is_finished
 from recall.digest.superseded import revisions
@@ -107,16 +107,19 @@ def _steps(extracts: Extracts, plan: Entry) -> list[Sentence]:
     return [step for place, step in enumerate(steps, 1) if step.block.marker.lstrip("#")[:-1] == str(place)]
 
 
-def offer_wishes(extracts: Extracts) -> None:
+def offer_wishes(extracts: Extracts, start: Turn) -> None:
     """Those of the last turn stay where we left off. Other sessions give only standing rules and changes of mind."""
     for message in extracts.prose.messages:
         age = extracts.prose.age(message)
         if message.voice != USER or age == 0:
             continue
         is_revision = is_brief(message) and any(revisions(message))
+        if is_revision and age is None:  # in an older session, "actually" alone revises what is long forgotten
+            is_later = extracts.prose.follows(message.turn, start)
+            is_revision = is_later or any(each.cues & cue.DISCARD for each in message.sentences)
         for sentence in filter(extracts.is_free, _wishes(message, is_revision)):
             lasts = is_revision or sentence.cues & cue.STANDING
-            if lasts or age is not None:
+            if (lasts or age is not None) and extracts.worth[sentence.number]:
                 line = extracts.take(WISHES, sentence)
                 line.worth = URGENT / 2 if lasts else line.worth * _FAVOUR
                 if age is None:
@@ -126,9 +129,13 @@ def offer_wishes(extracts: Extracts) -> None:
 def _wishes(message: Message, is_revision: bool) -> list[Sentence]:
     """A long prompt is mostly pasted, so its "must" and "should" may not be the user's."""
     if message.entry.kind in (ANSWER, REJECTION):
-        return message.sentences
-    stated = [each for each in message.sentences if each.terms and not each.is_question]
+        return [each for each in message.sentences if each.context or len(each.terms) > 1]
+    stated = [each for each in message.sentences if each.terms and not each.is_question and not only_asks(each)]
+    if is_revision:
+        return stated
     if not is_brief(message):
         return [each for each in stated if each.cues & cue.DIRECTIVE and each.is_prose]
-    has_rule = any(each.cues & (cue.DIRECTIVE | cue.RULE | cue.STANDING) and each.is_prose for each in stated)
-    return stated if has_rule or is_revision else []
+    rules = [each for each in stated if each.cues & (cue.DIRECTIVE | cue.RULE | cue.STANDING) and each.is_prose]
+    rules = [each for each in rules if each.context or each.cues & cue.DIRECTIVE or not each.is_vague]
+    # What comes after a rule gives its reason; what comes before it is the request of the moment.
+    return [each for each in stated if any(each.block is rule.block and each.number >= rule.number for rule in rules)]

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import textrank
 from recall.digest import cue_words as cue
-from recall.digest.messages import PLANNED, PROGRESS, REPORT, USER, Message
+from recall.digest.messages import PLANNED, PROGRESS, REPORT, USER, Message, is_brief, is_remark
 from recall.digest.prose import Prose
 from recall.digest.sentences import Sentence
 from recall.digest.sessions import did_work, is_finished
@@ -22,10 +22,11 @@ _PLACE_DECAY = 0.3
 _CUE = 1.3
 _DOUBTFUL = 0.5  # pasted text, table rows, old test results, and a "this" that points at nothing
 
-RANK_SHARE = 0.4  # how far TextRank's score replaces the worth that a sentence started with
+RANK_SHARE = 0.3  # how far TextRank's score replaces the worth that a sentence started with
 _DAMPING = 0.6
-_TOLERANCE = 0.02  # ranks serve as rough weights, so a few iterations do
+_TOLERANCE = 0.1  # ranks serve as rough weights, so two or three iterations do
 
+_FEWEST_TERMS_IN_PASSING = 6  # with fewer, a lead-in or a "good point" is only that
 _LONGEST_TYPED = 450  # characters; a longer prompt is mostly pasted
 
 
@@ -54,13 +55,15 @@ def _voice(message: Message, age: int | None) -> float:
 
 def _users_merit(sentence: Sentence, place: int, message: Message) -> float:
     """People put their own words before and after what they paste."""
+    if sentence.cues & cue.ASSENT and sentence.cues & cue.CHECK_IN:
+        return 0.0
     from_edge = min(place, len(message.sentences) - 1 - place)
     merit: float = (1 + from_edge) ** -_PLACE_DECAY if sentence.terms else 0.0
     if sentence.cues & cue.RULE:
         merit *= _CUE
     if sentence.is_prose:
         return merit
-    is_pasted = len(message.entry.text) > _LONGEST_TYPED
+    is_pasted = not is_brief(message)
     return 0.0 if is_pasted and not sentence.cues & cue.PROBLEM else merit * _DOUBTFUL
 
 
@@ -68,6 +71,8 @@ def _agents_merit(sentence: Sentence, place: int, message: Message) -> float:
     """Agents lead with the point."""
     if not _says_something(sentence):
         return 0.0
+    if (sentence.cues & cue.INTENT or sentence.is_label) and is_remark(message):
+        return 0.0  # it leads into a tool call
     merit: float = (1 + place) ** -_PLACE_DECAY
     cues = sentence.cues | (sentence.label.cues if sentence.label else 0)
     for kind in (cue.CAUSE | cue.PROBLEM, cue.RULE | cue.REASON, cue.DONE):
@@ -84,5 +89,5 @@ def _says_something(sentence: Sentence) -> bool:
     if cues & cue.NARRATION or not sentence.terms:
         return False
     if sentence.is_label or cues & cue.PLEASANTRY:
-        return bool(cues & cue.STATEMENT) and not cues & cue.POINTER and len(sentence.terms) > 3
+        return not cues & cue.POINTER and len(sentence.terms) >= _FEWEST_TERMS_IN_PASSING
     return True
