@@ -24,7 +24,6 @@ class Recorder:
 
     def __init__(self, project: Project) -> None:
         self.project = project
-        self.new_turns = 0
         self._catalog = open_catalog(project)
         self._exclusions = exclusions.load(project, PAUSED, FORGOTTEN)
         self._from_hooks = exclusions.load(project, FROM_HOOKS).ids
@@ -103,7 +102,6 @@ class Recorder:
         return sanitize(entry, self.project.settings, self._bases[raw.folder])
 
     def _queue(self, block: Block) -> None:
-        self.new_turns += not block.skip
         self._blocks.append(block)
         self._last_unwritten[block.turn.id] = block
         self._unwritten_chars += sum(len(entry.text) + 50 for entry in block.turn.entries)
