@@ -25,7 +25,7 @@ _MOST_COMMITS = 10
 _RECENT_COMMANDS = 100
 _LONGEST_COMMAND = 120
 _OUTPUT_TRIMMING = (
-    r"^cd [/~]\S* &&| 2>&1| && echo [^;&|]*$| \| (?:tail|head|grep)\b(?:\"[^\"]*\"|'[^']*'|[^;&\"'])*?(?= &&|;|$)"
+    r"^cd [/~]\S* &&| 2>&1|(?: &&|;) echo [^;&|]*$| \| (?:tail|head|grep)\b(?:\"[^\"]*\"|'[^']*'|[^;&\"'])*?(?= &&|;|$)"
 )
 
 

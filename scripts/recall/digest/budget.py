@@ -20,12 +20,13 @@ _SHORTEST_LINE = 25
 
 
 class _Digest:
-    def __init__(self, vectors: Vectors, room: int) -> None:
+    def __init__(self, terms: set[str], vectors: Vectors, room: int) -> None:
         self.room = room
         self.lines: set[Line] = set()
         self._sections = {TITLE}
         self._said: list[set[str]] = []
-        self._news = {term: 1.0 if len(uses) > 1 else _USED_ONCE for term, uses in vectors.postings.items()}
+        postings = vectors.postings
+        self._news = {term: 1.0 if len(postings[term]) > 1 else _USED_ONCE for term in terms}
 
     def value(self, lines: list[Line]) -> float:
         """What they would add, for the room that they take."""
@@ -44,7 +45,7 @@ class _Digest:
         if line.parent in self.lines:
             return False  # the items of a list often differ in a word, and a gap in it would mislead
         terms = set(line.terms)
-        return len(terms) > 1 and any(len(terms & said) >= _SAME * len(terms) for said in self._said)
+        return len(terms) > 1 and max(map(len, map(terms.intersection, self._said)), default=0) >= _SAME * len(terms)
 
     def lacking(self, line: Line) -> list[Line]:
         """The line and all that it needs, but for what is there already."""
@@ -72,7 +73,7 @@ class _Digest:
 
 def choose(lines: list[Line], vectors: Vectors, room: int) -> list[Line]:
     """The lines to write in `room` characters: the essential ones, then the best value for as long as any fits."""
-    digest = _Digest(vectors, room)
+    digest = _Digest({term for line in lines for term in line.terms}, vectors, room)
     for line in sorted((line for line in lines if line.worth >= ESSENTIAL), key=lambda line: -line.worth):
         line.text = one_line(line.text, room // 3)
         if line not in digest.lines:

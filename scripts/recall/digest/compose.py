@@ -9,6 +9,7 @@ from recall.digest.activity import activity_lines
 from recall.digest.extracts import Extracts
 from recall.digest.layout import ESSENTIAL, SESSIONS, TITLE, Line
 from recall.digest.open_items import OpenItems
+from recall.digest.overtaken import overtaken
 from recall.digest.prose import Prose
 from recall.digest.requests import goals
 from recall.digest.sessions import GREETING, by_session, leading, substance
@@ -43,7 +44,7 @@ def sourced_lines(turns: Sequence[Turn], repo: RepoState | None, settings: Setti
     open_items = OpenItems(prose, turns)
 
     # Earlier sections have the first pick of the sentences.
-    extracts = Extracts(prose, worth, superseded(prose, lead), settings.max_context_chars)
+    extracts = Extracts(prose, worth, superseded(prose, lead) | overtaken(prose, lead), settings.max_context_chars)
     standing.offer_goals(extracts, goals(lead))
     standing.offer_next_steps(extracts, open_items)
     for session in sessions:

@@ -1,8 +1,8 @@
 """The words that hint at what a sentence does: one table a language, one comma-separated list a cue.
 
 A phrase is written as `textrank.words` reads it: in lower case, with a space for an apostrophe. `^` ties it to the
-start of the sentence. One that ends in a colon must be a whole heading, or all that comes before a colon. Chinese and
-Japanese phrases match anywhere, as they are written.
+start of the sentence. A word that ends in a colon must be a whole heading, or all that comes before a colon. Chinese
+and Japanese phrases match anywhere, as they are written.
 """
 
 from __future__ import annotations
@@ -78,7 +78,7 @@ ENGLISH = {
         0 issues, suite passes""",
     GIT_STATUS: """ready to commit, ready for commit, ready to push, nothing has been committed, not committed,
         uncommitted, unstaged, committed as, tree is clean, branch is clean, files changed""",
-    BACK_REFERENCE: """^this, ^that, ^these, ^those, ^it, ^they, ^both, ^so, ^but, ^however, ^otherwise, ^instead,
+    BACK_REFERENCE: """^this, ^that, ^these, ^those, ^it, ^its, ^they, ^both, ^so, ^but, ^however, ^otherwise, ^instead,
         ^then, ^same, ^which, ^and, ^or, ^each, ^neither, ^either, ^hmm, ^ah, ^oh, with this, with that, for that,
         i mean, add this, do this, do that, fix this, fix that""",
     ASSENT: """^yes, ^yeah, ^yep, ^yup, ^y, ^ok, ^okay, ^sure, ^go ahead, ^go for it, ^do it, ^please do,

@@ -11,22 +11,53 @@ from recall.digest import cue_words
 FIRST_UNSPACED = "\u3040"  # kana and Han come after it
 
 
+class _Index:
+    """The phrases of some languages, each filed where few others have to be tried along with it."""
+
+    def __init__(self, tables: Iterable[dict[int, str]]) -> None:
+        self.words: dict[str, int] = {}
+        self.titles: dict[str, int] = {}
+        self.openings: dict[str, list[tuple[str, int]]] = {}  # under the first word
+        self.phrases: dict[str, list[tuple[str, int]]] = {}  # under the longest word, which is likely the rarest
+        for phrase, cue in _phrases(tables):
+            if phrase[0] == "^":
+                self.openings.setdefault(phrase[1:].partition(" ")[0], []).append((f" {phrase[1:]} ", cue))
+            elif phrase[-1] == ":":
+                self.titles[phrase[:-1]] = cue
+            elif " " in phrase:
+                self.phrases.setdefault(max(phrase.split(), key=len), []).append((f" {phrase} ", cue))
+            else:
+                self.words[phrase] = self.words.get(phrase, 0) | cue
+        self.keys = frozenset([*self.words, *self.phrases])
+
+
 def cues_in(sentence: str, words: list[str]) -> int:
     """The sum of the cues in `sentence`, whose words are `words`."""
-    phrases = _spaced_phrases()
-    joined = f" ^ {' '.join(words)} "
-    found = _titles().get(sentence.partition(":")[0].lower(), 0)
-    for word in phrases.keys() & words:
-        for phrase, cue in phrases[word]:
+    if not words:
+        return 0
+    index = _spaced_index()
+    joined = f" {' '.join(words)} "
+    found = index.titles[words[0]] if words[0] in index.titles and sentence.partition(":")[0].isalpha() else 0
+    for phrase, cue in index.openings.get(words[0], ()):
+        if joined.startswith(phrase):
+            found |= cue
+    for word in index.keys.intersection(words):
+        found |= index.words.get(word, 0)
+        for phrase, cue in index.phrases.get(word, ()):
             if phrase in joined:
                 found |= cue
-    if not joined.isascii() and max(joined) >= FIRST_UNSPACED:
-        anchored = "^" + sentence
-        phrases = _unspaced_phrases()
-        for character in phrases.keys() & anchored:
-            for phrase, cue in phrases[character]:
-                if phrase in anchored:
-                    found |= cue
+    if not joined.isascii() and max(words) >= FIRST_UNSPACED:
+        found |= _unspaced_cues("^" + sentence)
+    return found
+
+
+def _unspaced_cues(anchored: str) -> int:
+    phrases = _unspaced_phrases()
+    found = 0
+    for character in phrases.keys() & anchored:
+        for phrase, cue in phrases[character]:
+            if phrase in anchored:
+                found |= cue
     return found
 
 
@@ -70,18 +101,8 @@ def _phrases_of(cue: int) -> list[str]:
 
 
 @cache
-def _spaced_phrases() -> dict[str, list[tuple[str, int]]]:
-    """Each phrase under its longest word, which is likely its rarest, so that few have to be looked for."""
-    phrases: dict[str, list[tuple[str, int]]] = {}
-    for phrase, cue in _phrases(cue_words.SPACED):
-        if not phrase.endswith(":"):
-            phrases.setdefault(max(phrase.lstrip("^").split(), key=len), []).append((_padded(phrase), cue))
-    return phrases
-
-
-@cache
-def _titles() -> dict[str, int]:
-    return {phrase[:-1]: cue for phrase, cue in _phrases(cue_words.SPACED) if phrase.endswith(":")}
+def _spaced_index() -> _Index:
+    return _Index(cue_words.SPACED)
 
 
 @cache

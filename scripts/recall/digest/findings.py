@@ -48,7 +48,9 @@ def _exchanges(prose: Prose) -> list[tuple[Message, list[Message]]]:
 
 def _offer_exchange(extracts: Extracts, prompt: Message, replies: list[Message]) -> None:
     """A request is shown only with what came of it, and heads nothing if it says nothing by itself."""
-    said = [] if is_pasted(prompt) else [each for each in extracts.free(prompt) if _is_telling(each, prompt)]
+    said = [each for each in extracts.free(prompt) if _is_telling(each, prompt)]
+    if is_pasted(prompt) or not any(each.is_prose or each.context for each in said):
+        said = []
     answers = _offer_statements(extracts, replies)
     if said and not answers:
         answers = _offer_least_answer(extracts, prompt, replies)
@@ -78,8 +80,8 @@ def _offer_least_answer(extracts: Extracts, prompt: Message, replies: list[Messa
 def _is_telling(sentence: Sentence, prompt: Message) -> bool:
     if sentence.context:
         return did_work(prompt.turn) or not sentence.cues & cue.ASSENT
-    fewest = _FEWEST_TERMS if sentence.cues & (cue.BACK_REFERENCE | cue.ASSENT) else 2
-    return len(topic_terms(sentence.terms)) >= fewest
+    is_reaction = sentence.cues & (cue.BACK_REFERENCE | cue.ASSENT) and not sentence.cues & cue.CHOICE
+    return len(topic_terms(sentence.terms)) > 1 + bool(is_reaction)
 
 
 def _offer_statements(extracts: Extracts, messages: list[Message]) -> list[Line]:

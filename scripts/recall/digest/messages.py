@@ -57,6 +57,11 @@ def is_remark(message: Message) -> bool:
     return message.voice == PROGRESS and len(message.entry.text) <= _LONGEST_REMARK
 
 
+def has_full_report(turn: Turn) -> bool:
+    last = turn.entries[-1]
+    return last.kind == REPLY and len(last.text) > _LONGEST_REMARK
+
+
 def _resumed(turns: Sequence[Turn]) -> set[int]:
     """The places of the turns after which the agent went on unprompted, as it does when a background task ends."""
     return {

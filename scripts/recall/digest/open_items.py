@@ -17,6 +17,7 @@ _SAME_ITEM = 0.5  # the share of an item's terms by which a later sentence is ta
 _MOST_ITEMS = 40  # the newest; this bounds the time
 _LIFE = 3  # turns of work in its own session that a listed step or a task outlives without a mention
 _LIFE_IN_SESSIONS = 4  # later sessions with work in them
+_TASK_LIFE_IN_SESSIONS = 2  # a task list is scratch paper, and nobody goes back to tick it
 _TITLE = 200  # characters of a plan
 
 
@@ -35,14 +36,13 @@ class OpenItems:
 
     def sentences(self) -> list[Sentence]:
         """The agent's unanswered questions, then what was said to be left or was put off."""
-        pairs = zip(self._prose.sentences, self._prose.origins)
-        raised = [(sentence, message) for sentence, message in pairs if _raises(sentence, message)]
+        raised = [(sentence, message) for message in self._prose.messages for sentence in _raised(message)]
         return self._questions() + [item[0] for item in raised[-_MOST_ITEMS:] if self._is_still_open(*item)]
 
     def tasks(self, session: list[Turn]) -> Iterator[tuple[Entry, Turn]]:
         """The unfinished tasks of a session's task list, each with the turn that last touched it."""
         tasks = _replay(session)
-        if not all(self._is_too_old(turn, _LIFE) for _, turn in tasks):
+        if not all(self._is_too_old(turn, _LIFE, _TASK_LIFE_IN_SESSIONS) for _, turn in tasks):
             for task, turn in tasks:
                 if task.status in (PENDING, IN_PROGRESS) and task.text and not self._settled(terms(task.text), turn):
                     yield task, turn
@@ -87,9 +87,9 @@ class OpenItems:
                 return False
         return not self._settled(sentence.terms, message.turn)
 
-    def _is_too_old(self, turn: Turn, life: int) -> bool:
+    def _is_too_old(self, turn: Turn, life: int, life_in_sessions: int = _LIFE_IN_SESSIONS) -> bool:
         sessions = {later.session for later in self._work if self._prose.follows(later, turn)} - {turn.session}
-        return self._work_since(turn) > life or len(sessions) > _LIFE_IN_SESSIONS
+        return self._work_since(turn) > life or len(sessions) > life_in_sessions
 
     def _work_since(self, turn: Turn) -> int:
         return sum(later.session == turn.session and self._prose.follows(later, turn) for later in self._work)
@@ -119,13 +119,15 @@ def _cues(sentence: Sentence) -> int:
     return sentence.cues | (label.cues if label and label.is_label else 0)
 
 
-def _raises(sentence: Sentence, message: Message) -> bool:
-    cues = _cues(sentence)
-    if not cues & (OPEN | DEFERRED) or sentence.is_label or sentence.is_asking:
-        return False
+def _raised(message: Message) -> list[Sentence]:
     if message.voice == USER:
-        return bool(cues & DEFERRED) and sentence.is_prose
-    return message.voice == REPORT and bool(cues & DEFERRED or not cues & NOTHING_OPEN)
+        found = [each for each in message.sentences if _cues(each) & DEFERRED and each.is_prose]
+    elif message.voice == REPORT:
+        found = [each for each in message.sentences if _cues(each) & (OPEN | DEFERRED)]
+        found = [each for each in found if _cues(each) & DEFERRED or not _cues(each) & NOTHING_OPEN]
+    else:
+        return []
+    return [each for each in found if not each.is_label and not each.is_asking]
 
 
 def _is_verdict(reply: Message, cues: int) -> bool:

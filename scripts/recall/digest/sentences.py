@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import textrank
-from recall.digest.cue_words import BACK_REFERENCE, NARRATION, OFFER, OPTION, POINTER
+from recall.digest.cue_words import BACK_REFERENCE, NARRATION, OFFER, POINTER
 from recall.digest.cues import cues_in, topic_terms
 from recall.digest.markdown import prose_blocks
 from recall.digest.text import COLONS, one_line
@@ -12,9 +12,8 @@ from textrank.blocks import HEADING, ITEM, ROW, Block
 _LONGEST = 420  # characters of a sentence
 _DEEPEST = 2  # list items under more than this many others are shown beside each other
 _PROSE_SHARE = 0.82  # of a line, in letters and spaces; logs and code have less
-_LOG_STARTS = (*"{<=$❯", "--")
+_LOG_STARTS = (*"{<=$❯", "--", "Error:", "error:")
 _DANGLING = textrank.STOP_WORDS | {"like"}
-_LETTERS = tuple(f"{letter}) " for letter in "ABCDabcd")
 _ASCII_NON_LETTERS = bytes(byte for byte in range(128) if not chr(byte).isalpha() and chr(byte) not in " ,'")
 
 
@@ -24,7 +23,6 @@ class Sentence:
     label: Sentence | None = None  # the heading, lead-in or list item that it stands under
     leans_on: Sentence | None = None  # the sentence that its "this" points at
     is_label = False
-    is_option = False  # part of a choice that the user was given
     context = ""  # what it answers, to be shown after it
     number = -1  # its place among all sentences, once `Prose` holds it
     _is_prose: bool | None = None
@@ -32,9 +30,9 @@ class Sentence:
     def __init__(self, text: str, block: Block) -> None:
         if "**" in text:
             text = _without_emphasis(text)
-        if "\t" in text or "   " in text:
-            self._is_prose = False  # it was set in columns
-        if len(text) > _LONGEST or "  " in text:
+        if len(text) > _LONGEST or "  " in text or "\t" in text:
+            if "\t" in text or "   " in text:
+                self._is_prose = False  # it was set in columns
             text = one_line(text, _LONGEST)
         words = textrank.words(text)
         self.text = text
@@ -97,25 +95,13 @@ def read_sentences(text: str) -> list[Sentence]:
         if block.kind == ITEM and len(parents) < _DEEPEST:
             parents.append(found[0])
         sentences += found
-    _mark_options(sentences)
     return sentences
-
-
-def _mark_options(sentences: list[Sentence]) -> None:
-    """An option is lettered, called one, or listed under a question. Lists that follow it elaborate on it."""
-    last = None  # the block of the option that is being described
-    for sentence in sentences:
-        block, label = sentence.block, sentence.label
-        if sentence.cues & OPTION or sentence.text.lstrip("(").startswith(_LETTERS):
-            last = block
-        elif block.kind == HEADING or (block is not last and not label and not sentence.is_label):
-            last = last if block.kind == ITEM else None
-        if last or (label and label.is_label and label.is_asking):
-            sentence.is_option = True
 
 
 def _link(sentences: list[Sentence], label: Sentence | None) -> None:
     sentences[0].label = label
+    if len(sentences) == 1:
+        return
     for before, sentence in zip(sentences, sentences[1:]):
         sentence.label = label
         if sentence.cues & BACK_REFERENCE or (sentence.is_asking and sentence.is_vague):

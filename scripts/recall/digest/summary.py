@@ -17,7 +17,7 @@ _NO_OUTCOME = 0.3  # what is left of the rank of such a sentence
 _OPENING = 40  # characters of a paragraph, so that "Done." may come first
 _PLAN_OPENING = 5  # sentences
 _PER_OTHER_SESSION = 2
-_TIED_TO_ITS_PLACE = cue.BACK_REFERENCE | cue.ASSENT | cue.REFUSAL | cue.PLEASANTRY | cue.STATUS | cue.OPEN
+_TIED_TO_ITS_PLACE = cue.BACK_REFERENCE | cue.ASSENT | cue.REFUSAL | cue.PLEASANTRY | cue.STATUS | cue.OPEN | cue.INTENT
 
 
 def offer_summary(extracts: Extracts, ranks: list[float], count: int) -> None:
@@ -40,6 +40,7 @@ def offer_summary(extracts: Extracts, ranks: list[float], count: int) -> None:
 def offer_outcomes(extracts: Extracts, session_line: Line, session: str) -> None:
     """Under the line of another session, the best of what the agent reported there."""
     reports = [each for each in extracts.prose.messages if each.turn.session == session and each.voice == REPORT]
+    reports = [report for report in reports if did_work(report.turn)] or reports
     outcomes = [each for report in reports for each in extracts.free(report) if _is_outcome(each, report)]
     best = sorted(filter(_stands_alone, outcomes), key=lambda sentence: -extracts.worth[sentence.number])
     for sentence in best[:_PER_OTHER_SESSION]:

@@ -4,18 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from recall.agents.outcome import is_check
-from recall.digest.cue_words import CAUSE, CHANGE, CHECK_STATUS, CHOICE, DISCARD, FAILING, GIT_STATUS
+from recall.digest.cue_words import CAUSE, CHANGE, CHOICE, DISCARD
 from recall.digest.cues import terms_after, topic_terms
 from recall.digest.messages import REPORT, USER, Message, is_brief
 from recall.digest.prose import Prose
 from recall.digest.sentences import Sentence
-from recall.digest.sessions import did_work, untried_plans
-from recall.turn import COMMAND, FAILED, FILE, OK, Turn
+from recall.digest.sessions import untried_plans
+from recall.turn import Turn
 
 _SAME_MATTER = 0.2  # the share of a statement's terms that an earlier one on the same matter holds
-_CHECKS = frozenset({"test", "lint", "check", "build", "ci"})
-_BARE_STATUS = 8  # terms; a longer sentence says something besides
 _MOST_REVISIONS = 60  # the newest; this bounds the time
 
 
@@ -28,33 +25,7 @@ def superseded(prose: Prose, lead: list[Turn]) -> set[int]:
         if revision.number not in replaced:
             revised = (each.number for each in _revised_by(revision, message.voice == USER, prose))
             replaced.update(number for number in revised if prose.follows(message.turn, prose.origins[number].turn))
-    return replaced | {sentence.number for sentence in _overtaken(prose, lead)}
-
-
-def _overtaken(prose: Prose, lead: list[Turn]) -> Iterator[Sentence]:
-    """What events have outdated: options once the user has spoken, a status after more work, a failure once fixed."""
-    last_work = next(filter(did_work, reversed(lead)), lead[0])
-    last_edit = next((turn for turn in reversed(lead) if any(each.kind == FILE for each in turn.entries)), lead[0])
-    mended = _mended(lead)
-    for message in prose.messages:
-        if message.voice == USER or (message.turn is lead[-1] and message.voice == REPORT):
-            continue
-        outdated = GIT_STATUS if prose.follows(last_work, message.turn) else 0
-        if prose.follows(last_edit, message.turn):
-            outdated |= CHECK_STATUS
-        is_mended = message.turn.id in mended and (outdated & CHECK_STATUS or message.voice != REPORT)
-        for each in message.sentences:
-            is_old_status = each.cues & outdated and len(each.terms) <= _BARE_STATUS
-            is_old_failure = is_mended and each.cues & FAILING and not _CHECKS.isdisjoint(each.terms)
-            if each.is_option or ((is_old_status or is_old_failure) and not each.cues & CAUSE):
-                yield each
-
-
-def _mended(turns: list[Turn]) -> set[str]:
-    """The ids of the turns in which a command failed, provided that the last check of all passed."""
-    runs = [(entry, turn) for turn in turns for entry in turn.entries if entry.kind == COMMAND]
-    last = next((entry for entry, _ in reversed(runs) if is_check(entry.text)), None)
-    return {turn.id for entry, turn in runs if entry.status == FAILED} if last and last.status == OK else set()
+    return replaced
 
 
 def revisions(message: Message) -> Iterator[Sentence]:

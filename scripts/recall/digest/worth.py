@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import textrank
 from recall.digest import cue_words as cue
-from recall.digest.messages import PLANNED, PROGRESS, REPORT, USER, Message, is_brief, is_remark
+from recall.digest.messages import PLANNED, PROGRESS, REPORT, USER, Message, has_full_report, is_brief, is_remark
 from recall.digest.prose import Prose
 from recall.digest.sentences import Sentence
 from recall.digest.sessions import did_work, is_finished
@@ -19,7 +19,8 @@ _WORK_REPORT = 1.8  # of a turn that changed something
 _OTHER_SESSION = 0.3
 _AGE_DECAY = 0.3  # these two are exponents: the start of a long session or message still counts
 _PLACE_DECAY = 0.3
-_CUE = 1.3
+_CUE = 1.3  # for each of these:
+_TELLING = (cue.CAUSE | cue.PROBLEM, cue.RULE | cue.REASON, cue.DONE)
 _DOUBTFUL = 0.5  # pasted text, table rows, old test results, and a "this" that points at nothing
 
 RANK_SHARE = 0.3  # how far TextRank's score replaces the worth that a sentence started with
@@ -36,7 +37,7 @@ def weigh(prose: Prose) -> tuple[list[float], list[float]]:
     for message in prose.messages:
         age = prose.age(message)
         weight = _voice(message, age) * (_OTHER_SESSION if age is None else (1 + age) ** -_AGE_DECAY)
-        merit = _users_merit if message.voice == USER else _agents_merit
+        merit = _users_merit if message.voice == USER else _remarks_merit if is_remark(message) else _agents_merit
         priors += [weight * merit(sentence, place, message) for place, sentence in enumerate(message.sentences)]
     if not any(priors):
         return priors, priors
@@ -67,27 +68,28 @@ def _users_merit(sentence: Sentence, place: int, message: Message) -> float:
     return 0.0 if is_pasted and not sentence.cues & cue.PROBLEM else merit * _DOUBTFUL
 
 
+def _remarks_merit(sentence: Sentence, place: int, message: Message) -> float:
+    """Most remarks lead into a tool call. If a full report follows, they add only the causes and reasons."""
+    if sentence.cues & cue.INTENT or sentence.is_label:
+        return 0.0
+    if not sentence.cues & (cue.CAUSE | cue.REASON) and has_full_report(message.turn):
+        return 0.0
+    return _agents_merit(sentence, place, message)
+
+
 def _agents_merit(sentence: Sentence, place: int, message: Message) -> float:
     """Agents lead with the point."""
-    if not _says_something(sentence):
+    if sentence.cues & cue.NARRATION or not sentence.terms:
         return 0.0
-    if (sentence.cues & cue.INTENT or sentence.is_label) and is_remark(message):
-        return 0.0  # it leads into a tool call
+    only_leads_in = sentence.is_label or sentence.cues & cue.PLEASANTRY
+    if only_leads_in and (sentence.cues & cue.POINTER or len(sentence.terms) < _FEWEST_TERMS_IN_PASSING):
+        return 0.0
     merit: float = (1 + place) ** -_PLACE_DECAY
     cues = sentence.cues | (sentence.label.cues if sentence.label else 0)
-    for kind in (cue.CAUSE | cue.PROBLEM, cue.RULE | cue.REASON, cue.DONE):
+    for kind in _TELLING if cues else ():
         if cues & kind:
             merit *= _CUE
     is_dangling = sentence.cues & cue.BACK_REFERENCE and not sentence.leans_on
     if is_dangling or sentence.cues & cue.STATUS or sentence.block.kind == ROW:
         merit *= _DOUBTFUL
     return merit
-
-
-def _says_something(sentence: Sentence) -> bool:
-    cues = sentence.cues
-    if cues & cue.NARRATION or not sentence.terms:
-        return False
-    if sentence.is_label or cues & cue.PLEASANTRY:
-        return not cues & cue.POINTER and len(sentence.terms) >= _FEWEST_TERMS_IN_PASSING
-    return True
