@@ -178,6 +178,12 @@ def test_these_hooks_write_nothing_without_notes_and_only_the_time_during_a_paus
     assert {path: path.stat().st_mtime_ns for path in sandbox.store.rglob("*") if path.name != "paused"} == before
 
 
+def test_a_pasted_picture_brings_no_note_about_images(sandbox):
+    write_note(sandbox, "builds", "Docker images are built for arm64.")
+    assert prompt(sandbox, "[Image #1]") == ""
+    assert "arm64" in prompt(sandbox, "Build the Docker image")
+
+
 def test_without_notes_a_prompt_imports_neither_json_nor_re(sandbox):
     payload = sandbox.payload("UserPromptSubmit", sandbox.session(), prompt=ABOUT_WEBHOOKS)
     trace = sandbox.script("hook.py", stdin=payload, env={"PYTHONPROFILEIMPORTTIME": "1"}).stderr

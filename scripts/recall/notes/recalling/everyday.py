@@ -16,11 +16,11 @@ EVERYDAY = """
     add agent allow answer app apply approach ask base branch break bug build call case cause change check claude clean
     clear cli code command comment commit complete config content context copy create current data default delete
     detail different directory done edit empty end entire error example exist expect explain fail failure feature field
-    file find finish fix flag folder format found full function generate handle happen help implement improve include
-    info input instance issue item key large leave level line list load local log logic long main manual match merge
-    message method missing mode model move name note number old open option order output package pass path place plan
-    point pr problem process project prompt pull push question read real reason remove replace repo report request
-    require result return review root run running save script separate session set setting setup show simple single
-    small source src start state status step stop store string suggest support switch system task test text time
-    tool turn type understand update user value version wait work write wrong
+    file find finish fix flag folder format found full function generate handle happen help image implement improve
+    include info input instance issue item key large leave level line list load local log logic long main manual
+    match merge message method missing mode model move name note number old open option order output package pass
+    path place plan point pr problem process project prompt pull push question read real reason remove replace
+    repo report request require result return review root run running save script separate session set setting setup
+    show simple single small source src start state status step stop store string suggest support switch system task
+    test text time tool turn type understand update user value version wait work write wrong
 """
