@@ -26,6 +26,7 @@ CREATE TABLE blocks (
     session TEXT, start INTEGER, end INTEGER, turn TEXT, agent TEXT, time TEXT, branch TEXT,
     PRIMARY KEY (session, start)
 ) WITHOUT ROWID;
+CREATE TABLE days (day TEXT PRIMARY KEY, turns INTEGER) WITHOUT ROWID;
 CREATE TABLE stale (session TEXT PRIMARY KEY, may_have_lost INTEGER) WITHOUT ROWID;
 CREATE TABLE sessions (
     number INTEGER PRIMARY KEY, session TEXT UNIQUE, agent TEXT, branch TEXT, title TEXT, started TEXT, ended TEXT,

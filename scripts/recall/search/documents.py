@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
     from recall.turn import Entry, Turn
 
-VERSION = 5  # raise it whenever the passages, their terms or the index's schema change, so that caches are made anew
+VERSION = 6  # raise it whenever the passages, their terms or the index's schema change, so that caches are made anew
 
 # Whose words a passage holds.
 USER = "user"

@@ -27,6 +27,7 @@ if TYPE_CHECKING:
     from recall.search.index import Report
 
 _BATCH_BYTES = 2_000_000  # of history in one transaction
+_COUNT_TURN = "REPLACE INTO days VALUES (?1, 1 + ifnull((SELECT turns FROM days WHERE day = ?1), 0))"
 
 
 def update(project: Project, database: Connection, progress: Report | None = None) -> None:
@@ -49,12 +50,15 @@ def _list_blocks(project: Project, database: Connection) -> int:
         if known != generation:
             scanned = 0
             database.execute("DELETE FROM blocks")
+            database.execute("DELETE FROM days")
             database.execute("REPLACE INTO stale SELECT session, 1 FROM sessions")
         for start, end, header in scan(project, scanned):
             if end <= size:
                 turn = header.turn
                 row = (*map(_storable, (turn.session, turn.id, turn.agent, turn.time, turn.branch)), start, end)
-                database.execute("REPLACE INTO blocks VALUES (?1, ?6, ?7, ?2, ?3, ?4, ?5)", row)
+                added = database.execute("INSERT OR IGNORE INTO blocks VALUES (?1, ?6, ?7, ?2, ?3, ?4, ?5)", row)
+                if added.rowcount and not header.skip:
+                    database.execute(_COUNT_TURN, (_storable(turn.time[:10]),))
                 database.execute("INSERT OR IGNORE INTO stale VALUES (?, 0)", row[:1])
         database.execute("UPDATE state SET stamp = ?, generation = ?, scanned = ?", (stamp, generation, size))
         return int(database.execute("SELECT count(*) FROM stale").fetchone()[0])

@@ -82,7 +82,7 @@ class SqliteIndex:
         return (read_row(*row) for row in self._rows(sql, filters, model=model))
 
     def turns_by_day(self) -> dict[str, int]:
-        return dict(self.database.execute("SELECT substr(time, 1, 10), count(DISTINCT turn) FROM blocks GROUP BY 1"))
+        return dict(self.database.execute("SELECT day, turns FROM days"))
 
     def sessions_by_month(self) -> dict[str, int]:
         return dict(self.database.execute("SELECT substr(started, 1, 7), count(*) FROM sessions GROUP BY 1"))
