@@ -10,3 +10,9 @@ class RecallError(Exception):
         super().__init__(f"{cause.rstrip('.')}. {remedy}")
         self.cause = cause
         self.remedy = remedy
+
+
+class Unknown(RecallError):
+    def __init__(self, id: str) -> None:
+        remedy = "`recall search`, `recall log` and `recall notes` show ids."
+        super().__init__(f"No turn, session or note has the id {id[:80]!r}", remedy)

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Callable
 
 from recall import clock, context, faults, files
 from recall.capture.live import catch_up
-from recall.errors import RecallError
+from recall.errors import RecallError, Unknown
 from recall.history import rewrite
 from recall.history.blocks import OPENING, PREAMBLE
 from recall.history.read import all_sessions, find, session_turns
@@ -40,10 +41,7 @@ def plan_for_id(project: Project, given: str) -> Plan:
     catch_up(project)
     found = find(project, given)
     if found is None:
-        raise RecallError(
-            f"No turn, session or note has the id {given!r}",
-            "`recall log`, `recall search` and `recall notes` show ids.",
-        )
+        raise Unknown(given)
     turns = tuple(turn for turn in session_turns(project, found.session) if found.turn in ("", turn.id))
     return Plan(turns, _notes_made_from(project, turns), "" if found.turn else found.session)
 
@@ -69,7 +67,7 @@ def plan_for_text(project: Project, text: str) -> Plan:
     return Plan(turns, tuple(notes), matching=text)
 
 
-def carry_out(project: Project, plan: Plan) -> None:
+def carry_out(project: Project, plan: Plan, progress: Callable[[int, int], None] | None = None) -> None:
     with locked(project):
         if plan.turns:
             rewrite.refuse_conflict(project)
@@ -79,10 +77,10 @@ def carry_out(project: Project, plan: Plan) -> None:
         for note in plan.notes:
             keep.delete(project, note)
         inbox.discard(project, {turn.id for turn in plan.turns}, plan.matching)
-        sweep(project)
+    sweep(project, progress)
 
 
-def sweep(project: Project) -> None:
+def sweep(project: Project, progress: Callable[[int, int], None] | None = None) -> None:
     """Take what has been forgotten out of the history, and out of all that was made from it."""
     with locked(project):
         rewrite.drop_forgotten(project)
@@ -93,7 +91,7 @@ def sweep(project: Project) -> None:
         faults.clear(faults.log_paths(project.root, project))
         if os.path.exists(project.path(CONTEXT)):
             context.rebuild(project)
-    index.purge(project)
+    index.purge(project, progress)  # without the lock, since with a large index it would starve the hooks
 
 
 def is_left_outside_turns(project: Project, text: str) -> bool:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from recall import agents, clock, context, projects, usage
-from recall.errors import RecallError
+from recall.errors import RecallError, Unknown
 from recall.ids import short_session
 from recall.mcp import pages
 from recall.mcp.scope import ALL, chosen_projects, one_project
@@ -40,7 +40,7 @@ def _read(call: Call) -> str:
     for store, heading in _places_to_read(call):
         try:
             found = reading.read(store, identity, around=around)
-        except reading.Unknown:
+        except Unknown:
             continue
         return pages.text_page(heading + reading.render(_focus_on_first_page(found)), call.arguments["page"])
     raise RecallError(f"No turn, session or note has the id {identity[:80]!r}", "Take one from `search` or `recent`.")

@@ -7,7 +7,7 @@ import shlex
 
 from recall import agents, clock
 from recall.digest.title import session_title
-from recall.errors import RecallError
+from recall.errors import Unknown
 from recall.history.read import find, session_turns
 from recall.notes import note as notes
 from recall.notes.folder import find_note
@@ -47,13 +47,6 @@ _DEEDS = {
     PULL_REQUEST: "Opened",
     CUT_SHORT: "Cut short",
 }
-
-
-class Unknown(RecallError):
-    def __init__(self, id: str) -> None:
-        super().__init__(
-            f"No turn, session or note has the id {id[:80]!r}", "`recall search` and `recall log` show ids."
-        )
 
 
 class Reading(Record):

@@ -12,10 +12,9 @@ from socketserver import ThreadingTCPServer
 from urllib.parse import parse_qsl
 
 from recall import faults
-from recall.errors import RecallError
+from recall.errors import RecallError, Unknown
 from recall.file_lock import Busy
 from recall.notes.keep import Conflict
-from recall.search.reading import Unknown
 from recall.web import guards
 from recall.web.api.projects import open_known
 from recall.web.assets import Asset, load_assets

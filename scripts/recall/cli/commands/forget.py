@@ -1,14 +1,17 @@
 from __future__ import annotations
 
+import os
+import sys
 from argparse import ArgumentParser, Namespace
 
 from recall import clock, forget
-from recall.cli.terminal import confirm, count, one_line
+from recall.cli.terminal import Progress, confirm, count, one_line
 from recall.errors import RecallError
 from recall.store.project import HISTORY, Project
 from recall.turn import opening_words
 
 _LISTED = 30
+_SLOW_BYTES = 15_000_000  # of history: about two seconds
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -37,7 +40,10 @@ def run(project: Project, args: Namespace) -> int:
     if not confirm(f"Forget {total} for good?", yes=args.yes):
         print("Nothing was forgotten.")
         return 0
-    forget.carry_out(project, plan)
+    if os.path.isfile(project.path(HISTORY)) and os.path.getsize(project.path(HISTORY)) > _SLOW_BYTES:
+        print("Rewriting the history and its index; at this size that takes a while.", file=sys.stderr, flush=True)
+    with Progress("Checking the index") as progress:
+        forget.carry_out(project, plan, progress)
     print(f"Forgot {total}.")
     if project.is_shared:
         print("This memory is shared: commit the change. Earlier commits still hold the text.")

@@ -3,8 +3,8 @@ from __future__ import annotations
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 
 from recall.cli.terminal import print_json, printable, styled
-from recall.errors import RecallError
-from recall.search.reading import Reading, Unknown, as_json, read, sections
+from recall.errors import RecallError, Unknown
+from recall.search.reading import Reading, as_json, read, sections
 from recall.store.project import Project
 
 

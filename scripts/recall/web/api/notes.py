@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-from recall.errors import RecallError
+from recall.errors import RecallError, Unknown
 from recall.notes import keep
 from recall.notes.folder import find_note, load_notes
 from recall.notes.note import Note, as_json, is_active
-from recall.search.reading import Unknown
 from recall.web.request import Json, Request
 
 EDITABLE = {"text": str, "type": str, "tags": list, "paths": list, "pinned": bool}

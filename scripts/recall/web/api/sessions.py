@@ -5,8 +5,9 @@ from __future__ import annotations
 import sys
 
 from recall import turn
+from recall.errors import Unknown
 from recall.search.documents import SessionSummary, summary_of
-from recall.search.reading import Unknown, read
+from recall.search.reading import read
 from recall.search.sessions import list_sessions
 from recall.web.request import Json, Request
 
