@@ -32,6 +32,12 @@ def test_the_overview_lists_every_command(sandbox):
     assert [name for name in NAMES if f"\n  {name} " not in overview] == []
 
 
+def test_options_may_stand_among_the_words_of_a_text(sandbox):
+    assert "put -- before the text" in sandbox.cli("remember", "Never", "use", "--force", "here", status=2)
+    sandbox.cli("remember", "Tabs", "--pin", "not", "spaces")
+    assert "Tabs not spaces" in sandbox.cli("notes", "--pinned")
+
+
 def test_a_misspelt_command_gets_a_suggestion(sandbox):
     assert "Did you mean `recall search`?" in sandbox.cli("serach", status=2)
 

@@ -80,6 +80,8 @@ def run(words: list[str], folder: str) -> int:
         from recall.fence import fence
 
         print(fence(run_captured(words[1:], folder)))
+    elif name == "help" and words[1:]:
+        return run([words[1], "--help"], folder)
     elif name in ("-h", "--help", "help"):
         print(_overview())
     elif name == "--version":
@@ -111,7 +113,7 @@ def _run_command(name: str, words: list[str], folder: str) -> int:
     command = _module(name)
     try:
         # Building a parser would take `recall status` over its time limit, so it states its defaults itself.
-        args = command.DEFAULTS if not words and hasattr(command, "DEFAULTS") else parser_of(name).parse_args(words)
+        args = command.DEFAULTS if not words and hasattr(command, "DEFAULTS") else _parse(name, words)
     except SystemExit as done:
         return _USAGE_ERROR if done.code else 0
     project = None
@@ -129,6 +131,19 @@ def _run_command(name: str, words: list[str], folder: str) -> int:
             faults.log_error(faults.log_paths(folder, project), error)
         print(f"recall: {faults.describe(error)}", file=sys.stderr)
         return 1
+
+
+def _parse(name: str, words: list[str]) -> argparse.Namespace:
+    """Options may stand among the words of a text, which argparse alone does not allow."""
+    parser = parser_of(name)
+    args, rest = parser.parse_known_args(words)
+    listed = next((action.dest for action in parser._actions if action.nargs == "*" and not action.option_strings), "")
+    if rest and (not listed or any(word.startswith("-") for word in rest)):
+        advice = ". If that is part of the text, put -- before the text" if listed else ""
+        parser.error(f"unrecognized arguments: {' '.join(rest)}{advice}")
+    if rest:
+        setattr(args, listed, [*getattr(args, listed), *rest])
+    return args
 
 
 def _module(name: str) -> ModuleType:
