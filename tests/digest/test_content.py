@@ -65,6 +65,21 @@ def test_what_is_no_new_goal_is_still_where_we_left_off(later):
     assert f"- User: {later[0]}\n" in text.section("Where we left off")
 
 
+@pytest.mark.parametrize(
+    "prompt",
+    ["do we not have logging set up for the scheduler?", "[12:00:01] error: pool=5 exhausted\nworker queue stalled"],
+    ids=["question", "pasted log"],
+)
+def test_what_only_led_to_a_change_is_no_goal(prompt):
+    text = digest(session(START, (prompt, "Shall I fix that?"), ("yes", edit(), "Done."), CHORE))
+    assert text.section("Goal") == f"- {START[0]}\n"
+
+
+def test_a_request_may_be_put_as_a_question():
+    text = digest(session(START, ("can you export invoices as PDF files?", edit(), "Exported."), CHORE))
+    assert text.section("Goal").startswith("- Now: can you export")
+
+
 def test_an_interrupted_turn_says_what_was_under_way():
     cut = Entry(CUT_SHORT, "", INTERRUPTED)
     ending = digest(session((START[0], "Let me add the eviction timer:", edit(), cut))).section("Where we left off")

@@ -91,6 +91,13 @@ def test_a_new_task_list_replaces_the_old():
     assert next_steps(("Write the importer", *entries)) == "- Store rows\n"
 
 
+def test_a_task_list_is_forgotten_once_three_sessions_have_passed_it_by():
+    earlier = session(("Write the importer", Entry(TASK, "Store rows", IN_PROGRESS)), name="earlier1")
+    later = [session((f"Rename the {name} module", edit(), "Done."), name=name) for name in ("tax", "mail", "bank")]
+    assert "Store rows" in digest(earlier + later[0] + later[1]).section("Next steps")
+    assert digest(earlier + later[0] + later[1] + later[2]).section("Next steps") == ""
+
+
 def test_a_plan_is_open_with_its_steps_until_a_file_changes():
     planned = ("Plan a fix for the export crash", Entry(PLAN, PLAN_TEXT))
     assert next_steps(planned).splitlines() == [

@@ -67,6 +67,12 @@ def test_a_standing_rule_outlasts_its_session_and_a_passing_one_does_not():
     assert wishes == "- Never log the payload of a webhook. (2026-03-01, session earlier1)\n"
 
 
+@pytest.mark.parametrize("aside", ["The counter never gets past 27.", "I was actually assuming we use cobra already."])
+def test_what_only_sounds_like_a_rule_stays_in_its_session(aside):
+    earlier = session(("Add webhook retries", edit(), "Added."), (aside, "I see."), name="earlier1")
+    assert aside not in digest(earlier + session(EXPORT, day=2))
+
+
 def test_a_change_of_mind_in_a_slight_session_reaches_the_leading_one():
     work = session(("Queue the webhooks", edit(), "We use Redis for the queue. Failed calls are retried."))
     text = digest(work + session(("Use SQLite instead of Redis.", "Noted."), name="thought1", day=2))

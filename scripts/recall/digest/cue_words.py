@@ -160,7 +160,7 @@ RUSSIAN = {
 
 JAPANESE = {
     NARRATION: "確認します, 見てみます, 調べます, 見ていきます, 読みます, 実行します, ^まず",
-    INTENT: "します。, ちます。, みます。, めます。, 把握しました, 確認しました",
+    INTENT: "ます。, 把握しました, 確認しました",
     OFFER: "ましょうか, しますか, よろしいですか, 必要であれば",
     OPEN: "次のステップ, 残タスク, 残りの作業, 未対応, 未実装, 未完了, まだ",
     DEFERRED: "後で, あとで, 次回",
@@ -221,5 +221,5 @@ CHORES = """
     fix change changes changed update continue go ahead proceed try retry please pls plz ok okay yes yeah thanks thank
     hi hello hey great good now new look take work done everything still get like want need think also sure one
     review comments feedback thoughts question split separate last two things current state meaningful verify
-    bitte danke hallo weiter привет спасибо продолжай пожалуйста 你好 谢谢 继续 提交 コミット プッシュ レビュー
+    bitte danke hallo weiter привет спасибо продолжай пожалуйста 你好 谢谢 继续 提交 コミット プッシュ レビュー チェック
 """

@@ -15,6 +15,7 @@ from recall.digest.sessions import did_work
 from recall.turn import PROMPT
 
 _FEWEST_TERMS = 3  # under a heading or lead-in; one more without
+_OPENING = 2  # sentences, so that "Done." may come first
 _FULL_ANSWER = 6  # terms
 
 
@@ -48,15 +49,14 @@ def _exchanges(prose: Prose) -> list[tuple[Message, list[Message]]]:
 
 def _offer_exchange(extracts: Extracts, prompt: Message, replies: list[Message]) -> None:
     """A request is shown only with what came of it, and heads nothing if it says nothing by itself."""
-    said = [each for each in extracts.free(prompt) if _is_telling(each, prompt)]
-    if is_pasted(prompt) or not any(each.is_prose or each.context for each in said):
-        said = []
+    said = _own_words(extracts, prompt)
     answers = _offer_statements(extracts, replies)
     if said and not answers:
         answers = _offer_least_answer(extracts, prompt, replies)
     if not answers:
-        said = [each for each in said if each.cues & cue.STATEMENT and not each.is_question and not only_asks(each)]
+        said = [each for each in said if each.cues & cue.STATEMENT and each.is_prose and not only_asks(each)]
     if not said:
+        _tie_to_opening(extracts, replies)
         return
     request = gist(prompt)
     head = extracts.take(FINDINGS, request if request in said else said[0])
@@ -68,6 +68,15 @@ def _offer_exchange(extracts: Extracts, prompt: Message, replies: list[Message])
         head.needs.append(max(answers, key=lambda line: line.worth * min(len(line.terms), _FULL_ANSWER)))
 
 
+def _tie_to_opening(extracts: Extracts, replies: list[Message]) -> None:
+    """With no request to stand under, a report's details come only with its first statement."""
+    for report in (reply for reply in replies if reply.voice == REPORT):
+        lines = extracts.offered(FINDINGS, report)
+        if lines and lines[0].worth and lines[0].order[-1] - report.sentences[0].number < _OPENING:
+            for line in lines[1:]:
+                line.needs.append(lines[0])
+
+
 def _offer_least_answer(extracts: Extracts, prompt: Message, replies: list[Message]) -> list[Line]:
     """Where no statement is left: the files that the turn changed, or else a short answer such as "3.12"."""
     if prompt.entry.kind == PROMPT and (changed := changed_files(prompt.turn)):
@@ -75,6 +84,15 @@ def _offer_least_answer(extracts: Extracts, prompt: Message, replies: list[Messa
         return [extracts.add(Line(FINDINGS, changed, 0, prompt.turn.id, order))]
     openings = [reply.sentences[0] for reply in replies if reply.voice == REPORT]
     return [extracts.take(FINDINGS, each) for each in openings if each in extracts.free(replies[-1])]
+
+
+def _own_words(extracts: Extracts, prompt: Message) -> list[Sentence]:
+    """What a prompt says by itself. Of what was pasted into it, one line is enough."""
+    telling = [each for each in extracts.free(prompt) if _is_telling(each, prompt)]
+    typed = [each for each in telling if each.is_prose or each.context]
+    if not typed or is_pasted(prompt):
+        return []
+    return typed + [each for each in telling if each not in typed][:1]
 
 
 def _is_telling(sentence: Sentence, prompt: Message) -> bool:

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from recall.digest.sentences import Sentence, read_sentences
 from recall.record import Record
-from recall.turn import PLAN, PROMPT, REPLY, USER_KINDS, Entry, Turn
+from recall.turn import FILE, PLAN, PROMPT, REPLY, USER_KINDS, Entry, Turn
 from textrank import split_line
 
 USER = "user"
@@ -57,9 +57,9 @@ def is_remark(message: Message) -> bool:
     return message.voice == PROGRESS and len(message.entry.text) <= _LONGEST_REMARK
 
 
-def has_full_report(turn: Turn) -> bool:
-    last = turn.entries[-1]
-    return last.kind == REPLY and len(last.text) > _LONGEST_REMARK
+def is_tersely_reported(turn: Turn) -> bool:
+    """Whether a finished turn changed files and said little about it."""
+    return len(turn.entries[-1].text) <= _LONGEST_REMARK and any(entry.kind == FILE for entry in turn.entries)
 
 
 def _resumed(turns: Sequence[Turn]) -> set[int]:

@@ -66,7 +66,7 @@ def goals(turns: list[Turn]) -> list[Message]:
     if first is None:
         return []
     current = _current(turns, first)
-    return [first] if current is first else [current, first]
+    return [current, first] if current is not first and len(_topic(first)) >= _FEWEST_GOAL_TERMS else [current]
 
 
 def _current(turns: list[Turn], first: Message) -> Message:

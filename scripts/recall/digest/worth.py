@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import textrank
 from recall.digest import cue_words as cue
-from recall.digest.messages import PLANNED, PROGRESS, REPORT, USER, Message, has_full_report, is_brief, is_remark
+from recall.digest.messages import PLANNED, PROGRESS, REPORT, USER, Message, is_brief, is_remark, is_tersely_reported
 from recall.digest.prose import Prose
 from recall.digest.sentences import Sentence
 from recall.digest.sessions import did_work, is_finished
@@ -69,11 +69,13 @@ def _users_merit(sentence: Sentence, place: int, message: Message) -> float:
 
 
 def _remarks_merit(sentence: Sentence, place: int, message: Message) -> float:
-    """Most remarks lead into a tool call. If a full report follows, they add only the causes and reasons."""
+    """Most remarks lead into a tool call. The better the report that follows, the less they can add."""
     if sentence.cues & cue.INTENT or sentence.is_label:
         return 0.0
-    if not sentence.cues & (cue.CAUSE | cue.REASON) and has_full_report(message.turn):
-        return 0.0
+    if is_finished(message.turn):
+        wanted = cue.STATEMENT if is_tersely_reported(message.turn) else cue.CAUSE | cue.REASON
+        if not sentence.cues & wanted:
+            return 0.0
     return _agents_merit(sentence, place, message)
 
 
@@ -90,6 +92,8 @@ def _agents_merit(sentence: Sentence, place: int, message: Message) -> float:
         if cues & kind:
             merit *= _CUE
     is_dangling = sentence.cues & cue.BACK_REFERENCE and not sentence.leans_on
+    if is_dangling and place and not sentence.label:
+        return 0.0
     if is_dangling or sentence.cues & cue.STATUS or sentence.block.kind == ROW:
         merit *= _DOUBTFUL
     return merit
