@@ -25,7 +25,7 @@ class OpenItems:
     def __init__(self, prose: Prose, turns: Sequence[Turn]) -> None:
         self._prose = prose
         self._work = [turn for turn in turns if did_work(turn)]
-        self._commits = [(turn, terms(each.text)) for turn in turns for each in turn.entries if each.kind == COMMIT]
+        self._commits = [(turn, each.text) for turn in turns for each in turn.entries if each.kind == COMMIT]
         self._replies: dict[int, Message] = {}  # to each message, what the user said next in its session
         following: dict[str, Message] = {}
         for message in reversed(prose.messages):
@@ -109,7 +109,7 @@ class OpenItems:
             )
             if is_news and prose.follows(origin.turn, turn):
                 return True
-        commits = (subject for later, subject in self._commits if prose.follows(later, turn))
+        commits = (terms(subject) for later, subject in self._commits if prose.follows(later, turn))
         return any(len(topic.intersection(subject)) >= _SAME_ITEM * len(topic) for subject in commits)
 
 

@@ -30,7 +30,9 @@ def superseded(prose: Prose, lead: list[Turn]) -> set[int]:
 
 def revisions(message: Message) -> Iterator[Sentence]:
     """The statements that take back a choice or a diagnosis. A brief prompt is one: "Drop A. Use B."."""
-    sentences = message.sentences if message.voice in (USER, REPORT) else []
+    sentences = message.sentences
+    if message.voice not in (USER, REPORT) or not any(each.cues & (CHANGE | DISCARD) for each in sentences):
+        return
     if message.voice == USER and is_brief(message) and len(sentences) > 1:
         whole = Sentence(", ".join(each.text for each in sentences if not each.is_question), sentences[0].block)
         whole.number = sentences[0].number

@@ -23,7 +23,7 @@ _CUE = 1.3  # for each of these:
 _TELLING = (cue.CAUSE | cue.PROBLEM, cue.RULE | cue.REASON, cue.DONE)
 _DOUBTFUL = 0.5  # pasted text, table rows, old test results, and a "this" that points at nothing
 
-RANK_SHARE = 0.3  # how far TextRank's score replaces the worth that a sentence started with
+RANK_SHARE = 0.4  # how far TextRank's score replaces the worth that a sentence started with
 _DAMPING = 0.6
 _TOLERANCE = 0.1  # ranks serve as rough weights, so two or three iterations do
 
