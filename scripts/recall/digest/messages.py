@@ -4,10 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
+from recall.digest.cue_words import CAUSE, REASON, STATEMENT
+from recall.digest.cues import cues_in
 from recall.digest.sentences import Sentence, read_sentences
+from recall.digest.sessions import is_finished
 from recall.record import Record
 from recall.turn import FILE, PLAN, PROMPT, REPLY, USER_KINDS, Entry, Turn
-from textrank import split_line
+from textrank import split_line, words
 
 USER = "user"
 REPORT = "report"  # the reply that a turn ended with
@@ -31,10 +34,13 @@ def read_messages(turns: Sequence[Turn], lead: str, most_chars: int) -> list[Mes
     resumed = _resumed(turns)
     for place in sorted(range(len(turns)), key=lambda place: (turns[place].session != lead, -place)):
         turn = turns[place]
+        wanted = wanted_of_remarks(turn)
         for entry, voice in _newest_first(turn, turn.session == lead, place in resumed):
             if most_chars > 0:
                 kept = entry if len(entry.text) <= most_chars else entry._replace(text=_ending(entry.text, most_chars))
                 most_chars -= len(entry.text)
+                if voice == PROGRESS and _is_narration(entry.text, wanted):
+                    continue
                 if message := read_entry(turn, kept, voice):
                     read.setdefault(place, []).append(message)
     return [message for place in sorted(read) for message in reversed(read[place])]
@@ -57,9 +63,17 @@ def is_remark(message: Message) -> bool:
     return message.voice == PROGRESS and len(message.entry.text) <= _LONGEST_REMARK
 
 
-def is_tersely_reported(turn: Turn) -> bool:
-    """Whether a finished turn changed files and said little about it."""
-    return len(turn.entries[-1].text) <= _LONGEST_REMARK and any(entry.kind == FILE for entry in turn.entries)
+def wanted_of_remarks(turn: Turn) -> int:
+    """The cues that make a remark worth keeping, or 0 if any may be. The better the report, the less they can add."""
+    if not is_finished(turn):
+        return 0
+    is_terse = len(turn.entries[-1].text) <= _LONGEST_REMARK and any(entry.kind == FILE for entry in turn.entries)
+    return STATEMENT if is_terse else CAUSE | REASON
+
+
+def _is_narration(reply: str, wanted: int) -> bool:
+    """Whether it is a remark in which no sentence could be worth anything."""
+    return bool(wanted) and len(reply) <= _LONGEST_REMARK and not cues_in(reply, words(reply)) & wanted
 
 
 def _resumed(turns: Sequence[Turn]) -> set[int]:

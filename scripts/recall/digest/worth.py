@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import textrank
 from recall.digest import cue_words as cue
-from recall.digest.messages import PLANNED, PROGRESS, REPORT, USER, Message, is_brief, is_remark, is_tersely_reported
+from recall.digest.messages import PLANNED, PROGRESS, REPORT, USER, Message, is_brief, is_remark, wanted_of_remarks
 from recall.digest.prose import Prose
 from recall.digest.sentences import Sentence
 from recall.digest.sessions import did_work, is_finished
@@ -69,13 +69,12 @@ def _users_merit(sentence: Sentence, place: int, message: Message) -> float:
 
 
 def _remarks_merit(sentence: Sentence, place: int, message: Message) -> float:
-    """Most remarks lead into a tool call. The better the report that follows, the less they can add."""
+    """Most of what is said in passing leads into a tool call."""
     if sentence.cues & cue.INTENT or sentence.is_label:
         return 0.0
-    if is_finished(message.turn):
-        wanted = cue.STATEMENT if is_tersely_reported(message.turn) else cue.CAUSE | cue.REASON
-        if not sentence.cues & wanted:
-            return 0.0
+    wanted = wanted_of_remarks(message.turn)
+    if wanted and not sentence.cues & wanted:
+        return 0.0
     return _agents_merit(sentence, place, message)
 
 
