@@ -118,3 +118,9 @@ def test_endless_chains_are_cut_short(reply):
     text = digest(session(("Fix the invoice importer", edit(), reply)))
     assert reply.split()[-1] in text
     assert " " * 8 not in text
+
+
+def test_a_list_item_of_nothing_but_markup_is_passed_over():
+    text = digest(session(("Fix the invoice importer", edit(), "Next steps:\n- ** \n- Document the columns")))
+    assert "Document the columns" in text.section("Next steps")
+    assert "\n- \n" not in text

@@ -41,9 +41,9 @@ STATUS = CHECK_STATUS | GIT_STATUS
 STATEMENT = RULE | CHOICE | REASON | CAUSE | PROBLEM | DONE  # any of these shows that a sentence asserts something
 
 ENGLISH = {
-    NARRATION: """let me, ^let s, ^now let s, ^i ll, ^now i ll, ^first i ll, ^next i ll, ^now i need, ^i need to,
-        ^now i have, ^now i can, ^now i see, ^now i understand, ^i m going to, ^i will, ^i m checking, ^i m running,
-        ^checking, ^waiting, m waiting, still waiting, ^moving on, ^i see, ^i can see, ^wait, ^hmm""",
+    NARRATION: """let me, ^let s, ^now let s, ^i ll, ^now i, ^first i ll, ^next i ll, ^i need to, ^i m going to,
+        ^i will, ^i m checking, ^i m running, ^checking, ^waiting, m waiting, still waiting, ^moving on, ^i see,
+        ^i can see, ^wait, ^hmm""",
     INTENT: "^now, ^next, ^first, ^then, ^also, i ll, i m, need to, let s",
     OFFER: """want me to, shall i, should i, would you like, do you want, let me know, if you want, if you d like,
         say the word, happy to, your call, ready to continue, ready to proceed""",

@@ -28,7 +28,7 @@ def telling_label(sentence: Sentence) -> Sentence | None:
     label = sentence.label
     if not label or label.cues & NARRATION:
         return None
-    if sentence.text[0].islower() and sentence.text.partition(" ")[0].isalpha():
+    if sentence.text[:1].islower() and sentence.text.partition(" ")[0].isalpha():
         return label  # the item goes on from its lead-in
     return label if len(label.terms) > 1 or (label.terms and not label.cues & EMPTY_HEADING) else None
 

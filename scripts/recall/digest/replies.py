@@ -13,7 +13,7 @@ from recall.digest.text import one_line
 from recall.turn import ANSWER, REJECTION
 from textrank import terms, words
 
-_MOST_TOPIC_TERMS = 3  # a reply with more speaks for itself
+_MOST_TOPIC_TERMS = 2  # a reply with more speaks for itself
 _CLOSING_SENTENCES = 4  # where a report makes its offer
 _QUOTED = 220
 _PICK = r"(?a)\b(?i:option|do) ([a-dA-D1-9])\b|(?<![\w.#-])([1-9A-D])(?![.-]?\w)"

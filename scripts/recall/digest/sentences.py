@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from itertools import repeat
-
 import textrank
 from recall.digest.cue_words import BACK_REFERENCE, NARRATION, OFFER, POINTER
 from recall.digest.cues import cues_in, topic_terms
@@ -122,7 +120,7 @@ def _read_block(block: Block) -> list[Sentence]:
     parts = [block.text] if block.kind in (HEADING, ROW) else textrank.split_line(block.text)
     if len(parts) > 1 and block.kind == ITEM and parts[0].isascii() and parts[0].count(" ") < 2:
         parts[:2] = [f"{parts[0]} {parts[1]}"]  # an opening such as "Valid." names what follows
-    sentences = list(map(Sentence, parts, repeat(block)))
+    sentences = [Sentence(part, block) for part in parts if part.strip("* ")]
     if sentences:
         last = sentences[-1]
         last.is_label = block.kind == HEADING or last.text.endswith(COLONS)
