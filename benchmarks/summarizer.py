@@ -8,6 +8,7 @@ CORPUS is a folder of Claude Code transcripts; the text is the distinct sentence
 from __future__ import annotations
 
 import argparse
+import gc
 import json
 import sys
 import time
@@ -68,6 +69,7 @@ def main() -> None:
     if len(found) < SENTENCES:
         parser.error(f"{corpus} holds {len(found)} sentences of replies; {SENTENCES} are needed")
     pagerank.NUMPY_FROM = sys.maxsize
+    gc.freeze()  # or a full collection in the longer run would walk all that sumy imported
 
     # Every tenth sentence, so that the short text is of the same kind as the long one.
     long = found[: 10 * SENTENCES]
