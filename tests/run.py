@@ -10,7 +10,7 @@ import sys
 import time
 
 from support import install
-from support.tools import CHECKOUT, TOOLS
+from support.tools import CHECKOUT
 
 OLDEST, CURRENT = "3.9", "3.13"
 LINUX = sys.platform == "linux"
@@ -83,7 +83,8 @@ def namespace_launcher():
 CHECKS = {
     "ruff check": functools.partial(tool, "ruff", "check"),
     "ruff format": functools.partial(tool, "ruff", "format", "--check"),
-    "mypy": functools.partial(tool, "mypy", f"--cache-dir={TOOLS / 'mypy'}"),
+    # Without a cache: a stale one has reported submodules as missing.
+    "mypy": functools.partial(tool, "mypy", f"--cache-dir={os.devnull}"),
     "actionlint": lint_workflows,
 }
 TESTS = {
