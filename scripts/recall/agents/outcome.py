@@ -2,9 +2,14 @@
 
 from __future__ import annotations
 
+from recall.agents.verdict import ERROR, SUCCESS, TALLY, verdict
 from recall.late import re
 from recall.redact import drop_private
 from recall.turn import COMMAND, COMMIT, FAILED, OK, PULL_REQUEST, Entry
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
 
 _CHECKERS = frozenset(
     """
@@ -34,27 +39,6 @@ _CHECK_WORDS = ("test", "build", "lint", "check", "typecheck", "type-check", "ve
 _TAIL_CHARS = 4000  # runners sum up at the end
 _MAX_LINE = 400  # longer lines are data, not verdicts
 
-# What a line can say of a run. A pattern is tried only on lines with one of its words, since compiling it costs a hook
-# more than searching does.
-_TALLY, _ERROR, _SUCCESS = "tally", "error", "success"
-_VERDICTS = (
-    (
-        _TALLY,
-        ("fail", "error", "issue"),
-        r"(?<![\w.])[1-9]\d* (?:tests? |specs? )?(?:fail(?:ed|ing|ures?)?|errors?|issues?)\b"
-        r"|^(?:--- )?FAIL|\bFAILED\b|\b[Ff]ail(?:ures)?:? [1-9]",
-    ),
-    (
-        _ERROR,
-        ("error", "panic", "fatal"),
-        r"^panic:|^(?:[Ee]rror|ERROR|fatal)\b|\berror(?: TS\d+|\[E\d+\])?:|^\w*Error:",
-    ),
-    (
-        _SUCCESS,
-        ("pass", "ok", "succe", "built", " issues", " errors", " fail"),
-        r"(?i)\d+ pass|^ok\b|^pass\b|\bpassed\b|\b(?:0|no) (?:issues|errors|fail)|\bsuccess|\bbuilt in\b",
-    ),
-)
 _HIDES_STATUS = ("|", ";", "\n")
 
 
@@ -67,13 +51,13 @@ def command_entries(command: str, output: str, failed: bool | None) -> list[Entr
         return []
     lines = []
     if failed or is_check(command):
-        judged = [(_verdict(line), line) for line in _last_lines(output)]
-        verdicts = [verdict for verdict, _ in judged if verdict]
+        judged = [(verdict(line), line) for line in _last_lines(output)]
+        verdicts = [said for said, _ in judged if said]
         # A pipe through `tail` hides the exit status. Tests that pass print errors too, but not as their last word.
         is_hidden = failed is None or any(mark in command for mark in _HIDES_STATUS)
-        if is_hidden and (_TALLY in verdicts or verdicts[-1:] == [_ERROR]):
+        if is_hidden and (TALLY in verdicts or verdicts[-1:] == [ERROR]):
             failed = True
-        lines = _why_failed(judged) if failed else [line for verdict, line in judged if verdict == _SUCCESS][-1:]
+        lines = _why_failed(judged) if failed else [line for said, line in judged if said == SUCCESS][-1:]
     status = "" if failed is None else FAILED if failed else OK
     return [Entry(COMMAND, command, status, "\n".join(lines)), *_made(command, output)]
 
@@ -144,30 +128,23 @@ def _last_lines(output: str) -> list[str]:
     return [line.strip() for line in lines if len(line) <= _MAX_LINE]
 
 
-def _verdict(line: str) -> str:
-    lowered = line.lower()
-    for verdict, words, pattern in _VERDICTS:
-        for word in words:
-            if word in lowered:
-                if re.search(pattern, line):
-                    return verdict
-                break
-    return ""
-
-
 def _why_failed(judged: list[tuple[str, str]]) -> list[str]:
     """The first and last lines that tell of a failure, or else the last that says anything."""
-    failures = [line for verdict, line in judged if verdict in (_TALLY, _ERROR)]
-    others = [line for verdict, line in judged if not verdict and " " in line and not line.startswith("Exit code")]
+    failures = [line for said, line in judged if said in (TALLY, ERROR)]
+    others = [line for said, line in judged if not said and " " in line and not line.startswith("Exit code")]
     return list(dict.fromkeys(failures[:1] + failures[-1:])) or others[-1:]
 
 
-def _made(command: str, output: str) -> list[Entry]:
-    entries = []
+def _made(command: str, output: str) -> Iterator[Entry]:
     if "git" in command and any(verb in command for verb in ("commit", "cherry-pick", "revert")):
-        commits = re.findall(r"(?m)^\[[^\]\n]{1,200} ([0-9a-f]{7,40})\] (.+)", output)
-        entries += [Entry(COMMIT, subject, "", commit) for commit, subject in commits]
+        for line in output.split("\n"):  # [main 1a2b3c4] The subject
+            head, _, subject = line.partition("] ")
+            branch, _, commit = head.rpartition(" ")
+            if subject and branch.startswith("[") and 7 <= len(commit) <= 40 and not commit.strip("0123456789abcdef"):
+                yield Entry(COMMIT, subject, "", commit)
     if "pr create" in command or "mr create" in command:
-        addresses = re.findall(r"https://\S{1,300}/(?:pull|merge_requests)/\d+", output)
-        entries += [Entry(PULL_REQUEST, address) for address in addresses[-1:]]
-    return entries
+        for word in reversed(output.split()):
+            folder, _, number = word.rpartition("/")
+            if word.startswith("https://") and folder.endswith(("/pull", "/merge_requests")) and number.isdecimal():
+                yield Entry(PULL_REQUEST, word)
+                return

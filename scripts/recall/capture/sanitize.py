@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import os
+from itertools import takewhile
 
 from recall import files
 from recall.checkout import find_checkout
-from recall.late import re
 from recall.redact import drop_private, redact
 from recall.settings import Settings
 from recall.store.project import Project
@@ -87,10 +87,16 @@ def _one_line(command: str) -> str:
         if terminator:
             terminator = "" if line == terminator else terminator
         elif line:
-            opening = "<<" in line and re.search(r"(?<!<)<<-? ?['\"\\]?([A-Za-z_]\w*)", line)
-            terminator = opening[1] if opening else ""
-            kept.append(f"{line} …" if opening else line)
+            terminator = _terminator(line)
+            kept.append(f"{line} …" if terminator else line)
     return " ↵ ".join(kept)
+
+
+def _terminator(line: str) -> str:
+    """The word that ends the here-document which `line` opens, if it opens one."""
+    rest = line.replace("<<<", "").partition("<<")[2].lstrip("- '\"\\")
+    word = "".join(takewhile(lambda character: character.isalnum() or character == "_", rest))
+    return word if word.isidentifier() else ""
 
 
 def _clip(text: str, limit: int) -> str:
