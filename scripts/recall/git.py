@@ -23,6 +23,8 @@ _OVERRIDES = {
     "core.quotePath": "false",
     "color.ui": "false",
 }
+_STATUS = "status --porcelain=v2 --branch --untracked-files=normal --no-renames --ignore-submodules"
+_DIFF = "diff --stat=200 --stat-graph-width=10 --no-ext-diff --no-textconv --ignore-submodules HEAD"
 _ENVIRONMENT = {"GIT_OPTIONAL_LOCKS": "0", "GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": "", "LC_ALL": "C"}
 
 
@@ -43,20 +45,24 @@ def ask_state(checkout: Checkout, store: str) -> Callable[[], RepoState | None]:
     relative = os.path.relpath(store, top) if store.startswith(top) else ".recall"
     paths = ["--", ".", f":(exclude,literal){relative}"]
     listing_filters = _start(top, "config", "--name-only", "--get-regexp", r"^filter\.")
-    processes = [
-        _start(top, "branch", "--show-current"),
-        _start(top, "log", f"-{RECENT_COMMITS}", "--format=%h %s"),
-        _start(top, "ls-files", "--others", "--exclude-standard", "--directory", "--no-empty-directory", *paths),
-        _start(top, "rev-list", "--count", "@{upstream}..HEAD"),
-        _start_diff(top, _finish(listing_filters, time.monotonic() + TIMEOUT), paths),
-    ]
+    processes = [_start(top, "log", f"-{RECENT_COMMITS}", "--format=%h %s")]
+    # Looking at the working tree runs its filters, so it is done only if all are known and can be turned off.
+    filters = _finish(listing_filters, time.monotonic() + TIMEOUT)
+    is_safe = filters is not None and not any("=" in name for name in filters)
+    off = [word for name in filters or () for word in ("-c", f"{name}=")]
+    for command in (_STATUS, _DIFF):
+        processes.append(_start(top, *off, *command.split(), *paths) if is_safe else None)
 
     def answer() -> RepoState | None:
         give_up = time.monotonic() + TIMEOUT
-        branch, log, untracked, unpushed, stat = (_finish(process, give_up) for process in processes)
-        if branch is None:
+        log, status, stat = (_finish(process, give_up) for process in processes)
+        if status is None or (log and stat is None):  # half an answer would read as "nothing uncommitted"
             return None
-        return RepoState("".join(branch), log or (), stat or (), untracked or (), int("".join(unpushed or "0")))
+        headers = dict(line[2:].split(" ", 1) for line in status if line.startswith("# branch."))
+        branch = headers.get("branch.head", "").removeprefix("(detached)")
+        untracked = tuple(line[2:] for line in status if line.startswith("? "))
+        ahead = int(headers.get("branch.ab", "+0 -0").split()[0])
+        return RepoState(branch, log or (), stat or (), untracked, ahead)
 
     return answer
 
@@ -64,15 +70,6 @@ def ask_state(checkout: Checkout, store: str) -> Callable[[], RepoState | None]:
 def run(folder: str, *command: str) -> tuple[str, ...] | None:
     """A command's lines of output; None if it failed or took too long."""
     return _finish(_start(folder, *command), time.monotonic() + _PATIENCE)
-
-
-def _start_diff(top: str, filters: tuple[str, ...] | None, paths: list[str]) -> Popen[bytes] | None:
-    """Comparing the working tree runs its filters, so it is done only if all are known and can be turned off."""
-    if filters is None or any("=" in name for name in filters):
-        return None
-    off = [word for name in filters for word in ("-c", f"{name}=")]
-    inert = ["--no-ext-diff", "--no-textconv", "--ignore-submodules"]
-    return _start(top, *off, "diff", "--stat=200", "--stat-graph-width=10", *inert, "HEAD", *paths)
 
 
 def _start(folder: str, *command: str) -> Popen[bytes] | None:

@@ -58,11 +58,15 @@ def write_entries(entries: Iterable[Entry]) -> Iterator[str]:
 def read_entries(lines: Iterable[str]) -> Iterator[Entry]:
     """Lines that are neither a known head nor a body are passed over."""
     parts: list[tuple[str, list[str]]] = []
-    for line in lines:
-        if line.startswith(("**", "- ")):
-            parts.append((line, []))
-        elif parts and line.startswith((">", "  >")):
-            parts[-1][1].append(line.lstrip(" ")[1:].removeprefix(" "))
+    body: list[str] = []
+    for line in filter(None, lines):
+        if line[0] == ">":
+            body.append(line[1:].removeprefix(" "))
+        elif line.startswith(("**", "- ")):
+            body = []
+            parts.append((line, body))
+        elif line.startswith("  >"):
+            body.append(line[3:].removeprefix(" "))
     for head, body in parts:
         entry = _read_entry(head, unescape("\n".join(body)))
         if entry:
