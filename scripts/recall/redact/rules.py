@@ -6,6 +6,7 @@ start again inside the stretch that it has just failed on.
 
 from __future__ import annotations
 
+from recall.record import Record
 from recall.redact.values import is_literal, is_odd, looks_chosen, looks_random
 
 TYPE_CHECKING = False
@@ -13,28 +14,17 @@ if TYPE_CHECKING:
     from collections.abc import Callable
 
 
-class Rule:
+class Rule(Record):
     """The secret is the last group of `pattern` that matched, or else the whole match.
 
     The rule runs on a text that holds one of its `triggers`, and one of its `company` if it has any.
     """
 
-    # Not a Record: building one more named tuple class takes a tenth of the time that a hook leaves for redaction.
-    __slots__ = ("accepts", "company", "kind", "pattern", "triggers")
-
-    def __init__(
-        self,
-        kind: str,
-        triggers: tuple[str, ...],
-        pattern: str,
-        accepts: Callable[[str], bool] = bool,
-        company: tuple[str, ...] = (),
-    ) -> None:
-        self.kind = kind
-        self.triggers = triggers
-        self.pattern = pattern
-        self.accepts = accepts
-        self.company = company
+    kind: str
+    triggers: tuple[str, ...]
+    pattern: str
+    accepts: Callable[[str], bool] = bool
+    company: tuple[str, ...] = ()
 
 
 def by_trigger(rules: tuple[Rule, ...]) -> dict[str, list[Rule]]:
@@ -47,11 +37,10 @@ def by_trigger(rules: tuple[Rule, ...]) -> dict[str, list[Rule]]:
 
 def triggered(index: dict[str, list[Rule]], text: str) -> list[Rule]:
     rules = []
-    for trigger in index:
-        if trigger in text:
-            for rule in index[trigger]:
-                if rule not in rules and (not rule.company or any(word in text for word in rule.company)):
-                    rules.append(rule)
+    for trigger in filter(text.__contains__, index):
+        for rule in index[trigger]:
+            if rule not in rules and (not rule.company or any(word in text for word in rule.company)):
+                rules.append(rule)
     return rules
 
 

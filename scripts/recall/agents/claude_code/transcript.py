@@ -68,8 +68,8 @@ def _original_rows(path: str, offset: int, forks: tuple[str, ...] = ()) -> Itera
     renamed: dict[str, dict[str, str]] = {}
     for position, row in read_rows(path, offset):
         origin = object_at(row, "forkedFrom")
-        uuid, session = text_at(origin, "messageUuid"), text_at(origin, "sessionId")
-        if uuid and uuid != row.get("uuid"):
+        if origin and (uuid := text_at(origin, "messageUuid")) and uuid != row.get("uuid"):
+            session = text_at(origin, "sessionId")
             if session not in renamed:
                 renamed[session] = _first_uuids(session, (*forks, path))
             row["uuidInFork"], row["uuid"] = text_at(row, "uuid"), renamed[session].get(uuid, uuid)
@@ -155,25 +155,26 @@ class _Reader:
         if self._turn is None:
             self._open_turn(row)
         message = object_at(row, "message")
-        text = content_at(message, "content").strip()
         if row.get("isApiErrorMessage"):
-            self._entries.add(Entry(CUT_SHORT, text, FAILED))
-        elif text != "(no content)" and message.get("model") != "<synthetic>":
+            self._entries.add(Entry(CUT_SHORT, content_at(message, "content").strip(), FAILED))
+        elif message.get("model") != "<synthetic>":
             # A reply for each block, since the last one alone may have come ahead, through the Stop hook.
-            texts = [text_at(block, "text").strip() for block in objects_at(message, "content")] or [text]
-            self._entries.add(*(Entry(REPLY, each) for each in texts if each))
-        for block in objects_at(message, "content"):
-            if block.get("type") == "tool_use":
-                self._calls[text_at(block, "id")] = block
+            for block in objects_at(message, "content") or [{"text": message.get("content")}]:
+                if block.get("type") == "tool_use":
+                    self._calls[text_at(block, "id")] = block
+                elif (text := text_at(block, "text").strip()) not in ("", "(no content)"):
+                    self._entries.add(Entry(REPLY, text))
 
     def _see_user(self, row: Row) -> None:
         message = object_at(row, "message")
-        results = [block for block in objects_at(message, "content") if block.get("type") == "tool_result"]
+        blocks = objects_at(message, "content")
+        results = [block for block in blocks if block.get("type") == "tool_result"]
         for result in results:
             if call := self._calls.pop(text_at(result, "tool_use_id"), None):
                 add_call(self._entries, call, result, row, self._path)
-        if is_human(row) and not row.get("isCompactSummary"):
-            has_image = any(block.get("type") == "image" for block in objects_at(message, "content"))
+        has_only_results = results and len(results) == len(blocks)
+        if not has_only_results and is_human(row) and not row.get("isCompactSummary"):
+            has_image = any(block.get("type") == "image" for block in blocks)
             text = content_at(message, "content") or text_at(row, "message") or ("[image]" if has_image else "")
             self._see_text(row, text.strip(), beside_result=bool(results))
         self._prompt_id = text_at(row, "promptId") or self._prompt_id
