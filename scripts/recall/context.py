@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 _STATE = "context.json"
 _MAX_FILE_BYTES = 4_000_000
 
-_FULL_SESSIONS = 2  # on the current branch; the others only have to give their last word
+_MAY_LEAD = 3  # sessions that share the summarizer's input; the others only have to give their last word
 _LAST_WORD_CHARS = 6_000
 
 
@@ -78,20 +78,21 @@ def _digest(project: Project, turns: list[Turn], repo: RepoState | None) -> Dige
 
 def _recent_turns(project: Project) -> list[Turn]:
     """A bounded share of the history, however large that is."""
-    from recall.history.read import last_turns
+    from recall.history.read import last_turns, prose_chars
     from recall.history.write import open_catalog
 
     branch = current_branch(project.checkout) if project.checkout else ""
     with locked(project):
         catalog = open_catalog(project)
-        sessions = list(catalog.recent.values())
-        candidates = sorted(sessions, key=lambda session: (not session.holds_work, session.branch != branch))
-        in_full = {*candidates[:_FULL_SESSIONS], *[session for session in sessions if session.holds_work][:1]}
-        turns = {}  # by id, since a merge can bring one turn under two sessions
-        for session in reversed(sessions):
-            size = max(project.settings.max_input_chars if session in in_full else 0, _LAST_WORD_CHARS)
-            turns.update({turn.id: turn for turn in last_turns(project, catalog.session_places(session.id), size)})
-        return sorted(turns.values(), key=lambda turn: turn.time)
+        likeliest_first = sorted(catalog.recent.values(), key=lambda each: (not each.holds_work, each.branch != branch))
+        room = project.settings.max_input_chars
+        turns: dict[str, Turn] = {}  # by id, since a merge can bring one turn under two sessions
+        for place, session in enumerate(likeliest_first):
+            size = max(room if place < _MAY_LEAD else 0, _LAST_WORD_CHARS)
+            for turn in last_turns(project, catalog.session_places(session.id), size):
+                turns.setdefault(turn.id, turn)
+                room -= prose_chars(turn)
+        return sorted(turns.values(), key=lambda turn: (turn.time, turn.session))
 
 
 def _scrubbed(repo: RepoState, project: Project) -> RepoState:

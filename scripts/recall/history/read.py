@@ -46,11 +46,15 @@ def last_turns(project: Project, last_first: Iterable[Place], max_chars: float) 
     taken = []
     for block in read_places(project, last_first):
         taken.append(block)
-        # Other entries count a little, so that a session of nothing but commands is not read to its beginning.
-        max_chars -= sum(len(entry.text) if entry.kind in PROSE_KINDS else 5 for entry in block.turn.entries)
+        max_chars -= prose_chars(block.turn)
         if max_chars <= 0 and not block.skip:
             break
     return join_blocks(reversed(taken))
+
+
+def prose_chars(turn: Turn) -> int:
+    """Other entries count a little, so that a session of nothing but commands is not read to its beginning."""
+    return sum(len(entry.text) if entry.kind in PROSE_KINDS else 5 for entry in turn.entries)
 
 
 def turns_at(project: Project, places: Iterable[Place]) -> list[Turn]:
