@@ -8,6 +8,7 @@ import itertools
 import json
 import re
 import shutil
+import statistics
 import subprocess
 import tempfile
 import time
@@ -116,13 +117,13 @@ def first_capture(scratch, turns):
     bench.grow_transcript(100 * MB)
     words, stdin = bench.hook("Stop", wrapper=["python3", "-c", PEAK_MEMORY])
     captures, parses = [], []
-    for _ in range(3):
+    for _ in range(7):
         shutil.rmtree(bench.project / ".recall", ignore_errors=True)
         start = time.perf_counter()
         peak = subprocess.run(words, input=stdin, env=bench.env, capture_output=True, text=True, check=True).stdout
         captures.append(time.perf_counter() - start)
         parses.append(seconds(["python3", "-c", PARSE_ONLY, bench.transcript], bench.env))
-    ratio = min(captures) / min(parses)
+    ratio = statistics.median(capture / parse for capture, parse in zip(captures, parses))
     print(
         f" 100 MB  First capture: {ratio:.2f}× parsing its JSON ({min(parses):.2f} s), {int(peak) / 1000:.0f} MB peak"
     )

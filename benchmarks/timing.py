@@ -27,8 +27,8 @@ def seconds(words, env, *, stdin="", cwd=None):
 
 
 def times_python(timed_run, env, rounds):
-    """The median of `timed_run()` as a multiple of the baseline's, and the baseline's in milliseconds."""
+    """`timed_run()` as a multiple of the baseline, and that in milliseconds. Pairs cancel a machine's drift."""
     timed_run()  # writes the bytecode
     pairs = [(timed_run(), seconds(["python3", "-c", "pass"], env)) for _ in range(rounds)]
-    own, baseline = (statistics.median(column) for column in zip(*pairs))
-    return own / baseline, baseline * 1000
+    ratio = statistics.median(own / baseline for own, baseline in pairs)
+    return ratio, statistics.median(baseline for _, baseline in pairs) * 1000
