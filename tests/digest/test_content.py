@@ -154,6 +154,7 @@ def test_a_bare_reply_is_joined_to_what_it_accepts(proposal, reply, joined):
         "Instead of Redis, let's use SQLite for the price cache",
         "I changed my mind, switch to SQLite for the price cache.",
         "Drop Redis. Use SQLite.",
+        "Switch the price cache to SQLite.",
         "Don't use Redis any more, go with SQLite.",
     ],
 )
@@ -166,6 +167,13 @@ def test_a_choice_made_once_replaces_one_repeated_ten_times(change):
     )
     assert change in text
     assert "Redis" not in text.replace(change, "")
+
+
+def test_a_statement_that_the_agent_makes_in_every_turn_stands_once():
+    names = "expiry eviction locking metrics".split()
+    said = "We decided to use Redis for the price cache."
+    turns = [(f"Sort out {name} handling next", edit(), f"{said} Added {name} support in {name}.py.") for name in names]
+    assert digest(session(*turns)).count(said) == 1
 
 
 def test_the_agents_instead_replaces_only_the_choice_that_it_names():

@@ -36,6 +36,7 @@ OPTION = 1 << 25  # names one of several ways to go on, or introduces them
 FAILING = 1 << 26  # said of a check, it holds only until the check passes
 CHECK_IN = 1 << 27  # a question to which a yes decides nothing new
 GIT_STATUS = 1 << 28  # a later commit outdates it too
+TARGET = 1 << 29  # in a change, the next words name what is taken up: "switch the queue to B"
 
 STATUS = CHECK_STATUS | GIT_STATUS
 STATEMENT = RULE | CHOICE | REASON | CAUSE | PROBLEM | DONE  # any of these shows that a sentence asserts something
@@ -69,7 +70,8 @@ ENGLISH = {
     PROBLEM: """bug, error, fails, failed, failing, broken, breaks, wrong, doesn t, didn t, can t, cannot, won t,
         not working, regression, dead end, reverted, workaround, caveat, limitation, never, silently""",
     CHANGE: """instead, actually, switch to, switched to, no longer, changed my mind, i was wrong, scratch that,
-        correction, on second thought, real cause, real issue, real problem""",
+        correction, on second thought, real cause, real issue, real problem, ^switch, let s switch""",
+    TARGET: "to",
     DISCARD: """instead of, rather than, switch from, switched from, away from, stop using, no longer use, drop,
         forget, ^replace, let s replace, scrap, ^don t use, ^do not use""",
     DONE: """done, added, fixed, implemented, removed, deleted, created, updated, committed, pushed, merged,

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from recall.digest.cue_words import CAUSE, CHANGE, CHOICE, DISCARD
+from recall.digest.cue_words import CAUSE, CHANGE, CHOICE, DISCARD, TARGET
 from recall.digest.cues import terms_after, topic_terms
 from recall.digest.messages import REPORT, USER, Message, is_brief
 from recall.digest.prose import Prose
@@ -17,7 +17,7 @@ _MOST_REVISIONS = 60  # the newest; this bounds the time
 
 
 def superseded(prose: Prose, lead: list[Turn]) -> set[int]:
-    """The numbers of the sentences of rewritten plans, and of the choices and diagnoses that were revised."""
+    """The numbers of the sentences of rewritten plans, of revised choices and diagnoses, and of repeats."""
     drafts, _ = untried_plans(lead)
     replaced = {each.number for message in prose.messages if message.entry.text in drafts for each in message.sentences}
     found = [(revision, message) for message in prose.messages for revision in revisions(message)]
@@ -25,7 +25,20 @@ def superseded(prose: Prose, lead: list[Turn]) -> set[int]:
         if revision.number not in replaced:
             revised = (each.number for each in _revised_by(revision, message.voice == USER, prose))
             replaced.update(number for number in revised if prose.follows(message.turn, prose.origins[number].turn))
-    return replaced
+    return replaced | _said_again(prose)
+
+
+def _said_again(prose: Prose) -> set[int]:
+    """The agent's statements that it later made once more, word for word. A list's items stay with their lists."""
+    statements = [
+        each
+        for message in prose.messages
+        if message.voice == REPORT
+        for each in message.sentences
+        if not each.label and not each.is_label
+    ]
+    last = {each.text: each for each in statements}
+    return {each.number for each in statements if last[each.text] is not each}
 
 
 def revisions(message: Message) -> Iterator[Sentence]:
@@ -44,7 +57,7 @@ def revisions(message: Message) -> Iterator[Sentence]:
 
 def _revised_by(revision: Sentence, is_users: bool, prose: Prose) -> list[Sentence]:
     discarded = topic_terms(terms_after(DISCARD, revision.text)[:2])
-    adopted = _chosen(revision) - discarded
+    adopted = _adopted(revision) - discarded
     topic = topic_terms(revision.terms)
     earlier = [
         each
@@ -59,6 +72,14 @@ def _revised_by(revision: Sentence, is_users: bool, prose: Prose) -> list[Senten
     kinds = revision.cues & (CAUSE if revision.cues & CAUSE else CHOICE)
     fewest_shared = 1 if is_users and adopted else 2
     return [each for each in earlier if each.cues & kinds and len(topic.intersection(each.terms)) >= fewest_shared]
+
+
+def _adopted(revision: Sentence) -> set[str]:
+    """Where one verb both changes and chooses, as in "switch the queue to B", its object is not the choice."""
+    chosen = _chosen(revision)
+    if chosen and chosen == set(terms_after(CHANGE, revision.text)[:1]):
+        return set(terms_after(TARGET, revision.text)[:1]) or chosen
+    return chosen
 
 
 def _chosen(sentence: Sentence) -> set[str]:
