@@ -14,7 +14,7 @@ class _Options:
     """What the scanner reads from a decoder."""
 
     strict = False  # a raw control character in a string is no reason to lose it
-    object_hook = object_pairs_hook = None
+    object_hook = object_pairs_hook = array_hook = None
     parse_int = int
     parse_float = parse_constant = float
 

@@ -36,7 +36,7 @@ class Database:
             raise RecallError(cause, "Run the import with one that has.") from error
         self._failure = sqlite3.Error
         try:
-            self._connection: sqlite3.Connection = sqlite3.connect(_address(self._path), _PATIENCE, uri=True)
+            self._connection: sqlite3.Connection = sqlite3.connect(_address(self._path), timeout=_PATIENCE, uri=True)
         except sqlite3.Error as error:
             raise self._unreadable(error) from error
         self._connection.text_factory = lambda data: data.decode("utf-8", "replace")
