@@ -24,6 +24,12 @@ def read(path: str, limit: int = -1) -> bytes:
         return b""
 
 
+def read_tail(path: str, size: int) -> tuple[int, bytes]:
+    """Where a file's last `size` bytes begin, and those bytes."""
+    with open(path, "rb") as stream:
+        return stream.seek(max(stream.seek(0, os.SEEK_END) - size, 0)), stream.read()
+
+
 def decode(data: bytes) -> str:
     """The text of a file that a person saved, in whichever encoding their editor chose, with "\\n" line ends."""
     if data.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):

@@ -7,6 +7,7 @@ import time
 from collections.abc import Callable
 from subprocess import DEVNULL, PIPE, Popen, TimeoutExpired
 
+from recall import files
 from recall.checkout import Checkout
 from recall.record import Record
 
@@ -42,7 +43,7 @@ def ask_state(checkout: Checkout, store: str) -> Callable[[], RepoState | None]:
     The answer is the state of the working tree, less the store's own files; None if git cannot tell.
     """
     top = checkout.top
-    relative = os.path.relpath(store, top) if store.startswith(top) else ".recall"
+    relative = os.path.relpath(store, top) if files.is_inside(store, top) else ".recall"
     paths = ["--", ".", f":(exclude,literal){relative}"]
     listing_filters = _start(top, "config", "--name-only", "--get-regexp", r"^filter\.")
     processes = [_start(top, "log", f"-{RECENT_COMMITS}", "--format=%h %s")]

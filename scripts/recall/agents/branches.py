@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from recall import clock
+from recall import clock, files
 from recall.checkout import current_branch, find_checkout
 
 _LOG_BYTES = 512 * 1024  # some thousands of moves; git itself drops those older than 90 days
@@ -31,9 +31,8 @@ def _read_log(folder: str) -> list[tuple[str, str]]:
     checkout = find_checkout(folder) if os.path.isabs(folder) and os.path.isdir(folder) else None
     if checkout is None:
         return []
-    with open(os.path.join(checkout.git_dir, "logs", "HEAD"), "rb") as stream:
-        is_cut = stream.seek(max(stream.seek(0, os.SEEK_END) - _LOG_BYTES, 0)) > 0
-        lines = stream.read().split(b"\n")[is_cut:-1]
+    offset, tail = files.read_tail(os.path.join(checkout.git_dir, "logs", "HEAD"), _LOG_BYTES)
+    lines = tail.split(b"\n")[offset > 0 : -1]  # without a first line that was cut
     spans, branch = [], current_branch(checkout)
     for line in reversed(lines):
         if _MOVED in line:

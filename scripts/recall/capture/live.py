@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from zlib import crc32
 
-from recall import agents, clock
+from recall import agents, clock, files
 from recall.agents.protocol import END, START, Event, RawTurn
 from recall.store import exclusions, positions
 from recall.store.positions import Position
@@ -80,9 +80,7 @@ def _follow_transcripts(project: Project, agent: str, event: Event | None) -> No
 def _load_positions(project: Project) -> dict[str, Position]:
     """Mending the history may rewind them, so a history that does not end as Recall leaves it is looked at first."""
     if os.path.isfile(project.path(HISTORY)):
-        with open(project.path(HISTORY), "rb") as stream:
-            stream.seek(max(stream.seek(0, os.SEEK_END) - 32, 0))
-            tail = stream.read()
+        _, tail = files.read_tail(project.path(HISTORY), 32)
         if b"<!-- end " not in tail or not tail.endswith(b" -->\n\n"):
             from recall.history.write import open_catalog
 

@@ -43,9 +43,7 @@ def _cut_torn_block(path: str) -> bool:
     """Remove a last block that was never finished, so that its text does not stand twice once it is written again."""
     if not os.path.isfile(path):
         return False
-    with open(path, "rb") as stream:
-        offset = stream.seek(max(stream.seek(0, os.SEEK_END) - _TAIL_BYTES, 0))
-        tail = stream.read()
+    offset, tail = files.read_tail(path, _TAIL_BYTES)
     start = tail.rfind(b"\n" + OPENING) + 1
     closing = tail.find(b"\n" + CLOSING, start)
     if not start or (closing >= 0 and b"-->" in tail[closing:]):

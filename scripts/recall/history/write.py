@@ -48,9 +48,7 @@ def _lead_in(path: str) -> bytes:
     """The preamble, for a new file or after text that is not ours; otherwise nothing."""
     if not os.path.exists(path):
         return PREAMBLE
-    with open(path, "rb") as stream:
-        stream.seek(max(stream.seek(0, os.SEEK_END) - 64, 0))
-        tail = stream.read()
+    _, tail = files.read_tail(path, 64)
     if tail.rstrip().endswith(b"-->"):
         return b"" if tail.endswith(b"\n") else b"\n"
     return b"\n\n" + PREAMBLE if tail else PREAMBLE
