@@ -12,6 +12,8 @@ FINE = "ok"
 NOTE = "note"  # worth knowing, but nothing is broken
 FAULT = "fault"
 
+RUN_FIX = "Run `recall doctor --fix`."  # the remedy of a finding that has a `fix`
+
 
 class Finding(Record):
     level: str

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from recall.doctor.finding import FAULT, FINE, NOTE, Finding
+from recall.doctor.finding import FAULT, FINE, NOTE, RUN_FIX, Finding
 from recall.install import codex_approval, launcher, plans
 from recall.install.clients import CLIENTS, CODEX, CODEX_APPROVAL, Client, Site
 from recall.store.project import Project
@@ -17,7 +17,7 @@ def check(project: Project) -> Iterator[Finding]:
     connected = [client for client in CLIENTS if plans.is_connected(client, site)]
     if connected and not launcher.leads_somewhere():
         message = f"{launcher.path()} does not lead to Recall, so connected agents run without it"
-        yield Finding(FAULT, "Launcher", message, "Run `recall doctor --fix`.", launcher.point_here)
+        yield Finding(FAULT, "Launcher", message, RUN_FIX, launcher.point_here)
     for client in CLIENTS:
         plugin = codex_approval.enabled_plugin() if client is CODEX else ""
         if client in connected:

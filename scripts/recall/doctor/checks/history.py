@@ -3,15 +3,13 @@ from __future__ import annotations
 import os
 from collections.abc import Callable, Iterator
 
-from recall.doctor.finding import FAULT, FINE, Finding
+from recall.doctor.finding import FAULT, FINE, RUN_FIX, Finding
 from recall.forget import sweep
 from recall.history import rewrite
 from recall.history.blocks import OPENING
 from recall.history.scan import scan_file
 from recall.store import exclusions
 from recall.store.project import FORGOTTEN, HISTORY, Project, locked
-
-_FIX = "Run `recall doctor --fix`."
 
 
 def check(project: Project) -> Iterator[Finding]:
@@ -30,9 +28,9 @@ def check(project: Project) -> Iterator[Finding]:
     turns = {place.header.turn.id: place.header.turn.session for place in places}
     damaged = _first_damaged_line(path, {place.start for place in places})
     if rewrite.has_conflict(project):
-        yield Finding(FAULT, "History", "It holds the markers of a merge", _FIX, fix(rewrite.resolve_conflict))
+        yield Finding(FAULT, "History", "It holds the markers of a merge", RUN_FIX, fix(rewrite.resolve_conflict))
     elif not exclusions.load(project, FORGOTTEN).ids.isdisjoint(turns):
-        yield Finding(FAULT, "History", "A merge has brought back forgotten turns", _FIX, fix(sweep))
+        yield Finding(FAULT, "History", "A merge has brought back forgotten turns", RUN_FIX, fix(sweep))
     elif damaged:
         message = f"The turn that opens at {path}:{damaged} is damaged, and is passed over"
         yield Finding(FAULT, "History", message, "Restore its first and last lines, or delete it.")

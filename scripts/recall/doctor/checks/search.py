@@ -3,7 +3,7 @@ from __future__ import annotations
 import os
 from collections.abc import Iterator
 
-from recall.doctor.finding import FAULT, FINE, NOTE, Finding
+from recall.doctor.finding import FAULT, FINE, NOTE, RUN_FIX, Finding
 from recall.errors import RecallError
 from recall.search.embedding import count_waiting
 from recall.search.index import Unavailable, consult_file, discard
@@ -29,7 +29,7 @@ def _index(project: Project) -> Finding:
     except Unavailable as error:
         return Finding(NOTE, "Search", f"It reads the whole history each time, for lack of an index: {error}")
     if not is_sound:
-        return Finding(FAULT, "Search", "The index is damaged", "Run `recall doctor --fix`.", lambda: discard(project))
+        return Finding(FAULT, "Search", "The index is damaged", RUN_FIX, lambda: discard(project))
     return Finding(FINE, "Search", f"Sessions in the index: {totals.sessions:,}")
 
 

@@ -7,10 +7,8 @@ import tempfile
 from collections.abc import Iterator
 
 from recall import files, sharing
-from recall.doctor.finding import FAULT, FINE, NOTE, Finding
+from recall.doctor.finding import FAULT, FINE, NOTE, RUN_FIX, Finding
 from recall.store.project import GITIGNORE, HISTORY, Project, locked
-
-_FIX = "Run `recall doctor --fix`."
 
 
 def check(project: Project) -> Iterator[Finding]:
@@ -37,7 +35,9 @@ def check(project: Project) -> Iterator[Finding]:
 
 def _check_git(project: Project) -> Iterator[Finding]:
     if not os.path.exists(project.path(GITIGNORE)):
-        yield Finding(FAULT, "Store", f"{GITIGNORE} is missing, so git sees all of it", _FIX, lambda: locked(project))
+        yield Finding(
+            FAULT, "Store", f"{GITIGNORE} is missing, so git sees all of it", RUN_FIX, lambda: locked(project)
+        )
     elif not project.is_shared and sharing.is_tracked(project):
         remedy = "Run `recall share`, or stop tracking it with `git rm -r --cached`."
         yield Finding(NOTE, "Store", "Git tracks it, but it is not set up for merging", remedy)
@@ -46,4 +46,4 @@ def _check_git(project: Project) -> Iterator[Finding]:
 def _check_mode(project: Project) -> Iterator[Finding]:
     if os.name == "posix" and os.stat(project.store).st_mode & 0o077:
         message = "Other users of this machine can read it"
-        yield Finding(NOTE, "Store", message, _FIX, lambda: os.chmod(project.store, files.PRIVATE | 0o100))
+        yield Finding(NOTE, "Store", message, RUN_FIX, lambda: os.chmod(project.store, files.PRIVATE | 0o100))
