@@ -88,8 +88,9 @@ def test_kills_at_seeded_points_lose_and_double_nothing(sandbox, seed):
 @posix_only
 def test_the_next_start_rebuilds_the_digest_after_session_end_is_killed(sandbox):
     session = sandbox.session().turn("Move the sessions table to Redis", "The sessions now live in Redis.")
-    lines = int(run_until(sandbox, 10**9, "SessionEnd", session).stderr)
-    for share, topic in ((0.1, "Kafka"), (0.3, "Nginx"), (0.5, "Vault")):
+    sandbox.hook("SessionEnd", session)  # the first run makes the catalog, and is twice as long as those to be killed
+    lines = int(run_until(sandbox, 10**9, "SessionEnd", session.turn("Expire them after a day")).stderr)
+    for share, topic in ((0.2, "Kafka"), (0.5, "Nginx"), (0.8, "Vault")):
         session.turn(f"Now put the audit events behind {topic}", f"The audit events go through {topic}.")
         assert run_until(sandbox, int(lines * share), "SessionEnd", session).returncode == -signal.SIGKILL
         assert sandbox.context.endswith("\n")
