@@ -92,5 +92,5 @@ def test_a_hook_loads_nothing_heavy(sandbox, event):
     loaded = {line.rpartition("|")[2].strip() for line in report.splitlines()}
     assert "recall.hooks.main" in loaded
     heavy = {"recall.web", "recall.mcp", "recall.search.index", "recall.cli", "sentence_encoder", "numpy"}
-    heavy |= set() if event == "SessionEnd" else {"sqlite3"}
+    heavy |= {"sqlite3"}
     assert loaded & {*heavy, "dataclasses", "argparse", "pathlib"} == set()

@@ -119,10 +119,11 @@ def test_a_full_disk_is_reported_and_made_up_for(sandbox):
     assert [said[0][:3] for said in sandbox.said()] == ["One", "Two"]
 
 
-def test_a_hook_gives_up_on_a_held_lock_and_the_next_makes_up_for_it(sandbox):
-    session = sandbox.session().turn("One")
+def test_a_hook_leaves_its_turn_to_the_background_while_the_lock_is_held(sandbox):
+    session, sandbox.waits = sandbox.session().turn("One"), False
     with locked(open_project(str(sandbox.project))):
-        assert "Another Recall process" in sandbox.hook("Stop", session)["systemMessage"]
-    assert sandbox.history == ""
-    sandbox.stop(session)
+        sandbox.stop(session)
+        assert "Another Recall process" in sandbox.cli("save", status=1)
+        assert sandbox.history == ""
+    sandbox.wait_for_background()
     assert sandbox.said() == [["One", "Done."]]

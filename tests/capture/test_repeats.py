@@ -6,7 +6,8 @@ import time
 
 import pytest
 
-from recall.base import files
+from recall.store import sessions
+from recall.store.project import open_project
 from tests.support import cursor_data
 from tests.support.mcp_client import Server
 from tests.support.opencode_data import Session, text, tool
@@ -184,7 +185,7 @@ def test_a_secret_that_a_tool_showed_is_hidden_and_the_names_in_source_code_are_
     helper.prompt("Find it").bash("env", f"SMTP_PASS={values[3]}\nOTHER_PASS={PASSWORD[::-1]}")
     session.tool("Agent", {}, f"Use {values[3]}", details={"agentId": "a1"}).bash("./connect marmalade")
     sandbox.stop(session.reply("Connect with marmalade").turn("Next"))
-    assert json.loads(files.read_sealed(str(sandbox.cache / "positions.json")))[session.session][2] > 0
+    assert sessions.load(open_project(str(sandbox.project)), session.session).offset > 0
     ordinary = "billing, tokenType, hashedValue, settings_v2.key, wibble and user_id2"
     sandbox.stop(session.turn(ordinary, " ".join(values)))
     assert sandbox.said()[-1][0] == ordinary

@@ -48,7 +48,11 @@ def test_it_never_says_recording_when_nothing_is_recorded(sandbox):
 
 
 def test_without_the_cache_it_leaves_the_count_out_rather_than_read_the_history(sandbox):
-    sandbox.stop(sandbox.session().turn("Mend the cart"))
+    session = sandbox.session()
+    for _ in range(30):
+        session.turn("Mend the cart", "It is mended. " * 1000)
+    sandbox.stop(sandbox.stop(session).turn("Thanks"))
+    assert sandbox.cli("status") == "Recall: recording · 31 turns\n"
     shutil.rmtree(sandbox.cache)
     before = snapshot(sandbox)
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from recall.store import links
+from recall.store import sessions
 from recall.store.project import open_project
 from tests.clients.test_claude_code_interactive import converse, session
 from tests.support import shop
@@ -85,7 +85,7 @@ def test_a_clear_finds_its_own_work_though_the_last_hook_was_killed(repo, claude
         do(two, model, OTHER, "echo 1 > mail.py; echo 1 > worker.py", OTHER_REPORT)
         one.submit("/clear")
         assert FEATURE in one.wait_for("Recall: open")
-    assert not any(link.was_cleared for link in links.load(open_project(str(repo.project))).values())
+    assert not any(record.was_cleared for record in sessions.latest(open_project(str(repo.project)), 100))
 
 
 def test_the_prompt_after_an_import_has_the_memory(repo, claude, model, plugin):

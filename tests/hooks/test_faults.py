@@ -66,7 +66,7 @@ def test_a_crash_at_session_end_is_told_at_the_next_start_once(sandbox):
     assert "ZeroDivisionError" in sandbox.hook("SessionStart")["systemMessage"]
     assert "ZeroDivisionError" not in sandbox.hook("SessionStart")["systemMessage"]
     assert "ZeroDivisionError" in sandbox.cli("doctor", status=1)
-    assert "in rebuild" in (sandbox.cache / "log").read_text()
+    assert "in prepare" in (sandbox.cache / "log").read_text()
 
 
 @posix_only

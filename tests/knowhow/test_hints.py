@@ -1,12 +1,11 @@
 """What the hooks say of the know-how, and when they keep silent."""
 
 import json
+import shutil
 import sqlite3
 
 import pytest
 
-from recall.resume.knowhow import update
-from recall.store.project import open_project
 from tests.support.experience import NO_BUN, learn_of_rtk, live, ran, told
 from tests.support.mcp_client import Server
 from tests.support.web import Served
@@ -145,7 +144,7 @@ def test_the_thread_that_was_handed_over_is_not_named_again(repo):
 
 
 def test_a_prompt_waits_for_no_index_and_a_damaged_one_is_made_again(repo, past):
-    path = repo.cache / "topics.sqlite"
+    path = repo.cache / "index.sqlite"
     writer = sqlite3.connect(path, isolation_level=None)
     writer.execute("BEGIN EXCLUSIVE")
     assert repo.hook("UserPromptSubmit", prompt=WEBHOOK) == {}
@@ -182,12 +181,6 @@ def test_forgetting_reaches_it(repo, past):
     assert asking(repo) == editing(repo, "schema.sql") == failing(repo) == ""
 
 
-def test_a_hook_reads_only_the_end_of_the_history_and_a_command_the_rest(repo, past, monkeypatch):
-    for path in repo.cache.glob("know-how*"):
-        path.unlink()
-    monkeypatch.setattr(update, "_HOOK_BYTES", 500)
-    monkeypatch.setattr(update, "_CHUNK_BYTES", 300)
-    update.take_in_latest(open_project(str(repo.project)))
-    assert asking(repo) == ""
-    update.take_in_all(open_project(str(repo.project)))
-    assert WEBHOOK in asking(repo) and PITFALL in repo.injected()
+def test_all_of_it_is_back_at_the_next_start_when_the_cache_is_deleted(repo, past):
+    shutil.rmtree(repo.cache)
+    assert PITFALL in repo.injected() and WEBHOOK in asking(repo)

@@ -41,7 +41,7 @@ def test_a_start_gives_pinned_notes_then_those_that_bear_on_the_last_work(sandbo
     assert given.index("<recalled-memory>") < given.index("French") < given.index(WEBHOOKS) < given.index("rack")
     assert given.count("rack") == 7
     assert "sorted" not in given
-    (sandbox.cache / "notes-opening.json").unlink()
+    (sandbox.cache / "notes.json").unlink()
     assert sandbox.injected() == given
 
 
@@ -175,8 +175,9 @@ def test_these_hooks_write_nothing_without_notes_and_only_the_time_during_a_paus
     write_note(sandbox, "hooks", WEBHOOKS, paths="hooks.py")
     sandbox.hook("UserPromptSubmit", session := sandbox.session(), prompt="hi")  # which notes where its transcript is
     sandbox.cli("pause")
-    before = {path: path.stat().st_mtime_ns for path in sandbox.store.rglob("*")}
-    assert list(sandbox.hook("UserPromptSubmit", session, prompt=ABOUT_WEBHOOKS)) == ["systemMessage"]
+    assert list(sandbox.hook("UserPromptSubmit", session, prompt="hi")) == ["systemMessage"]  # it now knows of it
+    before = {path: path.stat().st_mtime_ns for path in sandbox.store.rglob("*") if path.name != "paused"}
+    assert sandbox.hook("UserPromptSubmit", session, prompt=ABOUT_WEBHOOKS) == {}
     assert edit(sandbox, "hooks.py") == ""
     assert {path: path.stat().st_mtime_ns for path in sandbox.store.rglob("*") if path.name != "paused"} == before
 

@@ -158,7 +158,7 @@ def test_forgetting_reaches_corrections_and_the_threads(repo, how):
     repo.cli("done", "feed")
     repo.cli("strike", "counted twice")
     repo.cli("done", "backfill")
-    assert {"corrections", "threads.json"} <= set(repo.files_holding("ebras"))
+    assert {"corrections", "index.sqlite", "prepared.json"} <= set(repo.files_holding("ebras"))
 
     words = {"session": [session.session], "--matching": [how, "zebras"], "--before": [how, "7d"]}.get(how, [how])
     repo.cli("forget", *words, "--yes")

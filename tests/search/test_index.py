@@ -6,10 +6,11 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from recall.search.engine import search
-from recall.search.index import database, indexing
+from recall.search.index import indexing
 from recall.search.index.access import purge
 from recall.search.index.query import Filters
-from recall.search.sessions import list_outcomes, list_sessions, sessions_by_month, turns_by_day
+from recall.search.sessions import list_documents, list_sessions, sessions_by_month, turns_by_day
+from recall.store import database
 from recall.upkeep import forget
 
 
@@ -23,8 +24,8 @@ def fill(memory):
 
 def indexed(monkeypatch):
     """The sessions that are indexed from now on."""
-    sessions, original = [], indexing.summary_of
-    monkeypatch.setattr(indexing, "summary_of", lambda turns: sessions.append(turns[0].session) or original(turns))
+    sessions, original = [], indexing.document_of
+    monkeypatch.setattr(indexing, "document_of", lambda turns: sessions.append(turns[0].session) or original(turns))
     return sessions
 
 
@@ -120,7 +121,9 @@ def test_a_damaged_index_is_made_anew(memory, damage):
     assert memory.hits("totals") == before
 
 
-@pytest.mark.parametrize("sql", ["DELETE FROM passages", "UPDATE concordances SET packed = x'01'", "DROP TABLE files"])
+@pytest.mark.parametrize(
+    "sql", ["DELETE FROM contents", "UPDATE contents SET document = '['", "DROP TABLE vectors", "DELETE FROM state"]
+)
 def test_an_index_that_makes_no_sense_is_made_anew(memory, sql):
     fill(memory)
     before = memory.hits("totals")
@@ -137,12 +140,12 @@ def test_an_index_from_another_copy_of_the_store_is_not_trusted(memory, monkeypa
     shutil.copytree(memory.box.store, clone.store)
     sessions = indexed(monkeypatch)
     assert len(search([memory.project._replace(root=str(clone.project), store=str(clone.store))], "totals")) == 2
-    assert sessions == ["first", "second", "third"]
+    assert sessions == ["third", "second", "first"]
 
 
 def test_an_interrupted_indexing_reports_progress_and_goes_on_where_it_stopped(memory, monkeypatch):
     fill(memory)
-    monkeypatch.setattr(indexing, "_BATCH_BYTES", 1)
+    monkeypatch.setattr(indexing, "_STEP_SECONDS", -1)
     sessions, reports = indexed(monkeypatch), []
 
     def interrupt(done, total):
@@ -151,19 +154,19 @@ def test_an_interrupted_indexing_reports_progress_and_goes_on_where_it_stopped(m
 
     with pytest.raises(KeyboardInterrupt):
         search([memory.project], "totals", progress=interrupt)
-    assert (reports, sessions) == ([(1, 3)], ["first"])
+    assert (reports, sessions) == ([(1, 3)], ["third"])
     assert memory.found("speed") == ["third"]
-    assert sessions == ["first", "second", "third"]
+    assert sessions == ["third", "second", "first"]
 
 
 def test_purging_reports_progress(memory, monkeypatch):
     fill(memory)
     memory.found("totals")
     memory.edit_history("totals", "sums")
-    monkeypatch.setattr(indexing, "_BATCH_BYTES", 1)
+    monkeypatch.setattr(indexing, "_STEP_SECONDS", -1)
     reports = []
     purge(memory.project, lambda done, total: reports.append((done, total)))
-    assert reports == [(1, 3), (2, 3)]
+    assert reports == [(1, 2)]
 
 
 def test_several_first_searches_at_once_agree(memory):
@@ -188,14 +191,13 @@ def test_filters_narrow_a_search_and_a_list(memory):
     assert sessions_by_month(memory.project) == {"2026-01": 1, "2026-02": 2}
 
 
-@pytest.mark.parametrize("lack", [("USING fts5", "USING left_out"), (") WITHOUT ROWID", "); WITHOUT ROWID")])
-def test_without_a_feature_of_sqlite_every_answer_is_the_same(memory, monkeypatch, lack):
+def test_without_fts5_every_answer_is_the_same(memory, monkeypatch):
     fill(memory)
 
     def answers():
         project, filters = memory.project, (Filters(), Filters(branch="cart"), Filters(file="src", since="2026-02"))
-        outcomes = [list_outcomes(project, Filters(branch=name), limit=5, offset=0) for name in ("", "car")]
-        assert outcomes[1].keys() == {"first"}
+        outcomes = [list_documents(project, Filters(branch=name), limit=5, offset=0) for name in ("", "car")]
+        assert [each.summary.session for each in outcomes[1]] == ["first"]
         queries = ("totals tax", '"round up"', "spee", "")
         hits = [search([project], query, each) for query in queries for each in filters]
         return (
@@ -208,9 +210,9 @@ def test_without_a_feature_of_sqlite_every_answer_is_the_same(memory, monkeypatc
 
     with_index = answers()
     memory.index.unlink()
-    monkeypatch.setattr(database, "_SCHEMA", database._SCHEMA.replace(*lack))
+    monkeypatch.setattr(indexing, "_WORDS", indexing._WORDS.replace("fts5", "left_out"))
     assert answers() == with_index
-    assert memory.index.stat().st_size == 0
+    assert database.use(memory.project, lambda index: index.execute("SELECT * FROM documents").fetchall()) == []
 
 
 def test_without_sqlite3_search_works_and_doctor_says_why_it_is_slow(memory):

@@ -89,10 +89,10 @@ def test_forgetting_removes_the_vectors_and_keeps_the_others(memory, model):
     embed(memory, model)
     said, noted = (vector[4:] for vector in vectors_of(load_model(model), ["The zanzibar plan", "Zanzibar is next."]))
     assert said in memory.index.read_bytes()
-    assert memory.box.files_holding(noted.hex())
+    assert noted in memory.index.read_bytes()
     memory.box.cli("forget", "--yes", "--matching", "zanzibar")
     assert said not in memory.index.read_bytes()
-    assert not memory.box.files_holding(noted.hex())
+    assert noted not in memory.index.read_bytes()
     assert embed(memory, model) == 0
 
 
@@ -146,3 +146,21 @@ def test_the_real_model_finds_what_shares_no_word_and_nothing_for_nonsense(memor
     assert memory.found("why was login slow?") == ["login"]
     assert memory.found("how do we represent the cost of an item, dollars?") == ["money"]
     assert memory.found("giraffe husbandry") == []
+
+
+@needs_numpy
+@pytest.mark.parametrize("version", ["1.0.0", "1.1.0"])
+def test_vectors_survive_the_upgrade(memory, model, release, version):
+    old = memory.box.running(release(version))
+    old.stop(old.session().turn("Round the totals", "The totals are rounded."))
+    old.cli("remember", "Totals are in cents")
+    old.cli("embed", "--model", model)
+    assert "Every passage is embedded already" in memory.box.cli("embed")
+
+
+@needs_numpy
+def test_vectors_survive_a_change_of_the_schema(memory, model, monkeypatch):
+    memory.say("first", "Round the totals")
+    assert embed(memory, model) == 2
+    monkeypatch.setattr("recall.store.cache.VERSION", 1000)
+    assert embed(memory, model) == 0

@@ -37,7 +37,7 @@ def test_a_user_wide_note_is_one_result_and_leaves_every_project_when_forgotten(
         each.box.stop(each.box.session().turn("Hello"))
     write_note(memory.box.user_folder, "tabs", "Prefer zanzibarquux.")
     assert [result["id"] for result in memory.results("--all", "zanzibarquux")] == ["tabs"]
-    assert "notes-search.json" in other.box.files_holding("zanzibarquux")
+    assert "index.sqlite" in other.box.files_holding("zanzibarquux")
     memory.box.cli("forget", "--yes", "tabs")
     assert memory.box.files_holding("zanzibarquux") + other.box.files_holding("zanzibarquux") == []
 

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from recall.search.index.concordance import Concordance, pack
+from recall.search.index.body import Body
 from recall.search.index.documents import PASSAGE_CHARS, cut
 from recall.text.terms import analyse
 from tests.search.memory import highlighted
@@ -177,12 +177,15 @@ def test_cutting_loses_nothing_and_bounds_every_passage(text):
 
 
 @given(st.lists(st.text(max_size=30), max_size=6))
-def test_a_concordance_gives_back_its_terms_and_their_passages(texts):
+def test_a_body_tells_the_places_of_its_terms_and_their_passages(texts):
     lines = ["".join(analyse(text)) for text in texts]
-    body = Concordance(pack("".join(f" {line}\n" for line in lines)))
-    assert body.text().split() == "".join(lines).split()
-    for term in "".join(lines).split():
-        assert set(body.passages_at(body.places(term))) == {at for at, line in enumerate(lines) if term in line.split()}
+    body = Body("".join(f" {line}\n" for line in lines))
+    terms = "".join(lines).split()
+    for term in terms:
+        assert body.places(term) == [place for place, each in enumerate(terms) if each == term]
+        assert set(body.positions_at(body.places(term))) == {
+            at for at, line in enumerate(lines) if term in line.split()
+        }
 
 
 @pytest.mark.parametrize("query", ["deploy", ""])
@@ -197,7 +200,7 @@ def test_tied_results_come_once_each_however_the_pages_fall(memory, query):
     assert whole == (["s5", "s4", "s3", "s2", "s1"] if query else ["s1", "s5", "s4", "s3", "s2"])
 
 
-@pytest.mark.parametrize("length", [2**14 - 2, 2**14 - 1, 2**16])
-def test_a_concordance_holds_places_past_two_bytes(length):
-    body = Concordance(pack(f" {'a ' * length}\n$ last \n"))
-    assert (body.places("last"), body.passages_at([length]), body.mark(1)) == ([length], [1], 1)
+def test_a_body_knows_its_runs_prefixes_marks_and_where_the_reports_begin():
+    body = Body(" a a b \n$ last \n& a b \n")
+    assert (body.places("a b"), body.places("la*"), body.positions_at([3]), body.mark(1)) == ([1, 4], [3], [1], 1)
+    assert (body.length, body.own_length) == (6, 4)

@@ -26,6 +26,7 @@ if __name__ == "__main__":
     sys.path.insert(0, str(Path(__file__).parents[2] / "scripts"))
 
 from recall.cli.main import run_captured
+from recall.hooks import background, worker
 from recall.hooks.main import _answer
 from recall.store.project import open_project
 from tests.support.builds import DOCKERFILE, PYPROJECT, of_recall, shipped
@@ -424,8 +425,11 @@ class World:
         return self.sessions[box.project]
 
     def hook(self, box, event, session, **fields):
-        with as_user_of(box):
+        asked = []
+        with as_user_of(box), mock.patch.object(background, "_start", asked.append):
             answer = json.dumps(_answer(box.payload(event, session, **fields).encode()))
+            if asked and self.chance.random() < 0.7:  # or else the background process is killed, or late
+                worker.work(asked[0])
         assert not re.search("Unexpected|Cannot", answer), answer
         if box.home == self.main.home:
             self.check_given(answer)

@@ -6,6 +6,7 @@ import re
 import shutil
 import subprocess
 import sys
+import time
 import uuid
 from pathlib import Path
 from unittest import SkipTest
@@ -32,6 +33,7 @@ def need_git():
 class Sandbox:
     def __init__(self, home, project, checkout=CHECKOUT):
         self.home, self.project, self.checkout = home, project, checkout
+        self.waits = True  # for the background process, after each hook
         self.store = project / ".recall"
         self.user_folder = home / "recall"
         folders = [RECALL_COMMAND.parent, Path(sys.executable).parent, *_SYSTEM_FOLDERS]
@@ -99,7 +101,20 @@ class Sandbox:
 
     def script(self, name, *words, **options):
         flags = ["-S"] if name == "hook.py" else []  # as in run.ps1
-        return self.run(sys.executable, *flags, self.checkout / "scripts" / name, *words, **options)
+        done = self.run(sys.executable, *flags, self.checkout / "scripts" / name, *words, **options)
+        if name == "hook.py" and self.waits:
+            self.wait_for_background()
+        return done
+
+    def wait_for_background(self):
+        """Until the process that a hook has left its slower work to is done."""
+        checkout = find_checkout(str(self.project))
+        stores = Path(checkout.common_dir, "recall", "stores").glob("*/cache") if checkout else []
+        give_up = time.monotonic() + 60
+        for cache in (*stores, *self.project.glob("*/.cache"), *self.project.glob("*/*/.cache")):
+            while os.path.exists(cache / "work-wanted"):
+                assert time.monotonic() < give_up, "the background process has not finished"
+                time.sleep(0.005)
 
     def run(self, *words, stdin="", env=None, cwd=None):
         cwd = cwd or (self.project if self.project.is_dir() else self.home)
@@ -144,6 +159,10 @@ class Sandbox:
     @property
     def cache(self):
         return Path(open_project(str(self.project)).cache)
+
+    @property
+    def state(self):
+        return Path(open_project(str(self.project)).state)
 
     @property
     def history(self):

@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from recall.history.catalog import Catalog
+from recall.history.catalog import Catalog, count_turns
 from recall.history.scan import scan
 from recall.store.project import open_project
 from recall.upkeep import forget, matching
@@ -214,11 +214,13 @@ def test_the_catalog_follows_turns_that_go_and_blocks_that_lose_a_title(repo):
     first, last = repo.session().turn("Plan the sale"), repo.session()
     repo.stop(first.write({"type": "ai-title", "aiTitle": "Zanzibar sale", "sessionId": first.session}))
     repo.stop(first.turn("Call it Zanzibar").turn("Price it"))
-    repo.stop(last.turn("Ship it"))
+    repo.stop(last.turn("Ship it", "It has shipped. " * 1000))
+    for _ in range(8):  # so that the index is asked
+        last.reply("It is on its way. " * 1000)
+    repo.stop(last)
     assert "Zanzibar sale" in repo.history
     repo.cli("forget", "--matching", "call it", "--yes")
     catalog = Catalog(open_project(str(repo.project)))
     listed = [place[:2] for each in (first, last) for place in catalog.session_places(each.session)]
-    assert catalog.is_current
     assert sorted(listed) == [place[:2] for place in scan(catalog.project)]
-    assert (catalog.turns, repo.files_holding("anzibar")) == (3, [])
+    assert (count_turns(catalog.project), repo.files_holding("anzibar")) == (3, [])

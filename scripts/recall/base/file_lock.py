@@ -12,6 +12,7 @@ from recall.base.errors import RecallError
 from recall.base.files import PRIVATE
 
 DEADLINE = 5.0  # seconds; a holder needs milliseconds, and a hook must not keep the user waiting
+_POLL_SECONDS = 0.004
 
 # The system's lock belongs to the whole process, so its threads take turns here first.
 _threads = RLock()
@@ -29,13 +30,19 @@ class FileLock:
     def __init__(self, path: str) -> None:
         self._path = path
         self._descriptor: int | None = None
+        self._patience = DEADLINE
+
+    def within(self, seconds: float) -> FileLock:
+        """Give up sooner than usual."""
+        self._patience = seconds
+        return self
 
     def __enter__(self) -> None:
-        if not _threads.acquire(timeout=DEADLINE):
+        if not _threads.acquire(timeout=self._patience):
             raise Busy
         try:
             if self._path not in _held:
-                self._descriptor = _acquire(self._path)
+                self._descriptor = _acquire(self._path, self._patience)
                 _held.add(self._path)
         except BaseException:
             _threads.release()
@@ -49,14 +56,19 @@ class FileLock:
         _threads.release()
 
 
-def _acquire(path: str) -> int:
+def let_others_in() -> None:
+    """Call between the steps of long work, with the lock released, so that a process that waits for it gets it."""
+    time.sleep(3 * _POLL_SECONDS)
+
+
+def _acquire(path: str, patience: float) -> int:
     descriptor = os.open(path, os.O_RDWR | os.O_CREAT, PRIVATE)
-    give_up = time.monotonic() + DEADLINE
+    give_up = time.monotonic() + patience
     try:
         while not _try_lock(descriptor):
             if time.monotonic() > give_up:
                 raise Busy
-            time.sleep(0.004)
+            time.sleep(_POLL_SECONDS)
     except BaseException as error:
         os.close(descriptor)
         if isinstance(error, OSError):

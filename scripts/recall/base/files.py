@@ -35,10 +35,10 @@ def read(path: str, limit: int = -1) -> bytes:
         return b""
 
 
-def read_tail(path: str, size: int) -> tuple[int, bytes]:
-    """Where a file's last `size` bytes begin, and those bytes."""
+def read_tail(path: str, count: int) -> tuple[int, bytes]:
+    """Where a file's last `count` bytes begin, and those bytes."""
     with open(path, "rb") as stream:
-        return stream.seek(max(stream.seek(0, os.SEEK_END) - size, 0)), stream.read()
+        return stream.seek(max(stream.seek(0, os.SEEK_END) - count, 0)), stream.read()
 
 
 def decode(data: bytes, name: str) -> str:
@@ -157,6 +157,11 @@ def stamp(path: str) -> str:
     except OSError:
         return ""
     return f"{status.st_size}-{status.st_mtime_ns}-{status.st_ino}"
+
+
+def size(path: str) -> int:
+    """0 if there is no such file."""
+    return os.path.getsize(path) if os.path.isfile(path) else 0
 
 
 def changed_at(path: str) -> float:

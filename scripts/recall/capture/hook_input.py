@@ -8,10 +8,9 @@ from recall import agents
 from recall.agents.protocol import Event, RawTurn, in_conversation
 from recall.base.ids import stable_id
 from recall.base.turn import PROMPT
-from recall.capture import unfinished
 from recall.capture.known import known_after
 from recall.capture.recorder import Recorder
-from recall.store import exclusions
+from recall.store import exclusions, sessions
 from recall.store.project import FROM_HOOKS, Project
 
 
@@ -24,7 +23,7 @@ def record_carried(project: Project, agent: str, event: Event) -> None:
         earlier = agents.load_transcripts(agent).read_turns(event.transcript) if has_transcript else ()
         recorder.extend(event.piece._replace(known=known_after(in_conversation(earlier), project.settings)))
     recorder.flush()
-    unfinished.note_reported(project, event.session)
+    sessions.update(project, event.session, is_in_turn=False)
 
 
 def _is_recorded_from_hooks(project: Project, event: Event, piece: RawTurn) -> bool:

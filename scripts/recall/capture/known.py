@@ -13,7 +13,7 @@ from recall.agents.protocol import RawTurn
 from recall.redact.conversation import learn, with_questions
 from recall.redact.outputs import shown_secrets
 from recall.redact.scan import NOTHING_KNOWN, Known
-from recall.store.positions import Bookmark, Position
+from recall.store.sessions import Bookmark, Record
 from recall.store.settings import Settings
 
 _ENOUGH = 500  # each is looked for in every later text, so beyond this none is taken from tools' output
@@ -34,10 +34,10 @@ def known_after(raws: Iterable[RawTurn], settings: Settings, known: Known = NOTH
     return known
 
 
-def read_bookmarks(position: Position) -> Known:
+def read_bookmarks(record: Record) -> Known:
     known = {}
-    with open(position.path, "rb") as stream:
-        for kind, start, length, depth in position.bookmarks:
+    with open(record.transcript, "rb") as stream:
+        for kind, start, length, depth in record.bookmarks:
             stream.seek(start)
             with suppress(ValueError):  # the file has been rewritten, and will be read from its start
                 text = stream.read(length).decode()

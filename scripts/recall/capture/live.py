@@ -10,11 +10,11 @@ from recall import agents
 from recall.agents.protocol import START, Event, RawTurn
 from recall.base import clock, files
 from recall.base.turn import CUT_SHORT, REPLY, SUMMARY_KINDS
-from recall.capture.unfinished import note_transcript, record_archived, recover
 from recall.history import backup
-from recall.store import cache, exclusions, positions
-from recall.store.positions import Position
-from recall.store.project import HISTORY, PAUSE, PAUSED, Project, locked
+from recall.history.backup.settle import mend_if_changed
+from recall.store import exclusions, sessions
+from recall.store.project import PAUSE, PAUSED, Project, locked
+from recall.store.sessions import Record
 from recall.store.wrong_clock import cut_back_spans
 
 if TYPE_CHECKING:
@@ -51,9 +51,13 @@ def catch_up(project: Project, agent: str = "", event: Event | None = None) -> N
 
             record_carried(project, agent, event)
         elif event and event.reads_archive:
+            from recall.capture.unfinished import record_archived
+
             record_archived(project, agent, event.session)
-        _follow_transcripts(project, agent, event)
-        if event is None or event.kind == START:
+        records = _follow_transcripts(project, agent, event)
+        if (event is None or event.kind == START) and any(record.is_in_turn for record in records):
+            from recall.capture.unfinished import recover
+
             recover(project, keep_watching=event is None)
 
 
@@ -66,79 +70,70 @@ def _has_words(project: Project, agent: str, event: Event | None) -> bool:
     """Whether there is anything to make a store for. Until there is, transcripts are only noted for later."""
     if event and (event.turns or event.piece or event.reads_archive):
         return True
-    known = positions.load(project)
     if event and event.transcript:
-        note_transcript(project, agent, event)
-        known[event.session] = known.get(event.session, Position(agent, ""))._replace(path=event.transcript)
-    grown = [each for each in known.values() if _size(each.path) not in (0, each.size)]
-    if any(_size(each.path) > _SILENT_BYTES for each in grown):
+        sessions.update(project, event.session, agent=agent, transcript=event.transcript)
+    records = sessions.live(project)
+    grown = [each for each in records if files.size(each.transcript) not in (0, each.size)]
+    if any(files.size(each.transcript) > _SILENT_BYTES for each in grown):
         return True
     for each in grown:
         from recall.capture.elsewhere import is_elsewhere
         from recall.capture.off_limits import OffLimits
 
-        raws = agents.load_transcripts(each.agent).read_turns(each.path)
+        raws = agents.load_transcripts(each.agent).read_turns(each.transcript)
         own = (raw for raw in raws if raw.turn.entries and not is_elsewhere(project, raw.folder))
         if not all(map(OffLimits(project).holds, own)):
             return True
-    return bool(cache.load(project, cache.UNFINISHED))
+    return any(record.is_in_turn for record in records)
 
 
-def _follow_transcripts(project: Project, agent: str, event: Event | None) -> None:
-    before = _load_positions(project)
-    known = dict(before)
+def _follow_transcripts(project: Project, agent: str, event: Event | None) -> list[Record]:
+    """Returns the records of the live sessions."""
+    mend_if_changed(project)  # first, since it may rewind the positions
     if event and event.transcript:
-        known[event.session] = known.pop(event.session, Position(agent, ""))._replace(path=event.transcript)
-    recorder, unreadable = None, None
-    for session, position in known.items():
-        own_event = event if event and event.session == session else None
-        size = _size(position.path)
-        if not size or (size == position.size and not (own_event and own_event.reply)):
+        sessions.update(project, event.session, agent=agent, transcript=event.transcript)
+    records = sessions.live(project)
+    recorder, unreadable, positions = None, None, {}
+    for record in sorted(records, key=lambda each: bool(event and event.session == each.id)):
+        own_event = event if event and event.session == record.id else None
+        size = files.size(record.transcript)
+        if not size or (size == record.size and not (own_event and own_event.reply)):
             continue
         from recall.capture.recorder import Recorder  # most session starts have nothing to record
 
         recorder = recorder or Recorder(project)
         try:
-            known[session] = _read_on(recorder, session, position._replace(size=size), position.size, own_event)
+            positions[record.id] = _read_on(recorder, record, size, own_event)
         except OSError as error:
-            if error.filename != position.path:
+            if error.filename != record.transcript:
                 raise
             unreadable = error  # one session's trouble must not hold up the others
     if recorder:
         recorder.flush()
-    if known != before:
-        positions.save(project, known)
+    for session, position in positions.items():
+        sessions.update(project, session, **position)
     if unreadable:
         raise unreadable
+    return records
 
 
-def _load_positions(project: Project) -> dict[str, Position]:
-    """A history with a torn end is mended first, since that may rewind the positions."""
-    if os.path.isfile(project.path(HISTORY)):
-        _, tail = files.read_tail(project.path(HISTORY), 32)
-        if b"<!-- end " not in tail or not tail.endswith(b" -->\n\n"):
-            from recall.history.write import open_catalog
-
-            open_catalog(project)
-    return positions.load(project)
-
-
-def _read_on(recorder: Recorder, session: str, position: Position, seen_bytes: int, event: Event | None) -> Position:
+def _read_on(recorder: Recorder, record: Record, size: int, event: Event | None) -> dict[str, object]:
+    """Record what a transcript of this size has gained. Returns the fields of the session's new position."""
     from recall.capture.known import find_bookmarks, read_bookmarks
 
-    path = position.path
-    is_same = position.offset <= position.size and _landmark(path, position.offset, recorder.stamp) == position.landmark
-    position = position if is_same else position._replace(offset=0, bookmarks=())
-    offset, known = position.offset, read_bookmarks(position)
-    read = agents.load_transcripts(position.agent).read_turns(path, offset)
-    raws = recorder.screen((_as_seen_live(raw, session, seen_bytes) for raw in read), known)
+    path = record.transcript
+    if record.offset > size or _landmark(path, record.offset, recorder.stamp) != record.landmark:
+        record = record._replace(offset=0, bookmarks=())
+    offset, bookmarks, known = record.offset, record.bookmarks, read_bookmarks(record)
+    read = agents.load_transcripts(record.agent).read_turns(path, offset)
+    raws = recorder.screen((_as_seen_live(raw, record.id, record.size) for raw in read), known)
     for raw in raws[:-1]:
         recorder.add(raw._replace(is_waiting=False))
     if raws:
         recorder.add(raws[-1], _early_reply(raws[-1], event) if event else "")
         if (added := find_bookmarks(path, raws, known)) is not None:  # or else these turns are read again next time
-            offset, position = raws[-1].offset, position._replace(bookmarks=[*position.bookmarks, *added])
-    return position._replace(offset=offset, landmark=_landmark(path, offset, recorder.stamp))
+            offset, bookmarks = raws[-1].offset, [*bookmarks, *added]
+    return {"size": size, "offset": offset, "landmark": _landmark(path, offset, recorder.stamp), "bookmarks": bookmarks}
 
 
 def _as_seen_live(raw: RawTurn, session: str, seen_bytes: int) -> RawTurn:
@@ -158,10 +153,6 @@ def _early_reply(last: RawTurn, event: Event) -> str:
     if last.prompt_id and event.prompt_id:
         return reply if last.prompt_id == event.prompt_id else ""
     return "" if entries[-1].kind in (REPLY, CUT_SHORT) else reply
-
-
-def _size(path: str) -> int:
-    return os.path.getsize(path) if os.path.isfile(path) else 0
 
 
 def _landmark(path: str, offset: int, seed: int) -> int:

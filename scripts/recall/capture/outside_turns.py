@@ -13,22 +13,23 @@ from recall.capture.known import known_after, read_bookmarks
 from recall.capture.unfinished import read_begun
 from recall.redact.private import PRIVATE
 from recall.redact.scan import Known
-from recall.store import positions
+from recall.store import sessions
 from recall.store.project import Project
 
 _UNDER_WAY_SECONDS = 3600
+_MOST_SESSIONS = 100
 
 
 def known_now(project: Project) -> Known:
-    """The secrets of the sessions that hooks follow, and the private passages of those that are under way."""
+    """The secrets of the latest sessions, and the private passages of those that are under way."""
     found: dict[str, str] = {}
-    for position in positions.load(project).values():
-        with suppress(OSError):  # the client has deleted its transcript
-            known, status = read_bookmarks(position), os.stat(position.path)
+    for record in sessions.latest(project, _MOST_SESSIONS):
+        with suppress(OSError):  # it has no transcript, or the client has deleted that
+            known, status = read_bookmarks(record), os.stat(record.transcript)
             if time.time() - status.st_mtime > _UNDER_WAY_SECONDS:
                 known = {text: kind for text, kind in known.items() if kind != PRIVATE}
             else:
-                unread = agents.load_transcripts(position.agent).read_turns(position.path, position.offset)
+                unread = agents.load_transcripts(record.agent).read_turns(record.transcript, record.offset)
                 known = known_after(in_conversation(unread), project.settings, known)
             found.update(known)
     with suppress(OSError, RecallError):  # the next hook reports a database that cannot be read

@@ -9,11 +9,8 @@ from __future__ import annotations
 import os
 
 from recall.base import clock, files
-from recall.base.ids import stable_id
-from recall.store import exclusions
+from recall.store import exclusions, sessions
 from recall.store.project import LOCK, PAUSE, PAUSE_SWITCH, PAUSED, Project, read_pause
-
-_TOLD = "pause-told"
 
 
 def note_pause(project: Project) -> None:
@@ -50,15 +47,9 @@ def end_pause(project: Project) -> None:
     if held.store:
         files.remove(os.path.join(held.store, PAUSE_SWITCH))
     if project.has_refuge or project.is_paused:
-        for name in (PAUSE, _TOLD):
-            files.remove(os.path.join(project.refuge, name))
+        files.remove(os.path.join(project.refuge, PAUSE))
 
 
-def is_news_to(project: Project, session: str) -> bool:
-    """Whether a session has yet to be told of this pause. From now on it counts as told."""
-    path, mark = os.path.join(project.refuge, _TOLD), stable_id(read_pause(project).since, session).encode()
-    if not project.has_refuge or mark in files.read(path):
-        return False
-    files.make_folder(project.refuge)
-    files.append(path, mark + b"\n")
-    return True
+def note_told(project: Project, session: str) -> None:
+    """The session knows of this pause, and need not be reminded."""
+    sessions.update(project, session, knows_pause=paused_since(project))

@@ -23,7 +23,7 @@ from recall.history.scan import read_places
 from recall.history.write import append_blocks, open_catalog
 from recall.redact.conversation import with_questions
 from recall.redact.scan import NOTHING_KNOWN, Known, hide_known
-from recall.store import authors, exclusions, faults
+from recall.store import authors, exclusions, faults, sessions
 from recall.store.project import FORGOTTEN, FROM_HOOKS, PAUSED, REMOVED, Project
 
 _LOOK_BACK = 20  # blocks
@@ -100,10 +100,8 @@ class Recorder:
         while self._off_limits.excluded_now:
             note_excluded(self._off_limits.excluded_now.pop(), self.project.settings.exclude)
         while self._forks:
-            from recall.store.links import Choice, note_chosen
-
             fork, inherited = self._forks.popitem()
-            note_chosen(self.project, fork, Choice("", inherited.session, inherited.time))
+            sessions.note_chosen(self.project, fork, sessions.Choice("", inherited.session, inherited.time))
         self._blocks, self._withheld, self._last_unwritten, self._unwritten_chars = [], [], {}, 0
 
     def _with_suspects(self, piece: RawTurn) -> RawTurn:

@@ -9,45 +9,21 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from recall import agents
-from recall.agents.protocol import Event, RawTurn
+from recall.agents.protocol import RawTurn
 from recall.base.errors import RecallError
-from recall.store import cache, positions
-from recall.store.project import Project, locked
-
-
-def note_begun(project: Project, agent: str, event: Event) -> None:
-    """Note where a session can be read in mid-turn: a note that is saved then must do without its secrets."""
-    if project.may_write and event.is_archived:
-        with locked(project):
-            cache.save(project, cache.UNFINISHED, {**_load(project), event.session: agent})
-    elif project.may_write:
-        note_transcript(project, agent, event)
-
-
-def note_transcript(project: Project, agent: str, event: Event) -> None:
-    """Have later hooks follow it. This makes no store."""
-    if event.transcript and event.session not in positions.load(project):
-        with locked(project, make_store=False):
-            new = positions.Position(agent, event.transcript)
-            positions.save(project, {**positions.load(project), event.session: new})
-
-
-def note_reported(project: Project, session: str) -> None:
-    """Call with the store locked."""
-    begun = _load(project)
-    if begun.pop(session, None):
-        cache.save(project, cache.UNFINISHED, begun)
+from recall.store import sessions
+from recall.store.project import Project
 
 
 def recover(project: Project, *, keep_watching: bool) -> None:
     """Call with the store locked."""
-    begun = _load(project)
-    if not begun:
-        return
-    cache.save(project, cache.UNFINISHED, {})  # first, or an unreadable database would trouble every start
-    _record(project, begun)
-    if keep_watching:
-        cache.save(project, cache.UNFINISHED, begun)
+    begun = _begun(project)
+    for session in begun:  # first, or an unreadable database would trouble every start
+        sessions.update(project, session, is_in_turn=False)
+    if begun:
+        _record(project, begun)
+    for session in begun if keep_watching else ():
+        sessions.update(project, session, is_in_turn=True)
 
 
 def record_archived(project: Project, agent: str, session: str) -> None:
@@ -55,7 +31,7 @@ def record_archived(project: Project, agent: str, session: str) -> None:
     if not _record(project, {session: agent}):
         cause = f"A session is not in {agents.load(agent).TITLE}'s database, so it cannot be recorded"
         raise RecallError(cause, "Let it keep its sessions on disk, or update Recall.")
-    note_reported(project, session)
+    sessions.update(project, session, is_in_turn=False)
 
 
 def _record(project: Project, wanted: dict[str, str]) -> bool:
@@ -73,7 +49,7 @@ def _record(project: Project, wanted: dict[str, str]) -> bool:
 
 def read_begun(project: Project) -> Iterator[Iterator[RawTurn]]:
     """The turns of each session that is in the middle of one."""
-    return _read(project, _load(project))
+    return _read(project, _begun(project))
 
 
 def _read(project: Project, wanted: dict[str, str]) -> Iterator[Iterator[RawTurn]]:
@@ -87,5 +63,5 @@ def _read(project: Project, wanted: dict[str, str]) -> Iterator[Iterator[RawTurn
                 return
 
 
-def _load(project: Project) -> dict[str, str]:
-    return cache.load(project, cache.UNFINISHED) or {}
+def _begun(project: Project) -> dict[str, str]:
+    return {record.id: record.agent for record in sessions.live(project) if record.is_in_turn}

@@ -1,175 +1,204 @@
-"""A disposable table of contents for the history, so that no hook has to read the history itself.
+"""Where each turn and session lies in the history, and the one loop that keeps the index up with it.
 
-Each block is listed twice, under its turn and under its session, in one of a few dozen append-only shards. A state
-file vouches for the shards and for the history's stamp. If anything differs from it, after a crash, a pull or an edit,
-the catalog is made anew. Use it with the store locked.
+The index lists the history's blocks up to some byte, and whoever asks scans the rest. So recording need not write to
+the index, and works without one. All else in the index is made from a session and marked with its checksum, by which
+it is known to be out of date. Use everything here with the store locked.
 """
 
-from __future__ import annotations
-
 import json
-import os
 from collections.abc import Iterable, Iterator
-from itertools import accumulate, islice
+from contextlib import suppress
+from typing import TYPE_CHECKING, NamedTuple
 from zlib import crc32
 
-from recall.base import files
 from recall.base.ids import short_session, stable_id
 from recall.base.turn import Turn
 from recall.history.blocks import Block
-from recall.history.recent import Session, count_block, keep_recent
+from recall.history.fingerprint import Fingerprint, fingerprint, has_only_grown, rules_checksum
 from recall.history.scan import Place, scan
-from recall.store import authors, cache
-from recall.store.project import Project, history_stamp
+from recall.store import database, exclusions
+from recall.store.project import FORGOTTEN, HISTORY, Project
 
-_SHARDS = 64
-_BATCH = 5000  # blocks held in memory while the catalog is made anew
+if TYPE_CHECKING:
+    from sqlite3 import Connection
+
+_SCANNED_BYTES = 100_000  # so much is scanned sooner than the index is opened
+_KEYS_AT_ONCE = 500  # older versions of SQLite take 999 values in a statement
+
+
+class Session(NamedTuple):
+    id: str
+    time: str = ""  # of its latest turn
+    branch: str = ""  # of its latest turn
+    size: int = 0  # bytes of history
+    turns: int = 0
+    scripted: bool = True
+    author: str = ""
+    checksum: int = 0  # of its blocks, and of all that decides how they are read
 
 
 class Catalog:
+    """The history as it was when this was made, and the blocks given to `add` since."""
+
     def __init__(self, project: Project) -> None:
         self.project = project
-        self._shards: dict[int, bytes] = {}
-        state = cache.load(project, cache.CATALOG) or {}
-        # Changes whenever the history did anything but grow by Recall's own appends.
-        self.generation: str = state.get("generation", "")
-        self.turns: int = state.get("turns", 0)
-        self.recent = {row[0]: Session(*row) for row in state.get("sessions", ())}
-        self._checksums: list[int] = state.get("checksums", [])
-        self.is_current: bool = state.get("stamp") == _stamp(project)
+        self._listed = 0  # the index is asked for the blocks before this byte
+        self._by_turn: dict[str, list[Place]] = {}
+        self._by_session: dict[str, list[Place]] = {}
+        if fingerprint(project).size > _SCANNED_BYTES:
+            with suppress(database.Unavailable):
+                self._listed = database.use(project, lambda index: _listed_enough(project, index))
+        self.add(scan(project, self._listed))
+
+    def add(self, places: Iterable[Place]) -> None:
+        for place in places:
+            self._by_turn.setdefault(place.header.turn.id, []).append(place)
+            self._by_session.setdefault(_short_key(place.header.turn.session), []).append(place)
 
     def turn_places(self, identity: str) -> Iterator[Place]:
         """A turn's blocks, last first."""
-        return self._lookup(identity)
+        return reversed(self.places_of([identity]))
 
-    def places_of(self, ids: frozenset[str]) -> Iterator[Place]:
-        """The blocks of many turns, in no order. Each shard is gone through once, and not kept."""
-        for shard in {_shard_of(identity) for identity in ids}:
-            for line in self._read(shard).decode().split("\n"):
-                key, _, row = line.partition(" ")
-                if key in ids:
-                    yield _read_row(row)
-            self._shards.clear()
+    def places_of(self, ids: Iterable[str]) -> list[Place]:
+        """The blocks of many turns, in the file's order."""
+        return self._places("turn", [each for each in ids if each.isalnum()], self._by_turn)
 
     def session_places(self, session: str) -> Iterator[Place]:
         """A session's blocks, last first. `session` is a full id or its short form."""
-        for place in self._lookup(_session_key(session)):
+        for place in reversed(self._places("short_session", [_short_key(session)], self._by_session)):
             if session in (place.header.turn.session, short_session(place.header.turn.session)):
                 yield place
 
-    def add(self, places: Iterable[Place]) -> None:
-        """List blocks that were just appended. They are vouched for once `save` is called."""
-        additions: dict[int, list[bytes]] = {}
-        for start, end, header in places:
-            turn = header.turn
-            fields = [start, end, header.skip, header.total, header.early, *turn[:5], turn.scripted, turn.author]
-            row = json.dumps(fields)
-            for key in (turn.id, _session_key(turn.session)):
-                additions.setdefault(_shard_of(key), []).append(f"\n{key} {row}".encode())
-            self.turns += not header.skip
-            count_block(self.recent, turn, end - start)
-        for shard, lines in additions.items():
-            data = b"".join(lines)
-            files.append(self._path(shard), data)
-            self._checksums[shard] = crc32(data, self._checksums[shard])
-            if shard in self._shards:
-                self._shards[shard] += data
+    def _places(self, column: str, keys: list[str], unlisted: dict[str, list[Place]]) -> list[Place]:
+        def ask(index: "Connection") -> list[Place]:
+            if listed(index).size < self._listed:  # it was found damaged, and is new
+                update(self.project, index)
+            found = []
+            for start in range(0, len(keys), _KEYS_AT_ONCE):
+                some = keys[start : start + _KEYS_AT_ONCE]
+                holes = ", ".join("?" * len(some))
+                sql = f"SELECT start, end, header FROM blocks WHERE +start < ? AND {column} IN ({holes})"
+                found += [_place(*row) for row in index.execute(sql, (self._listed, *some))]
+            return found
 
-    def save(self) -> None:
-        named = (session.author for session in self.recent.values())
-        self.recent = keep_recent(self.recent, authors.teammates(self.project, named))
-        state = {
-            "generation": self.generation,
-            "turns": self.turns,
-            "checksums": self._checksums,
-            "sessions": list(self.recent.values()),
-            "stamp": _stamp(self.project),
-        }
-        cache.save(self.project, cache.CATALOG, state)
-
-    def rebuild(self) -> None:
-        files.remove(cache.path(self.project, cache.CATALOG))
-        files.make_folder(cache.path(self.project, cache.CATALOG_SHARDS))
-        for shard in range(_SHARDS):
-            files.remove(self._path(shard))
-        self.generation, self.turns, self.recent = os.urandom(6).hex(), 0, {}
-        self._shards, self._checksums = {}, [0] * _SHARDS
-        places = scan(self.project)
-        while batch := list(islice(places, _BATCH)):
-            self.add(batch)
-        self.save()
-        self.is_current = True
-
-    def follow(self, stretches: list[tuple[int, int, int]]) -> None:
-        """Take account of what `change_pieces` did to the history. That is far quicker than `rebuild`."""
-        from bisect import bisect_left
-
-        if not stretches:
-            self.save()
-            return
-        files.remove(cache.path(self.project, cache.CATALOG))
-        starts, lengths = [start for start, _, _ in stretches], {start: length for start, _, length in stretches}
-        shifts = [0, *accumulate(end - start - length for start, end, length in stretches)]
-        self.generation, self._shards = os.urandom(6).hex(), {}
-        sessions: dict[str, Session] = {}
-        for shard in range(_SHARDS):
-            data, rows = files.read(self._path(shard)), [b""]
-            if crc32(data) != self._checksums[shard]:
-                self.rebuild()
-                return
-            for line in data.split(b"\n")[1:]:
-                key, first, last, rest = line.split(b" ", 3)  # KEY [START, END, …
-                start = int(first[1:-1])
-                if length := lengths.get(start, int(last[:-1]) - start):
-                    start -= shifts[bisect_left(starts, start)]
-                    rows.append(b"%s [%d, %d, %s" % (key, start, start + length, rest))
-                if key.startswith(b"s"):
-                    header = _read_row(line[len(key) :].decode()).header
-                    if not length:
-                        self.turns -= not header.skip
-                    else:
-                        count_block(sessions, header.turn, length)
-            data = b"\n".join(rows)
-            files.replace(self._path(shard), data)
-            self._checksums[shard] = crc32(data)
-        self.recent = sessions
-        self.save()
-
-    def _lookup(self, key: str) -> Iterator[Place]:
-        data = self._read(_shard_of(key))
-        needle = f"\n{key} ".encode("utf-8", "replace")
-        found = len(data)
-        while (found := data.rfind(needle, 0, found)) >= 0:
-            stop = data.find(b"\n", found + 1)
-            yield _read_row(data[found + len(needle) : stop if stop > 0 else None].decode())
-
-    def _read(self, shard: int) -> bytes:
-        if shard not in self._shards:
-            data = files.read(self._path(shard))
-            if crc32(data) != self._checksums[shard]:
-                self.rebuild()
-                data = files.read(self._path(shard))
-            self._shards[shard] = data
-        return self._shards[shard]
-
-    def _path(self, shard: int) -> str:
-        return cache.path(self.project, cache.CATALOG_SHARDS, f"{shard:02d}")
+        indexed = database.use(self.project, ask) if self._listed and keys else []
+        return sorted([*indexed, *(place for key in keys for place in unlisted.get(key, ()))])
 
 
-def _stamp(project: Project) -> str:
-    """Changes with the history, and with who the user is, since that decides which sessions count as recent."""
-    return f"{history_stamp(project)} {authors.stamp(project)}"
+def sessions(project: Project) -> list[Session]:
+    """Newest first."""
+
+    def ask(index: "Connection") -> dict[str, Session]:
+        update(project, index)
+        return _sessions_in(index)
+
+    try:
+        found = database.use(project, ask)
+    except database.Unavailable:
+        found = {}
+        for _ in _counted(project, scan(project), found):
+            pass
+    return sorted(found.values(), key=lambda session: (session.time, session.id), reverse=True)
 
 
-def _read_row(row: str) -> Place:
-    start, end, skip, total, early, identity, session, agent, time, branch, scripted, author = json.loads(row)
-    turn = Turn(identity, session, agent, time, branch, (), scripted, author=author)
-    return Place(start, end, Block(turn, skip, total, early))
+def unlisted_bytes(project: Project) -> int:
+    """How much of the history would have to be scanned to find a turn."""
+    return fingerprint(project).size - _totals(project)[0]
 
 
-def _session_key(session: str) -> str:
-    return "s" + stable_id(short_session(session))
+def count_turns(project: Project) -> int:
+    """It needs no lock."""
+    listed_bytes, listed_turns = _totals(project)
+    return listed_turns + sum(not place.header.skip for place in scan(project, listed_bytes))
 
 
-def _shard_of(key: str) -> int:
-    return crc32(key.encode("utf-8", "replace")) % _SHARDS
+def _totals(project: Project) -> tuple[int, int]:
+    """How many bytes and turns the index lists rightly."""
+
+    def ask(index: "Connection") -> tuple[int, int]:
+        known, (turns,) = listed(index), index.execute("SELECT turns FROM state").fetchone()
+        return (known.size, turns) if has_only_grown(project, known) else (0, 0)
+
+    if fingerprint(project).size > _SCANNED_BYTES and database.exists(project):
+        with suppress(database.Unavailable):
+            return database.use(project, ask)
+    return 0, 0
+
+
+def update(project: Project, index: "Connection") -> None:
+    """List the new blocks. After any other change list them all, and find the few sessions that differ."""
+    known, now = listed(index), fingerprint(project)
+    if known == now:
+        return
+    before = _sessions_in(index)
+    has_grown = has_only_grown(project, known)
+    after = dict(before) if has_grown else {}
+    with database.transaction(index):
+        if not has_grown:
+            index.execute("DELETE FROM blocks")
+        places = _counted(project, scan(project, known.size if has_grown else 0), after)
+        index.executemany("REPLACE INTO blocks VALUES (?, ?, ?, ?, ?)", map(_row, places))
+        outdated = [(stable_id(id),) for id, session in before.items() if after.get(id) != session]
+        index.executemany("DELETE FROM sessions WHERE session = ?", outdated)
+        new = (session for id, session in after.items() if before.get(id) != session)
+        index.executemany(
+            "INSERT INTO sessions VALUES (?, ?, ?)", ((stable_id(s.id), s.checksum, json.dumps(s)) for s in new)
+        )
+        totals = (json.dumps(now), sum(each.turns for each in after.values()), bool(outdated) and not has_grown)
+        index.execute("UPDATE state SET listed = ?, turns = ?, lost_text = lost_text OR ?", totals)
+
+
+def _listed_enough(project: Project, index: "Connection") -> int:
+    """Up to which byte the index lists the blocks. It is updated unless little is left to scan."""
+    known = listed(index)
+    if fingerprint(project).size - known.size > _SCANNED_BYTES or not has_only_grown(project, known):
+        update(project, index)
+    return listed(index).size
+
+
+def listed(index: "Connection") -> Fingerprint:
+    """Of the history as the index knows it."""
+    return Fingerprint(*json.loads(index.execute("SELECT ifnull(max(listed), '') FROM state").fetchone()[0]))
+
+
+def _sessions_in(index: "Connection") -> dict[str, Session]:
+    rows = (Session(*json.loads(record)) for (record,) in index.execute("SELECT record FROM sessions"))
+    return {session.id: session for session in rows}
+
+
+def _counted(project: Project, places: Iterator[Place], sessions: dict[str, Session]) -> Iterator[Place]:
+    """Pass the places on, and count each in its session."""
+    forgotten, rules = exclusions.load(project, FORGOTTEN).ids, rules_checksum(project)
+    if not fingerprint(project).size:
+        return
+    with open(project.path(HISTORY), "rb") as stream:
+        for place in places:
+            turn = place.header.turn
+            old = sessions.get(turn.session)
+            old = old or Session(turn.session, checksum=rules ^ (exclusions.summaries_key(turn.session) in forgotten))
+            stream.seek(place.start)
+            data = stream.read(place.end - place.start)
+            sessions[turn.session] = Session(
+                turn.session,
+                *((turn.time, turn.branch) if turn.time > old.time else (old.time, old.branch)),
+                size=old.size + len(data) - 2 * len(turn.author),  # which stands in header and heading, and is no work
+                turns=old.turns + (not place.header.skip),
+                scripted=old.scripted and turn.scripted,
+                author=old.author or turn.author,
+                checksum=crc32(data, crc32(turn.id.encode(), old.checksum)),
+            )
+            yield place
+
+
+def _row(place: Place) -> tuple[object, ...]:
+    start, end, (turn, *counts) = place
+    return start, end, turn.id, _short_key(turn.session), json.dumps([*turn[:5], turn[6:], counts])
+
+
+def _place(start: int, end: int, header: str) -> Place:
+    identity, session, agent, time, branch, marks, counts = json.loads(header)
+    return Place(start, end, Block(Turn(identity, session, agent, time, branch, (), *marks), *counts))
+
+
+def _short_key(session: str) -> str:
+    return stable_id(short_session(session))

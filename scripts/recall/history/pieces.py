@@ -83,19 +83,10 @@ def remove_turns(path: str, ids: Container[str]) -> None:
     remove_pieces(path, [piece for piece in pieces_of(path) if piece.id in ids])
 
 
-def change_pieces(path: str, changes: list[tuple[Piece, bytes]]) -> list[tuple[int, int, int]]:
-    """Replace blocks in the file, or with empty bytes remove them. Returns each old start and end, and new length."""
-    if not changes:
-        return []
-    changes = sorted(changes)
-    # Read to the end, which closes the file: Windows cannot replace one that is open.
-    following = list(read_pieces(path, (piece._replace(start=piece.end, end=piece.end + 1) for piece, _ in changes)))
-    stretches = [
-        (piece.start, piece.end + (after == b"\n" and not data), len(data))
-        for (piece, data), after in zip(changes, following)
-    ]
-    files.replace(path, spliced(path, changes), durable=True)
-    return stretches
+def change_pieces(path: str, changes: list[tuple[Piece, bytes]]) -> None:
+    """Replace blocks in the file, or with empty bytes remove them."""
+    if changes:
+        files.replace(path, spliced(path, sorted(changes)), durable=True)
 
 
 def cut_torn_block(path: str) -> bool:

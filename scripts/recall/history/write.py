@@ -7,21 +7,18 @@ import os
 
 from recall.base import files
 from recall.history import backup
+from recall.history.backup.settle import mend_if_changed
 from recall.history.blocks import Block, lead_in, write_block
 from recall.history.catalog import Catalog
+from recall.history.fingerprint import fingerprint, note_appended
 from recall.history.scan import Place
 from recall.store import exclusions
 from recall.store.project import HISTORY, SYNCED, Project
 
 
 def open_catalog(project: Project) -> Catalog:
-    """The catalog, after mending whatever a crash or a pull did to the history since it was last vouched for."""
-    catalog = Catalog(project)
-    if not catalog.is_current or backup.has_changed(project, backup.HISTORY_SEEN):
-        from recall.history.backup.repair import mend
-
-        return mend(project)
-    return catalog
+    mend_if_changed(project)
+    return Catalog(project)
 
 
 def append_blocks(catalog: Catalog, blocks: list[Block], *, is_synced: bool = False) -> None:
@@ -35,23 +32,22 @@ def append_blocks(catalog: Catalog, blocks: list[Block], *, is_synced: bool = Fa
     if is_synced:
         exclusions.secure(project, SYNCED, [block.turn.id for block in blocks])
     written = [write_block(block) for block in blocks]
-    position = _append(path, written)
-    # Should one of these fail, the catalog is left out of date, and mending makes up for it.
+    before, lead = fingerprint(project), lead_in(path)
+    data = lead + b"\n".join([*written, b""])
+    position = files.append(path, data) + len(lead)
+    note_appended(project, before, data)
+    # Should one of these fail, the history does not count as seen, and mending makes up for it.
     if project.backup:
         _append(backup.path(project, HISTORY), written)
     if project.is_publishing and not is_synced:
         _append(project.shared_path(HISTORY), [write_block(block, stitched=True) for block in blocks])
-    if project.backup:
-        backup.note_seen(project, backup.HISTORY_SEEN)
+    backup.note_seen(project, backup.HISTORY_SEEN)
     places = []
     for block, data in zip(blocks, written):
         places.append(Place(position, position + len(data), block))
         position += len(data) + 1
     catalog.add(places)
-    catalog.save()
 
 
-def _append(path: str, blocks: list[bytes]) -> int:
-    """Returns where the first begins."""
-    lead = lead_in(path)
-    return files.append(path, lead + b"\n".join([*blocks, b""])) + len(lead)
+def _append(path: str, blocks: list[bytes]) -> None:
+    files.append(path, lead_in(path) + b"\n".join([*blocks, b""]))

@@ -12,9 +12,8 @@ from typing import Any
 from recall import agents
 from recall.agents.protocol import CAPTURE, EDIT, END, SLASH_COMMAND, UNRECORDED, Agent, Event, Response
 from recall.hooks.boundary import Boundary
-from recall.hooks.site_packages import find_numpy_on_demand
 from recall.store import settings
-from recall.store.ignore_files import QUICK, THOROUGH, IgnoreFiles
+from recall.store.ignore_files import QUICK, IgnoreFiles
 from recall.store.project import Excluded, Project, open_project
 
 _IS_CPYTHON = sys.implementation.name == "cpython"  # PyPy's collector has no such settings
@@ -24,7 +23,6 @@ def main() -> int:
     """Exit 2 would make the client ask the model again, so there is no argument to get wrong and no status but 0."""
     if _IS_CPYTHON:
         gc.set_threshold(50_000)  # a short run makes no garbage worth looking for
-    find_numpy_on_demand()
     try:
         answer = _answer(sys.stdin.buffer.read())
         if answer:
@@ -91,9 +89,8 @@ def respond(agent: Agent, event: Event) -> Response:
 
 def _kept_out_of_builds(project: Project, event: Event) -> IgnoreFiles:
     """At every event, since a project can take up a builder at any moment."""
-    most_folders = THOROUGH if event.kind == END else QUICK
     command = "" if event.paths else event.command  # an edit's is a patch
-    ignore_files = IgnoreFiles(project.root, project.store, most_folders, event.paths, command)
+    ignore_files = IgnoreFiles(project.root, project.store, QUICK, event.paths, command)
     ignore_files.update()
     return ignore_files
 

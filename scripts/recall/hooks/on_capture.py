@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 from recall.agents.protocol import Agent, Event, Response
-from recall.capture.live import catch_up
 from recall.hooks.boundary import Boundary
+from recall.hooks.recording import record
 from recall.store.project import Project
 
 
 def handle(project: Project, agent: Agent, event: Event, boundary: Boundary) -> Response:
-    catch_up(project, agent.NAME, event)
+    if not record(project, agent, event):
+        from recall.hooks import background
+
+        background.request(project)
     return Response()

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from recall.agents.protocol import Agent, Event, Response
 from recall.hooks.boundary import Boundary
-from recall.notes.recalling.hints import hints
+from recall.hooks.hints import for_notes
 from recall.store.project import Project
 
 
 def handle(project: Project, agent: Agent, event: Event, boundary: Boundary) -> Response:
-    return hints(project, event, agent.room_after)
+    return for_notes(project, agent, event)

@@ -1,23 +1,27 @@
-"""A session ends: record the rest, and prepare what the next will be given."""
+"""A session ends: record the rest, and have what the next will be given prepared in the background."""
 
 from __future__ import annotations
 
+import os
+
 from recall.agents.protocol import CLEARED, Agent, Event, Response
-from recall.capture.live import catch_up
+from recall.base import clock
+from recall.hooks import background
 from recall.hooks.boundary import Boundary
-from recall.notes.recalling.session_start import opening_notes
-from recall.resume import context
-from recall.resume.knowhow.update import take_in_latest
-from recall.store import known_projects, links
-from recall.store.project import Project
+from recall.hooks.recording import record
+from recall.store import sessions
+from recall.store.project import CONTEXT, Project
 
 
 def handle(project: Project, agent: Agent, event: Event, boundary: Boundary) -> Response:
-    links.note_ended(project, event.session, was_cleared=event.source == CLEARED)  # first: the client may not wait
-    catch_up(project, agent.NAME, event)
-    known_projects.register(project)  # it may have been moved
-    threads = context.current(project).threads
-    opening_notes(project, threads[0].handoff if threads else "")
-    if project.settings.hints:
-        take_in_latest(project)
+    sessions.update(project, event.session, ended=clock.now(), was_cleared=event.source == CLEARED)  # it may be killed
+    is_recorded = False
+    with boundary:
+        is_recorded = record(project, agent, event)
+    # A container may stop with its client, and a script may read the file next. So the very first is waited for.
+    if is_recorded and project.settings.auto_save_context == "on_end" and not os.path.exists(project.path(CONTEXT)):
+        from recall.resume.current import current
+
+        current(project)
+    background.request(project)
     return Response()

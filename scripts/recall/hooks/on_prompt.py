@@ -2,38 +2,51 @@
 
 from __future__ import annotations
 
-import os
-
 from recall.agents.protocol import Agent, Event, Response
-from recall.capture.unfinished import note_begun
 from recall.hooks.boundary import Boundary
-from recall.notes.recalling.hints import hints
-from recall.resume.knowhow.hints import with_know_how
-from recall.store import cache
+from recall.hooks.hints import for_notes, with_know_how
+from recall.store import sessions
 from recall.store.project import Project, locked
 
 
 def handle(project: Project, agent: Agent, event: Event, boundary: Boundary) -> Response:
-    notice = ""
+    notice, is_command = "", event.text.startswith("/recall:")
     if not project.settings.capture_history:  # it may be turned on before this turn's Stop
         from recall.capture.live import withhold_session
 
         withhold_session(project, event.session)
     elif project.is_paused:  # and the switch may be gone by then
-        from recall.capture.pause import is_news_to, note_pause
+        from recall.capture.pause import note_pause, note_told, paused_since
 
         with locked(project):
             note_pause(project)
-        if event.attended and not event.text.startswith("/recall:") and is_news_to(project, event.session):
+        if (
+            event.attended
+            and not is_command
+            and sessions.load(project, event.session).knows_pause != paused_since(project)
+        ):
+            note_told(project, event.session)
             notice = "Recall: recording is paused in this project. `recall unpause` turns it back on."
     with boundary:
-        note_begun(project, agent.NAME, event)
-    response = Response()
-    if os.path.exists(cache.path(project, cache.BRIEFING_OWED)):
-        from recall.hooks.on_start import owed_briefing
+        _note_begun(project, agent, event)
+    response, record = Response(), sessions.load(project, event.session)
+    if event.text.strip() and not is_command:
+        if record.is_owed_briefing:  # it began before there was anything to give it
+            from recall.hooks.on_start import briefing_for
 
-        response = owed_briefing(project, agent, event, boundary)
-    response = response if response.context else hints(project, event, agent.room_after)
-    with boundary:
-        response = with_know_how(project, event, response, agent.room_after)
+            sessions.update(project, event.session, is_owed_briefing=False)
+            response = briefing_for(project, agent, event, boundary)
+        response = response if response.context else for_notes(project, agent, event)
+        if not record.has_asked:
+            with boundary:
+                response = with_know_how(project, agent, event, response)
     return response._replace(notice="\n".join(filter(None, [response.notice, notice])))
+
+
+def _note_begun(project: Project, agent: Agent, event: Event) -> None:
+    """Note where the session can be read in mid-turn: a note that is saved then must do without its secrets."""
+    if project.may_write and event.is_archived:
+        locked(project)  # which makes the store
+        sessions.update(project, event.session, agent=agent.NAME, is_in_turn=True)
+    elif event.transcript:
+        sessions.update(project, event.session, agent=agent.NAME, transcript=event.transcript)

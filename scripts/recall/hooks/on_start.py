@@ -6,13 +6,13 @@ from contextlib import suppress
 
 from recall.agents.protocol import REPEATED, Agent, Event, Response
 from recall.capture.live import catch_up
+from recall.hooks import background
 from recall.hooks.boundary import Boundary
 from recall.hooks.repeats import is_answered_by_twin, same_digest
 from recall.importing.offer import offer_import, warn_of_silence
 from recall.install import launcher
-from recall.resume import briefing, context_file
+from recall.resume import briefing, prepared
 from recall.resume.start import Digest
-from recall.store import cache
 from recall.store.project import Project
 from recall.store.settings import HOW_TO_OPT_OUT, OPT_OUT_OVERRULED
 
@@ -21,36 +21,33 @@ def handle(project: Project, agent: Agent, event: Event, boundary: Boundary) -> 
     with boundary:
         if event.route and is_answered_by_twin(project, event):
             return Response()
+    is_behind = False
     with boundary:
         catch_up(project, agent.NAME, event)
+        is_behind = prepared.is_behind(project) or background.is_wanted(project)
     for warning in project.warnings:
         boundary.tell_once(warning)
     with suppress(OSError):  # `doctor` says so, if another agent needs it
         launcher.point_here()
-    response, offer = _briefing(project, agent, event, boundary), ""
+    response, offer = briefing_for(project, agent, event, boundary), ""
     with boundary:
         _note_told(project, event)
         offer = offer_import(project, event)
     notices = [response.notice, offer, *_reminders(project)]
     with boundary:
         notices += warn_of_silence(project, event)
+    with boundary:
+        if is_behind:  # the first request will need the index
+            background.request(project)
     return response._replace(notice="\n".join(filter(None, notices)))
 
 
-def owed_briefing(project: Project, agent: Agent, event: Event, boundary: Boundary) -> Response:
-    """For the first prompt after an import, since the session began before there was anything to give it."""
-    if event.text.startswith("/recall:") or cache.load(project, cache.BRIEFING_OWED) != event.session:
-        return Response()
-    cache.remove(project, cache.BRIEFING_OWED)
-    return _briefing(project, agent, event, boundary)
-
-
-def _briefing(project: Project, agent: Agent, event: Event, boundary: Boundary) -> Response:
+def briefing_for(project: Project, agent: Agent, event: Event, boundary: Boundary) -> Response:
     digest = None
     with boundary:
         digest = _session_digest(project, event)
     # An old digest is better than none, when the store cannot be written.
-    digest = digest or Digest(context_file.stored(project).partition(context_file.GIT_HEADING)[0])
+    digest = digest or Digest(prepared.context_text(project).partition(prepared.GIT_HEADING)[0])
     notes = briefing.Opening()
     with boundary:
         notes = briefing.session_notes(project, event, digest, agent.room_after)
@@ -62,9 +59,9 @@ def _briefing(project: Project, agent: Agent, event: Event, boundary: Boundary) 
 
 def _note_told(project: Project, event: Event) -> None:
     if project.is_paused and event.attended:
-        from recall.capture.pause import is_news_to
+        from recall.capture.pause import note_told
 
-        is_news_to(project, event.session)
+        note_told(project, event.session)
 
 
 def _session_digest(project: Project, event: Event) -> Digest:

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from recall.agents.protocol import Event
 from recall.base import files
 from recall.resume.start import Digest
-from recall.store import cache
+from recall.store import cache, sessions
 from recall.store.project import FORGOTTEN, Project, locked
 
 _CLAIM_SECONDS = 60  # longer than a hook may take, so it holds even if the client runs the two in turn
@@ -16,16 +16,14 @@ _KEPT_DIGESTS = 20
 
 
 def is_answered_by_twin(project: Project, event: Event) -> bool:
-    """With both the plugin and a project's own hooks, the first of the two to hear of an event answers it."""
+    """With both the plugin and a project's own hooks, the first of the two to hear of a start answers it."""
     if not project.may_write:
         return False
-    key, now = f"{event.session} {event.kind}", time.time()
-    with locked(project, make_store=False):
-        known = cache.load(project, cache.CLAIMS) or {}
-        claims = {key: claim for key, claim in known.items() if abs(now - claim[1]) < _CLAIM_SECONDS}
-        if key in claims and claims[key][0] != event.route:
+    with sessions.lock(project):
+        route, moment = sessions.load(project, event.session).started_by
+        if route != event.route and abs(time.time() - moment) < _CLAIM_SECONDS:
             return True
-        cache.save(project, cache.CLAIMS, {**claims, key: [event.route, now]})
+        sessions.update(project, event.session, started_by=(event.route, time.time()))
     return False
 
 

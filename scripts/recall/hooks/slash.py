@@ -11,7 +11,7 @@ from recall.base.errors import RecallError
 from recall.base.fence import fence
 from recall.base.printable import plain_notice, printable
 from recall.capture.live import catch_up
-from recall.capture.pause import is_news_to
+from recall.capture.pause import note_told
 from recall.cli.main import parser_of, run_captured
 from recall.cli.terminal import check_length, slash_command, suggesting
 from recall.hooks.boundary import Boundary
@@ -19,7 +19,7 @@ from recall.hooks.serving import serve_in_background
 from recall.resume import lookup
 from recall.resume.briefing import fit
 from recall.resume.handoff import headline_of
-from recall.store import cache, faults, usage
+from recall.store import faults, sessions, usage
 from recall.store.project import Excluded, open_project
 
 _PREFIX = "recall:"
@@ -66,9 +66,9 @@ def _output(name: str, words: list[str], event: Event) -> str:
     output = run_captured([name, *words], event.folder)
     with suppress(RecallError, OSError):
         if name == "pause" and (project := open_project(event.folder)).is_paused:
-            is_news_to(project, event.session)
+            note_told(project, event.session)
         if name == "import" and "--dry-run" not in words and (project := open_project(event.folder)).exists:
-            cache.save(project, cache.BRIEFING_OWED, event.session)
+            sessions.update(project, event.session, is_owed_briefing=True)
     return output
 
 

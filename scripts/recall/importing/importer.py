@@ -10,7 +10,7 @@ from recall.agents.protocol import READER, RawTurn, StoredSession
 from recall.base.errors import RecallError
 from recall.base.ids import stable_id
 from recall.capture.recorder import Recorder
-from recall.history.catalog import Catalog
+from recall.history.fingerprint import Fingerprint, fingerprint, has_only_grown
 from recall.importing.discovery import Report
 from recall.importing.missing import Missing, read_turns
 from recall.importing.offer import mark_offered
@@ -41,10 +41,9 @@ class Importer:
         self._batch: list[RawTurn] = []
         self._batch_chars = 0
         # What was read to its end need not be read again, for as long as the history has done nothing but grow.
-        catalog, saved = Catalog(project), cache.load(project, cache.IMPORTED) or {}
-        self._generation = catalog.generation if catalog.is_current else ""
-        is_valid = self._generation and saved.get("generation") == self._generation
-        self._finished: dict[str, str] = saved["stamps"] if is_valid else {}
+        since_then, stamps = cache.load(project, cache.IMPORTED) or ((), {})
+        self._history = fingerprint(project)
+        self._finished: dict[str, str] = stamps if stamps and has_only_grown(project, Fingerprint(*since_then)) else {}
         self._missing = Missing(project)
 
     def add(self, stored: StoredSession, scope: Scope | None = None) -> None:
@@ -92,8 +91,9 @@ class Importer:
             for raw in self._batch:
                 recorder.add(raw)
             recorder.flush()
-            self._generation = self._generation or Catalog(self._project).generation
-            cache.save(self._project, cache.IMPORTED, {"generation": self._generation, "stamps": self._finished})
+            if has_only_grown(self._project, self._history):
+                self._history = fingerprint(self._project)
+                cache.save(self._project, cache.IMPORTED, [self._history, self._finished])
         self._batch, self._batch_chars = [], 0
 
 

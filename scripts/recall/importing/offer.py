@@ -11,7 +11,7 @@ from typing import TypeVar
 from recall import agents
 from recall.agents.protocol import Agent, Event
 from recall.base import clock, files
-from recall.store import cache
+from recall.store import state
 from recall.store.project import Project, locked
 
 _OFFER = (
@@ -24,7 +24,7 @@ _Found = TypeVar("_Found")
 
 def offer_import(project: Project, event: Event) -> str:
     """The notice for a session's start, which is empty every time but the first."""
-    if os.path.exists(cache.path(project, cache.IMPORT_OFFERED)) or not event.attended:
+    if os.path.exists(state.path(project, state.IMPORT_OFFERED)) or not event.attended:
         return ""
     if project.is_paused or not project.settings.capture_history or os.path.isfile(project.store):
         return ""
@@ -42,7 +42,7 @@ def offer_import(project: Project, event: Event) -> str:
 
 def mark_offered(project: Project) -> None:
     with locked(project, make_store=False):
-        files.replace(cache.path(project, cache.IMPORT_OFFERED), b"")
+        files.replace(state.path(project, state.IMPORT_OFFERED), b"")
 
 
 def warn_of_silence(project: Project, event: Event) -> list[str]:
@@ -56,16 +56,16 @@ def warn_of_silence(project: Project, event: Event) -> list[str]:
         return []
     from recall.importing.silence import find_silence
 
-    now, known = clock.now(), cache.load(project, cache.SILENCES) or {}
+    now, known = clock.now(), state.load(project, state.path(project, state.SILENCES)) or {}
     checked, told = known.get("checked", ""), known.get("told", {})
     found = _in_time([partial(find_silence, project, agent, time, checked) for agent, time in connected])
     news = [each for each in found if each and told.get(each.agent.NAME) != each.key]
     told.update((each.agent.NAME, each.key) for each in news)
     # A cold disk earns a second look at the next start. One that is always slow must not delay them all.
     looks_again = len(found) < len(connected) and not known.get("looks_again")
-    state = {"checked": checked if looks_again else now, "looks_again": looks_again, "told": told}
+    found_out = {"checked": checked if looks_again else now, "looks_again": looks_again, "told": told}
     with suppress(OSError), locked(project, make_store=False):
-        cache.save(project, cache.SILENCES, state)
+        state.save(state.path(project, state.SILENCES), found_out)
     return [f"Recall: {each.agent.TITLE} may not be recording. {each.cause}. {each.remedy}" for each in news]
 
 

@@ -16,7 +16,7 @@ from recall.base.errors import RecallError, UnknownForm
 from recall.capture.off_limits import OffLimits
 from recall.git.checkout import find_checkout
 from recall.history import backup
-from recall.store import cache, exclusions, positions
+from recall.store import exclusions, sessions
 from recall.store.project import HISTORY, REMOVED, Project
 
 
@@ -70,15 +70,10 @@ def _stored_after(
                 unknown.append((changed, error))
 
 
-def _unheard_of(project: Project, sessions: list[StoredSession]) -> list[StoredSession]:
+def _unheard_of(project: Project, stored: list[StoredSession]) -> list[StoredSession]:
     """Those in this working tree that no hook is following. Another worktree may not be connected."""
-    own = [each for each in sessions if os.path.isabs(each.folder) and _top_of(each.folder) == project.top]
-    if not own:
-        return []
-    from recall.history.catalog import Catalog
-
-    heard = {*positions.load(project), *(cache.load(project, cache.UNFINISHED) or ()), *Catalog(project).recent}
-    return [each for each in own if each.session not in heard]
+    own = [each for each in stored if os.path.isabs(each.folder) and _top_of(each.folder) == project.top]
+    return [each for each in own if not sessions.load(project, each.session).agent]
 
 
 def _top_of(folder: str) -> str:
@@ -94,14 +89,14 @@ def _last_recorded(project: Project, agent: Agent) -> str:
     return max((time for time in times if not clock.is_future(time)), default="")
 
 
-def _with_news(project: Project, sessions: list[StoredSession]) -> list[StoredSession]:
+def _with_news(project: Project, suspects: list[StoredSession]) -> list[StoredSession]:
     """Those with a turn that was not paused, excluded, forgotten or deleted by hand."""
     from recall.importing.missing import Missing
     from recall.importing.scope import Scope
 
     missing, scope, removed = Missing(project), Scope(project), exclusions.load(project, REMOVED).ids
     found, off_limits = [], OffLimits(project)
-    for stored in sessions:
+    for stored in suspects:
         with suppress(RecallError):
             turns = missing.turns(stored, scope) if scope.holds(stored.folder) else ()
             news = (raw for raw, is_news in turns if is_news and raw.turn.id not in removed)

@@ -2,18 +2,15 @@
 
 from __future__ import annotations
 
-import os
-from contextlib import suppress
-
 from recall.agents.callers import launch_session
-from recall.base import clock
+from recall.base import clock, files
 from recall.base.fence import fence
 from recall.capture.live import catch_up
 from recall.history.read import session_turns
 from recall.mcp.scope import one_project
 from recall.mcp.tool import ONE_PROJECT, Call, Tool, choice, text
 from recall.resume import correcting, lookup
-from recall.store import corrections, links, positions
+from recall.store import corrections, sessions
 from recall.store.project import Project
 
 _KINDS = {"done": corrections.DONE, "strike": corrections.STRUCK}
@@ -31,16 +28,12 @@ def fetch_thread(project: Project, given: str) -> str:
 
 def _asking_session(project: Project) -> str:
     """The session that the client named at launch or, if `/clear` has ended that, the open one that wrote last."""
-    known, written = links.load(project), {}
-    for session, position in positions.load(project).items():
-        with suppress(OSError):
-            moment = clock.from_epoch(os.path.getmtime(position.path))
-            if session in known and not known[session].ended:
-                written[session] = moment
-    named = launch_session()
-    if named in written:
+    live = (record for record in sessions.live(project) if not record.ended)
+    written = {record.id: moment for record in live if (moment := files.changed_at(record.transcript))}
+    if (named := launch_session()) in written:
         return named
-    return max(written, key=written.__getitem__, default="") if named in known else ""
+    is_known = named and sessions.load(project, named) != sessions.Record(named)
+    return max(written, key=written.__getitem__, default="") if is_known else ""
 
 
 def _correct(call: Call) -> str:

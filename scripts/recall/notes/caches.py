@@ -1,23 +1,15 @@
-"""Keeping the caches that hold words of notes, and dropping them when a note goes."""
+"""Keeping up what holds the words of notes: their safe copy, the index, and what is prepared for hooks."""
 
 from __future__ import annotations
 
+from typing import TYPE_CHECKING
+
 from recall.base.errors import RecallError
-from recall.store import cache, known_projects
+from recall.store import cache, database, known_projects
 from recall.store.project import Project, locked
 
-
-def save(project: Project, name: str, value: object) -> None:
-    """Does nothing where there is no store: reading notes must not make one."""
-    if not project.exists:
-        return
-    try:
-        with locked(project):
-            cache.save(project, name, value)
-    except (OSError, RecallError):
-        return  # the notes are still recalled, only more slowly
-    if name != cache.NOTES_OPENING:  # which is made from the index
-        known_projects.register(project)  # so that `drop` finds it
+if TYPE_CHECKING:
+    from sqlite3 import Connection
 
 
 def keep_copy(project: Project) -> None:
@@ -34,5 +26,15 @@ def keep_copy(project: Project) -> None:
 
 def drop(project: Project, *, everywhere: bool, vectors: bool = True) -> None:
     """Every project on the machine may have cached a user-wide note. Vectors are slow to make again."""
+
+    def erase(index: Connection) -> None:
+        for table in ("notes", "note_vectors") if vectors else ("notes",):
+            database.erase(index, table)
+
     for each in known_projects.with_others(project) if everywhere else [project]:
-        cache.remove(each, *(name for name in cache.QUOTING_NOTES if vectors or name != cache.NOTES_VECTORS))
+        cache.remove(each, cache.NOTES)
+        if database.exists(each):
+            try:
+                database.use(each, erase)
+            except database.Unavailable:
+                cache.remove(each, cache.INDEX)

@@ -18,18 +18,6 @@ def notes_folder(project: Project, *, is_global: bool) -> str:
     return os.path.join(user_folder(), NOTES) if is_global else project.path(NOTES)
 
 
-def has_files(project: Project) -> bool:
-    """Whether there may be notes, told without listing them."""
-    for is_global in (False, True):
-        try:
-            with os.scandir(notes_folder(project, is_global=is_global)) as listing:
-                if any(entry.name[0] != "." for entry in listing):
-                    return True
-        except OSError:
-            continue
-    return False
-
-
 def notes_stamp(project: Project) -> str:
     """Text that changes whenever a note does, or how it is redacted or whose it is; empty if there are no notes."""
     entries = [entry for is_global in (False, True) for entry in walk(notes_folder(project, is_global=is_global))]

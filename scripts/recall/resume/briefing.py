@@ -9,11 +9,10 @@ from recall.agents.callers import terminal
 from recall.agents.protocol import COMPACTED, RESUMED, START, Event, Response
 from recall.agents.suggestions import spelled
 from recall.base.fence import fence
-from recall.notes.recalling import shown
 from recall.notes.recalling.session_start import Opening, opening_notes
 from recall.resume.knowhow import known
 from recall.resume.start import Digest, digest_for
-from recall.store import links, usage
+from recall.store import sessions, told, usage
 from recall.store.project import Project
 
 __all__ = ["Opening", "brief", "fit", "mark_given", "next_briefing", "next_start", "session_digest", "session_notes"]
@@ -86,11 +85,11 @@ def brief(project: Project, event: Event, digest: Digest, notes: Opening, room_a
 def mark_given(project: Project, event: Event, digest: Digest, response: Response, notes: Opening) -> None:
     """So that the session's work can be tied to this thread, and no prompt or edit brings these notes again."""
     if event.source != COMPACTED and not project.is_paused:
-        links.note_started(project, event.session, digest.session, terminal())
+        sessions.note_started(project, event.session, digest.session, terminal())
     if response.context:
         usage.count(project, usage.RECALLED)
     if (notes.pinned or notes.others or event.source == COMPACTED) and not project.is_paused:
-        shown.record(project, event.session, notes.pinned + notes.others, afresh=event.source == COMPACTED)
+        told.note(project, event.session, "", notes.pinned + notes.others, afresh=event.source == COMPACTED)
 
 
 def next_briefing(project: Project) -> str:

@@ -1,15 +1,15 @@
 """Which threads are open, and which one leads."""
 
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 from recall.base import clock
 from recall.git.checkout import is_feature_branch
 from recall.resume.repository import Repository
 from recall.resume.thread import GREETING, LATELY_SECONDS, SCRIPTED, WORK, Thread
 from recall.store import corrections
-from recall.store.links import Link
 from recall.store.project import Project
+from recall.store.sessions import Record
 
 _LIVE_SECONDS = 30 * 60  # since its last turn; a session that was killed never says that it has ended
 
@@ -46,10 +46,10 @@ def chosen(project: Project, threads: Sequence[Thread], repository: Repository) 
     return [each for each in sorted(holding, key=lambda each: each.time)[:1] if why_open(each, repository)]
 
 
-def is_live(thread: Thread, links: Mapping[str, Link]) -> bool:
+def is_live(thread: Thread, live: Sequence[Record]) -> bool:
     """Whether another terminal seems to be at work on it."""
-    link = links.get(thread.sessions[-1])
-    return link is not None and link.ended < thread.time > clock.from_epoch(time.time() - _LIVE_SECONDS)
+    lately = clock.from_epoch(time.time() - _LIVE_SECONDS)
+    return any(each.id == thread.sessions[-1] and each.ended < thread.time > lately for each in live)
 
 
 def is_in_folder(thread: Thread, folder: str) -> bool:
@@ -62,7 +62,7 @@ def is_in_folder(thread: Thread, folder: str) -> bool:
     return not thread.files or any("/" not in path for path in thread.files)  # then it belongs to no one package
 
 
-def ranked(threads: Sequence[Thread], repository: Repository, folder: str, links: Mapping[str, Link]) -> list[Thread]:
+def ranked(threads: Sequence[Thread], repository: Repository, folder: str, live: Sequence[Record]) -> list[Thread]:
     """The one that should lead comes first."""
 
     own = (each for each in threads if each.weight > SCRIPTED and not each.teammate)
@@ -79,7 +79,7 @@ def ranked(threads: Sequence[Thread], repository: Repository, folder: str, links
             thread.time >= lately or (is_feature_branch(thread.branch) and thread.branch == repository.branch),
             thread.branch == repository.branch != "" and (is_open or thread.weight == WORK),
             is_open and (thread.weight == WORK or bool(thread.worked and thread.open_because)),
-            is_open and not is_live(thread, links),
+            is_open and not is_live(thread, live),
             bool(thread.worked) or thread.weight == WORK,
             thread.time,
         )

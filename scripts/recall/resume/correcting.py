@@ -11,11 +11,12 @@ from recall.capture.outside_turns import known_now
 from recall.capture.sanitize import scrub
 from recall.digest.rows import GOAL, NEXT_STEPS, NOW
 from recall.digest.timeline import lines_of
-from recall.resume import choice, context
+from recall.resume import choice
+from recall.resume.current import current
 from recall.resume.knowhow import known
+from recall.resume.reader import Reader
 from recall.resume.repository import look_at
 from recall.resume.thread import Thread
-from recall.resume.threads import Reader
 from recall.store import corrections
 from recall.store.corrections import DONE, FINISHED, LEAD, NOTE, STRUCK, Correction, key_of
 from recall.store.marks import upgraded
@@ -32,7 +33,7 @@ _FORGOTTEN = "(words that have been forgotten)"
 
 def correct(project: Project, kind: str, words: str) -> tuple[str, list[str]]:
     """Mark the one statement that holds these words. Returns it, and others like it, which stay."""
-    threads = context.current(project).threads
+    threads = current(project).threads
     if kind == DONE:
         return _close(project, threads, words)
     shown = [each for thread in threads for row in thread.rows for each in row.statements]
@@ -83,12 +84,12 @@ def made(project: Project, threads: Sequence[Thread]) -> list[Correction]:
 
 def take_back(project: Project, time: str) -> None:
     corrections.remove(project, lambda each: each.time == time and not each.teammate)
-    context.current(project)
+    current(project)
 
 
 def undo(project: Project, kind: str, words: str) -> str:
     """Without words, the latest. Returns what stands again."""
-    own = [each for each in reversed(made(project, context.current(project).threads)) if each.kind == kind]
+    own = [each for each in reversed(made(project, current(project).threads)) if each.kind == kind]
     if not own:
         raise RecallError(f"No line is marked {kind}", "There is nothing to take back.")
     statements = [Statement(each.text, each.turn) for each in own]
@@ -97,7 +98,7 @@ def undo(project: Project, kind: str, words: str) -> str:
     corrections.remove(
         project, lambda each: each.time == doomed.time and (each.kind == FINISHED or each.text in ("", doomed.text))
     )
-    context.current(project)
+    current(project)
     return doomed.text
 
 
@@ -115,7 +116,7 @@ def leave_note(project: Project, text: str) -> str:
 def withdraw(project: Project, kind: str) -> None:
     """The note, or the lead."""
     corrections.remove(project, lambda each: each.kind == kind)
-    context.current(project)
+    current(project)
 
 
 def drop_forgotten_words(project: Project) -> None:
@@ -128,8 +129,8 @@ def drop_forgotten_words(project: Project) -> None:
         said = {word for entry in turn.entries for word in wording(" ".join(entry)).split()} if turn else set()
         if correction.kind not in (DONE, STRUCK) or (turn and said.issuperset(wording(correction.text).split())):
             return correction
-        current = upgraded(correction, turn) if turn else correction._replace(turn="")
-        return corrections.without_words(current) or current
+        latest = upgraded(correction, turn) if turn else correction._replace(turn="")
+        return corrections.without_words(latest) or latest
 
     with locked(project):
         reader = Reader(project)
@@ -138,7 +139,7 @@ def drop_forgotten_words(project: Project) -> None:
 
 def _add(project: Project, *new: Correction) -> str:
     corrections.add(project, *new)
-    context.current(project)
+    current(project)
     return new[0].time
 
 

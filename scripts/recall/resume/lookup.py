@@ -5,22 +5,22 @@ from __future__ import annotations
 from recall.base.errors import RecallError, Unclear
 from recall.base.ids import short_session
 from recall.history.read import find
-from recall.resume import choice, context, threads
+from recall.resume import choice, threads
+from recall.resume.current import current
 from recall.resume.handoff import as_given, line_for
 from recall.resume.repository import look_at
 from recall.resume.thread import GREETING, SCRIPTED, Thread
 from recall.search.engine import search
-from recall.store import links
-from recall.store.links import Choice
+from recall.store import sessions
 from recall.store.project import Project
 from recall.text.similarity import topic
 
 
 def open_threads(project: Project) -> list[tuple[Thread, str]]:
     """Each with its line, the likeliest first."""
-    every = [thread for thread in context.current(project).threads if thread.weight > SCRIPTED]
+    every = [thread for thread in current(project).threads if thread.weight > SCRIPTED]
     repository = look_at(project, every)
-    ranked = choice.ranked(every, repository, "", links.load(project))
+    ranked = choice.ranked(every, repository, "", sessions.live(project))
     return [(thread, line_for(thread, repository)) for thread in ranked if choice.why_open(thread, repository)]
 
 
@@ -35,19 +35,19 @@ def handoff_for(project: Project, thread: Thread) -> str:
 
 def take_up(project: Project, session: str, thread: Thread, since: str) -> None:
     """What the session does from then on belongs to this thread."""
-    links.note_chosen(project, session, Choice(since, thread.sessions[-1], thread.time))
+    sessions.note_chosen(project, session, sessions.Choice(since, thread.sessions[-1], thread.time))
 
 
 def thread_of(project: Project, session: str) -> Thread | None:
     if not project.exists:
         return None
-    own = [thread for thread in context.current(project).threads if session in thread.sessions]
+    own = [thread for thread in current(project).threads if session in thread.sessions]
     return max(own, key=lambda thread: thread.time) if own else threads.of_session(project, session)
 
 
 def thread_named(project: Project, given: str) -> Thread:
     """By the id of a session or turn in it, by words of its title or handoff, or else by a search."""
-    recent = [thread for thread in context.current(project).threads if thread.weight > GREETING]
+    recent = [thread for thread in current(project).threads if thread.weight > GREETING]
     by_id = [thread for thread in recent if given == thread.id]
     by_id += [thread for thread in recent if given in map(short_session, thread.sessions)]
     found = None if by_id or " " in given else find(project, given)
@@ -71,5 +71,5 @@ def _by_words(project: Project, recent: list[Thread], words: str) -> Thread | No
             raise Unclear(f"{words[:80]!r} fits {len(fitting)} threads", "Give the id of one:", listed)
         if fitting:
             return fitting[0]
-    sessions = (hit.session for hit in search([project], words, limit=3, by_meaning=False) if hit.session)
-    return thread_of(project, session) if (session := next(sessions, "")) else None
+    found = (hit.session for hit in search([project], words, limit=3, by_meaning=False) if hit.session)
+    return thread_of(project, session) if (session := next(found, "")) else None

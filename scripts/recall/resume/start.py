@@ -7,12 +7,13 @@ from typing import NamedTuple
 from recall.agents.callers import terminal
 from recall.agents.protocol import CLEARED, PROMPT, Event
 from recall.base import clock, files
-from recall.resume import choice, context, context_file
-from recall.resume.context_file import GIT_HEADING
+from recall.resume import choice, prepared
+from recall.resume.current import current
 from recall.resume.handoff import as_given, headline_of, line_for, with_note
+from recall.resume.prepared import GIT_HEADING
 from recall.resume.repository import Repository, look_at
 from recall.resume.thread import GREETING, SCRIPTED, Thread
-from recall.store import links
+from recall.store import sessions
 from recall.store.project import CONTEXT, Project
 
 _MOST_OTHERS = 5
@@ -31,16 +32,16 @@ class Digest(NamedTuple):
 
 def digest_for(project: Project, event: Event) -> Digest:
     if project.settings.auto_save_context == "off":
-        return Digest(context_file.stored(project).partition(GIT_HEADING)[0], is_from_file=True)
-    threads, stamp = context.current(project)
+        return Digest(prepared.context_text(project).partition(GIT_HEADING)[0], is_from_file=True)
+    threads, *_, stamp = current(project)
     if stamp != files.stamp(project.path(CONTEXT)) and (
-        written := context_file.stored(project).partition(GIT_HEADING)[0]
+        written := prepared.context_text(project).partition(GIT_HEADING)[0]
     ):
         return Digest(written, is_from_file=True)  # by hand, or by the earlier plugin
     threads = [thread for thread in threads if thread.weight > GREETING]
     if event.kind == PROMPT:  # a session that is under way knows its own work
         threads = [thread for thread in threads if thread.sessions != [event.session]]
-    repository, known, folder = look_at(project, threads), links.load(project), _folder(project, event)
+    repository, known, folder = look_at(project, threads), sessions.live(project), _folder(project, event)
     everybodys = choice.ranked(threads, repository, folder, known)
     ranked = [thread for thread in everybodys if not thread.teammate]
     cleared = _cleared_sessions(known) if event.source == CLEARED else []
@@ -64,10 +65,10 @@ def digest_for(project: Project, event: Event) -> Digest:
     return Digest(text, headline_of(lead), is_open, lead.sessions[-1], thread=lead.id)
 
 
-def _cleared_sessions(known: dict[str, links.Link]) -> list[str]:
+def _cleared_sessions(live: list[sessions.Record]) -> list[str]:
     """The one just cleared, and in case nothing was said in it, those whose work it took up or was handed."""
-    cleared = links.just_cleared(known, terminal())
-    return [cleared, known[cleared].chosen_at(clock.now()).session, known[cleared].handed] if cleared else []
+    cleared = sessions.just_cleared(live, terminal())
+    return [cleared.id, cleared.chosen_at(clock.now()).session, cleared.handed] if cleared else []
 
 
 def _other_threads(threads: Sequence[Thread], repository: Repository) -> str:

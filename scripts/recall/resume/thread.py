@@ -1,14 +1,14 @@
 """A thread: the turns of one piece of work, over one or more sessions, with its handoff."""
 
+import json
 import time
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from recall.base import clock
 from recall.base.ids import short_session
 from recall.base.turn import Statement
 from recall.digest.rows import Row, markdown_of
 
-LAYOUT = 7  # of the cached threads and stretches; raise it when their fields change
 LATELY_SECONDS = 30 * 24 * 3600  # work that was left for this long has been given up
 
 # How much a thread amounts to.
@@ -16,7 +16,7 @@ GREETING, SCRIPTED, SLIGHT, WORK = range(4)
 
 
 class Thread(NamedTuple):
-    """It is cached as JSON, so that a session's start reads no history."""
+    """It is kept as JSON. Increment `cache.VERSION` when its fields change."""
 
     sessions: list[str]  # oldest first
     title: str
@@ -37,12 +37,17 @@ class Thread(NamedTuple):
     teammate: str  # the name of whose it is; empty if the user has worked on it
     is_done: bool  # the user has said so, which outweighs whatever is left
     heading: str
-    rows: list[Row]
+    rows_as_json: str  # a start needs the rows of one thread, and to parse them all would be slow
     number: int = 1  # among the threads that end with the same session, the latest first
 
     @property
     def id(self) -> str:
         return short_session(self.sessions[-1]) + (f"-{self.number}" if self.number > 1 else "")
+
+    @property
+    def rows(self) -> list[Row]:
+        rows = (Row(*row) for row in json.loads(self.rows_as_json))
+        return [row._replace(statements=[Statement(*each) for each in row.statements]) for row in rows]
 
     @property
     def handoff(self) -> str:
@@ -60,11 +65,3 @@ class Thread(NamedTuple):
     def has_moment(self, moment: str) -> bool:
         session, _, when = moment.rpartition(" ")
         return session in self.sessions and self.started <= when <= self.time
-
-
-def from_json(fields: list[Any]) -> Thread:
-    thread = Thread(*fields)
-    rows = (Row(*row) for row in thread.rows)
-    return thread._replace(
-        rows=[row._replace(statements=[Statement(*each) for each in row.statements]) for row in rows]
-    )

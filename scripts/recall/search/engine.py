@@ -10,8 +10,8 @@ from recall.base import Progress
 from recall.base.errors import RecallError
 from recall.search.hit import SESSION, Hit
 from recall.search.index.access import consult
+from recall.search.index.base_index import Index
 from recall.search.index.notes import searchable_notes
-from recall.search.index.protocol import Index
 from recall.search.index.query import NO_FILTERS, Filters, Query, in_project, parse, with_frequencies
 from recall.search.meaning.model import load_model, use_threads
 from recall.search.meaning.note_vectors import note_vectors

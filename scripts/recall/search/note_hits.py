@@ -6,11 +6,10 @@ from collections.abc import Mapping, Sequence
 
 from recall.search.excerpt import excerpt
 from recall.search.hit import NOTE, Hit
-from recall.search.index.concordance import Concordance, pack
-from recall.search.index.documents import DATE_MARK
+from recall.search.index.body import Body, needle
+from recall.search.index.documents import DATE_MARK, Totals
 from recall.search.index.notes import SearchableNote
-from recall.search.index.protocol import Totals
-from recall.search.index.query import Query, needle
+from recall.search.index.query import Query
 from recall.search.index.ranking import Match, best_passage, fused, rank, shown_terms
 from recall.search.index.vectors import Similarity
 
@@ -31,7 +30,7 @@ def ranked_notes(
         if (held or is_close) and all(needle(phrase) in note.body for phrase in query.phrases):
             matching.append(note)
     totals = Totals(totals.sessions + len(notes), totals.size + sum(note.body.count(" ") for note in notes))
-    matches = rank(query._replace(frequencies=frequencies), [Concordance(pack(note.body)) for note in matching], totals)
+    matches = rank(query._replace(frequencies=frequencies), [Body(note.body) for note in matching], totals)
     scored = [
         (fused(match.score, similarities[note.id].score) if note.id in similarities else match.score, note, match)
         for note, match in zip(matching, matches)

@@ -8,8 +8,8 @@ from collections.abc import Iterator, Sequence
 from recall.base import clock
 from recall.history.read import session_turns
 from recall.search.hit import Hit
+from recall.search.index.base_index import Index
 from recall.search.index.denials import DENIAL_TERM, denied_subjects
-from recall.search.index.protocol import Index
 from recall.search.index.query import Filters, Query
 from recall.search.session_hits import hit_of
 from recall.store import corrections
@@ -76,8 +76,8 @@ def _corrections_of(claim: Hit, index: Index, query: Query, filters: Filters) ->
         return
     weights, later = dict.fromkeys(sorted(terms), 1.0), filters._replace(since=max(filters.since, claim.time))
     for number in index.candidates(query._replace(weights=weights, phrases=(DENIAL_TERM,)), later, _SESSIONS):
-        body = index.concordance(number)
-        for position in body.passages_at(body.places(DENIAL_TERM)):
+        body = index.body(number)
+        for position in body.positions_at(body.places(DENIAL_TERM)):
             passage = index.passage(number, position)
             is_next = position > 0 and index.passage(number, position - 1).turn == claim.id
             is_that = is_next and (len(claim.passage) < _ONE_POINT or bool(topic(passage.text) & terms))

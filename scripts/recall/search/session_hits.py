@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from recall.search.excerpt import excerpt
 from recall.search.hit import SESSION, Hit
-from recall.search.index.documents import AGENT, NARRATION, UNDONE, USER, Passage
-from recall.search.index.protocol import Index
-from recall.search.index.query import Filters, Query
+from recall.search.index.base_index import Index
+from recall.search.index.documents import AGENT, NARRATION, UNDONE, USER, Passage, changed_files, passages_of
+from recall.search.index.query import Filters, Query, path_matches
 from recall.search.index.ranking import Match, best_passage, fused, rank, shown_terms, with_title
 
 if TYPE_CHECKING:
@@ -42,8 +42,9 @@ def ranked_sessions(index: Index, query: Query, filters: Filters, count: int, me
         shortlists.append([number for number in rest[start : start + _SHORTLIST] if number not in added])
     ceiling = 1.0
     for shortlist in filter(None, shortlists):
-        ranked = rank(query, list(map(index.concordance, shortlist)), index.totals())
-        matches = {number: with_title(match, index.title(number)) for number, match in zip(shortlist, ranked)}
+        ranked = rank(query, list(map(index.body, shortlist)), index.totals())
+        titles = (index.document(number).summary.title for number in shortlist)
+        matches = dict(zip(shortlist, map(with_title, ranked, titles)))
         scores = _scores(matches, closeness)
         for number in _best_first(index, scores)[: max(count, 0)]:
             match = matches[number]
@@ -56,24 +57,27 @@ def ranked_sessions(index: Index, query: Query, filters: Filters, count: int, me
 
 def newest_sessions(index: Index, filters: Filters, count: int) -> Iterator[Hit]:
     for number in index.newest(filters, count, 0):
-        passages = index.turn_passages(number, filters.file)
+        turns = index.turns(number)
+        changing = (
+            id for path, id in changed_files(turns).items() if filters.file and path_matches(path, filters.file)
+        )
+        wanted = next(changing, turns[0].id)
+        passages = passages_of(turn for turn in turns if turn.id == wanted)
         yield hit_of(index, number, _turn_summary(passages, filters.file.rpartition("/")[2]), {}, 0)
 
 
 def _best_first(index: Index, scores: Mapping[int, float]) -> list[int]:
     """The sessions' numbers by score. Ties go to the later session, which may overrule the earlier."""
-    values = list(scores.values())
-    ended = {number: index.summary(number).ended for number in scores if values.count(scores[number]) > 1}
-    return sorted(scores, key=lambda number: (scores[number], ended.get(number)), reverse=True)
+    return sorted(scores, key=lambda number: (scores[number], index.document(number).summary.ended), reverse=True)
 
 
 def _closeness_of(index: Index, filters: Filters, candidates: Sequence[int], meaning: Meaning) -> dict[int, _Closeness]:
     """How close in meaning the candidates are, and the few closest other sessions, by their numbers."""
     closeness: dict[int, _Closeness] = {}
-    wanted, bar = set(candidates), 0.0
-    for number, is_complete, positions, data in index.embedded(filters, meaning.encoder.fingerprint):
+    wanted, passes, bar = set(candidates), index.passes(filters), 0.0
+    for number, is_complete, positions, data in index.embedded(meaning.encoder.fingerprint):
         similarity = meaning.similarity(data)
-        if number in wanted or (similarity.is_close and similarity.score > bar):
+        if number in wanted or (similarity.is_close and similarity.score > bar and passes(number)):
             cosines = dict(zip(positions, similarity.cosines))
             closeness[number] = _Closeness(similarity.score, cosines, is_complete, similarity.is_close)
             if len(closest := _closest(closeness)) == _ADDED_BY_MEANING:
@@ -111,9 +115,9 @@ def _turn_summary(passages: Sequence[Passage], name: str) -> Passage:
 
 
 def hit_of(index: Index, number: int, passage: Passage, weights: Mapping[str, float], score: float) -> Hit:
-    session, agent, branch, title, _, ended, _, author, *_ = index.summary(number)
+    session, agent, branch, title, _, ended, _, author, *_ = index.document(number).summary
     shown = excerpt(passage.text, weights)
     identity, time = passage.turn or session, passage.time or ended
     hit = Hit(SESSION, identity, session, agent, time, branch, title, *shown, "", score, passage.role == UNDONE)
-    ending = index.ending(number, passage.turn).removesuffix(f": {hit.passage}")  # a short report is both
+    ending = index.document(number).ending(passage.turn).removesuffix(f": {hit.passage}")  # a short report is both
     return hit._replace(ending=ending, author=author)

@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from recall.base import files
 from recall.git import exclude, tracking
 from recall.git.commands import run
-from recall.store import authors, cache
+from recall.store import authors, state
 from recall.store.project import CONSENT, CONTEXT, EVERYTHING, GITIGNORE, HISTORY, NOTES, NOTHING, Project
 
 _OLD_STAMPS = "history-seen"  # version 1.1.0 wrote this
@@ -40,7 +40,7 @@ def establish(project: Project) -> None:
 
 def has_been_used(project: Project) -> bool:
     """Whether Recall has worked in this store before. No clone brings these files."""
-    traces = (project.path(CONTEXT), cache.path(project, cache.MARK), os.path.join(project.backup, _OLD_STAMPS))
+    traces = (project.path(CONTEXT), state.path(project, state.MARK), os.path.join(project.backup, _OLD_STAMPS))
     return any(map(os.path.exists, traces))
 
 

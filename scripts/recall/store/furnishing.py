@@ -19,7 +19,7 @@ FORMATTER_SETTINGS = {
     ".markdownlint.json": b'{ "default": false }\n',
 }
 
-_UNSEALED_CACHES = ("import-offered", "index.sqlite", "log", "mark", "notes-shown", "usage", "usage.old")
+_UNSEALED = ("import-offered", "index.sqlite", "log", "mark", "notes-shown", "usage", "usage.old")
 
 
 def furnish(root: str, store: str) -> None:
@@ -58,18 +58,21 @@ def move_folder(name: str, old: str, new: str) -> None:
         shutil.move(os.path.join(old, name), os.path.join(new, name))
 
 
-def move_caches(old: str, new: str) -> None:
-    """Those that can be trusted go to their new folder, and the rest are deleted. Call with the store locked."""
+def move_sealed(old: str, new: str) -> None:
+    """Move the files of a cache or state folder that can be trusted, and delete the rest. Needs the store's lock."""
     if not os.path.isdir(old):
         return
     import shutil
 
+    files.make_folder(new)
     for name in os.listdir(old):
         source, target = os.path.join(old, name), os.path.join(new, name)
-        if os.path.exists(target) or not os.path.isfile(source):
+        if os.path.isdir(source):
+            move_sealed(source, target)
+        elif os.path.exists(target) or not os.path.isfile(source):
             continue
-        if name in _UNSEALED_CACHES:
+        elif name in _UNSEALED:
             shutil.move(source, target)
-        elif name != "catalog.json" and (body := files.read_sealed(source)):
+        elif body := files.read_sealed(source):
             files.write_sealed(target, body)
     shutil.rmtree(old, ignore_errors=True)

@@ -9,7 +9,7 @@ from recall.base.errors import RecallError
 from recall.base.ids import stable_id
 from recall.base.user_folder import user_folder
 from recall.git.remote import remote_of
-from recall.store import cache
+from recall.store import state
 from recall.store.project import Project, open_project
 
 
@@ -75,7 +75,7 @@ def remote_key(remote: str) -> str:
 
 
 def _mark(project: Project) -> str:
-    path = cache.path(project, cache.MARK)
+    path = state.path(project, state.MARK)
     mark = files.read(path, 64)
     if not mark.isalnum():
         mark = os.urandom(8).hex().encode()

@@ -4,7 +4,6 @@ import functools
 import os
 from typing import NamedTuple, Optional
 
-from recall import RULES
 from recall.base import files
 from recall.base.errors import RecallError
 from recall.base.file_lock import FileLock
@@ -26,6 +25,8 @@ PAUSE_SWITCH = ".capture-paused"
 GITIGNORE = ".gitignore"
 GITATTRIBUTES = ".gitattributes"
 CACHE = ".cache"
+STATE = ".state"
+LIVE, ENDED = "live", "ended"  # in the state's folder: the records of sessions
 COPY = ".copy"  # the safe copy outside git: in the store, so that it is moved and deleted with the project
 SET_ASIDE = "set-aside"  # in a safe copy: what has vanished from the store
 LOCK = ".lock"
@@ -50,6 +51,11 @@ class Excluded(RecallError):
         super().__init__(cause, f"To use it there, change {settings.user_file()}.")
 
 
+class Deleted(RecallError):
+    def __init__(self, store: str) -> None:
+        super().__init__(f"{store} has been deleted", "The next turn begins a new one.")
+
+
 class Pause(NamedTuple):
     since: str = ""
     store: str = ""  # the one that has the switch
@@ -66,6 +72,7 @@ class Project(NamedTuple):
     warnings: tuple[str, ...] = ()
     overrules_opt_out: bool = False  # its own file turns on the recording that the user's turns off
     is_read_only: bool = False
+    may_make_store: bool = True  # false for work in the background, which must not bring back what was deleted
 
     def path(self, *names: str) -> str:
         """The user's own file of that name, which is never one that a teammate can commit."""
@@ -99,6 +106,10 @@ class Project(NamedTuple):
         if self.backup and self.checkout:
             return os.path.join(self.backup, "cache")
         return self.path(CACHE) if self.checkout or self.exists else os.path.join(self.refuge, "cache")
+
+    @property
+    def state(self) -> str:
+        return self.cache.removesuffix("cache") + "state"
 
     @property
     def exists(self) -> bool:
@@ -177,10 +188,13 @@ def open_project(folder: str, *, even_if_excluded: bool = False) -> Project:
 
 def locked(project: Project, *, make_store: bool = True) -> FileLock:
     """Give the lock that every change is made under. A change to the caches alone needs no store."""
+    if not project.may_make_store and not os.path.exists(project.path(LOCK)):
+        raise Deleted(project.store)
     if project.is_read_only or (not make_store and not project.exists):
         files.make_folder(project.cache)
+        files.make_folder(project.state)
         return FileLock(os.path.join(os.path.dirname(project.cache), LOCK))
-    needed = [project.path(GITIGNORE), project.path(".prettierrc"), project.cache]
+    needed = [project.path(GITIGNORE), project.path(".prettierrc"), project.cache, project.state]
     if not project.checkout and not project.exists and os.path.isdir(project.refuge) and project.has_refuge:
         with locked(project, make_store=False):  # the caches move into the new store, so nobody may be writing one
             _create(project)
@@ -204,12 +218,6 @@ def read_pause(project: Project) -> Pause:
 
 def user_refuge(root: str) -> str:
     return os.path.join(user_folder(), "withheld", stable_id(root))
-
-
-def history_stamp(project: Project) -> str:
-    """Text that changes whenever what the history says does; blank if there is no store."""
-    paths = (project.path(HISTORY), project.path(FORGOTTEN), os.path.join(project.refuge, FORGOTTEN))
-    return " ".join([*map(files.stamp, paths), str(RULES)]) if project.exists else ""
 
 
 def _is_worktrees_own(project: Project, checkout: Checkout) -> bool:
@@ -307,12 +315,14 @@ def _refuse_links(folder: str) -> None:
     for entry in entries:
         if entry.is_symlink():
             raise RecallError(f"{entry.path} is a symbolic link, which Recall never follows", "Remove the link.")
-        if entry.name != NOTES and entry.is_dir():  # notes are too many to list here, and are checked when read
+        if (
+            entry.name not in (NOTES, ENDED) and entry.is_dir()
+        ):  # these are too many to list here, and are checked when read
             _refuse_links(entry.path)
 
 
 def _create(project: Project) -> None:
-    from recall.store import furnishing
+    from recall.store import furnishing, take_over
 
     furnishing.furnish(project.root, project.store)
     with FileLock(project.path(LOCK)):
@@ -326,12 +336,15 @@ def _create(project: Project) -> None:
         files.make_folder(project.cache)
         if not project.checkout:
             files.make_folder(project.backup)
-            furnishing.move_caches(os.path.join(project.refuge, "cache"), project.cache)
+            furnishing.move_sealed(os.path.join(project.refuge, "cache"), project.cache)
+            furnishing.move_sealed(os.path.join(project.refuge, "state"), project.state)
         elif is_new:
             furnishing.hide_on_every_branch(project.checkout.common_dir, place.partition("\0")[2])
             furnishing.add_files(project.refuge, furnishing.FORMATTER_SETTINGS)  # markdownlint looks even there
-            furnishing.move_caches(project.path(CACHE), project.cache)
+            furnishing.move_sealed(project.path(CACHE), project.cache)
+            furnishing.move_sealed(project.path(STATE), project.state)
             furnishing.move_folder(SET_ASIDE, project.path(COPY), project.backup)
             files.remove_tree(project.path(COPY))  # the rest is copied anew, since a clone could have brought it
             furnishing.move_file(PAUSE, user_refuge(project.root), project.refuge)  # begun before `git init`
             files.replace(os.path.join(project.backup, PLACE), os.fsencode(place))
+        take_over.move_state(project.cache, project.state)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from recall.base import clock, files
-from recall.store import cache
+from recall.store import state
 from recall.store.project import Project
 
 RECALLED = "recalled"
@@ -15,10 +15,10 @@ _DAY_WIDTH = len("2026-08-03")
 
 def count(project: Project, what: str) -> None:
     """Note one `RECALLED` or `SEARCHED`. A line an event needs no lock, and a count is never worth a failure."""
-    path = cache.path(project, cache.USAGE)
+    path = state.path(project, state.USAGE)
     try:
         if files.append(path, f"{clock.now()[:_DAY_WIDTH]} {what}\n".encode()) > _MAX_LOG_BYTES:
-            files.rename(path, cache.path(project, cache.OLDER_USAGE))
+            files.rename(path, state.path(project, state.OLDER_USAGE))
     except OSError:
         pass
 
@@ -26,8 +26,8 @@ def count(project: Project, what: str) -> None:
 def by_day(project: Project) -> dict[str, dict[str, int]]:
     """Such as {"2026-08-03": {"recalled": 4, "searched": 0}}, oldest first. Days are in UTC."""
     days: dict[str, dict[str, int]] = {}
-    for name in (cache.OLDER_USAGE, cache.USAGE):
-        for line in files.read(cache.path(project, name)).decode("ascii", "replace").split("\n"):
+    for name in (state.OLDER_USAGE, state.USAGE):
+        for line in files.read(state.path(project, name)).decode("ascii", "replace").split("\n"):
             day, _, what = line.partition(" ")
             if what in (RECALLED, SEARCHED) and len(day) == _DAY_WIDTH and day.replace("-", "").isdigit():
                 days.setdefault(day, {RECALLED: 0, SEARCHED: 0})[what] += 1

@@ -12,9 +12,10 @@ from recall.base.errors import RecallError
 from recall.git import commands as git
 from recall.git import tracking
 from recall.history.backup.repair import mend_all
+from recall.history.backup.settle import mend_if_changed
 from recall.history.blocks import PREAMBLE
+from recall.history.fingerprint import fingerprint, has_only_grown
 from recall.history.rewrite import refuse_conflict, stitch_all
-from recall.history.write import open_catalog
 from recall.notes.markdown import without_writer
 from recall.redact import find_secrets
 from recall.store import consent
@@ -55,15 +56,18 @@ def share(project: Project) -> list[Leak]:
     _require_git(project)
     refuse_conflict(project)
     with locked(project):
-        generation, history = open_catalog(project).generation, project.path(HISTORY)
-        size = _size(history)
+        mend_if_changed(project)
+        history, scanned = project.path(HISTORY), fingerprint(project)
     # The slow work is done unlocked, so that hooks go on recording. What they add meanwhile is scanned last.
     if leaks := _leaks_in(project, [history, *_note_files(project)]):
         return leaks
     with locked(project):
-        if open_catalog(project).generation != generation:
+        mend_if_changed(project)
+        if not has_only_grown(project, scanned):
             raise RecallError("The history was rewritten during the scan", "Run `recall share` again.")
-        if _size(history) > size and (leaks := _scan(history, project.settings.redact_patterns, size)):
+        if fingerprint(project) != scanned and (
+            leaks := _scan(history, project.settings.redact_patterns, scanned.size)
+        ):
             return leaks
         tracked = project.shared_path(HISTORY)
         if not project.has_local_history:
@@ -139,10 +143,6 @@ def _hide_history(project: Project, scope: str, gitignore: bytes) -> None:
 
 def _git_says(project: Project, *command: str) -> bool:
     return project.checkout is not None and bool(git.run(project.root, *command))
-
-
-def _size(path: str) -> int:
-    return os.path.getsize(path) if os.path.isfile(path) else 0
 
 
 def _note_files(project: Project) -> list[str]:

@@ -24,8 +24,7 @@ from recall.notes import caches
 from recall.notes.loading import find_note, load_notes
 from recall.notes.note import Note
 from recall.resume.correcting import drop_forgotten_words
-from recall.search.index.protocol import Cut
-from recall.store import authors, cache, corrections, exclusions, known_projects
+from recall.store import authors, cache, corrections, exclusions, known_projects, state
 from recall.store.exclusions import DAWN
 from recall.store.project import CONTEXT, FORGOTTEN, FORGOTTEN_HERE, HISTORY, MIRRORS, PAUSED, Project, locked
 from recall.upkeep import matching, note_files
@@ -34,6 +33,7 @@ from recall.upkeep.sweep import cut_out, histories, sweep
 
 SHOWN = 30  # the most turns that a plan reads whole, to show them
 _SHORTEST_MATCH = 3
+_MOST_GAPS = 100  # every hook reads these marks
 
 
 class Plan(NamedTuple):
@@ -139,7 +139,7 @@ def carry_out(project: Project, plan: Plan, progress: Progress | None = None, *,
     with locked(project, make_store=False):
         if plan.ids and not plan.is_everything:
             rewrite.refuse_conflict(project)
-        files.replace(cache.path(project, cache.FORGETTING), b"")
+        files.replace(state.path(project, state.FORGETTING), b"")
         if plan.before:  # not among the forgotten, which teammates share
             exclusions.add(project, PAUSED, [exclusions.span(DAWN, plan.before)])
         _delete_mirrors(project, but=keep_mirror)
@@ -149,12 +149,13 @@ def carry_out(project: Project, plan: Plan, progress: Progress | None = None, *,
         # From here on no reader shows the turns.
         exclusions.add(project, FORGOTTEN, [*sorted(plan.arrived), *lines])
         corrections.rewrite(project, lambda each: _what_stays(each, plan))
-        cut = cut_out(catalog, plan.ids, plan.sessions | plan.summarized) if catalog else None
+        if catalog:
+            cut_out(catalog, plan.ids, plan.sessions | plan.summarized)
         if plan.is_everything:
             _remove_histories(project)
         if project.exists:
             caches.keep_copy(project)
-    finish(project, progress, cut)
+    finish(project, progress, is_cut=bool(catalog))
 
 
 def _delete_mirrors(project: Project, but: str) -> None:
@@ -165,13 +166,13 @@ def _delete_mirrors(project: Project, but: str) -> None:
 
 
 def was_cut_short(project: Project) -> bool:
-    return os.path.exists(cache.path(project, cache.FORGETTING))
+    return os.path.exists(state.path(project, state.FORGETTING))
 
 
-def finish(project: Project, progress: Progress | None = None, cut: Cut | None = None) -> None:
-    sweep(project, progress, cut)
+def finish(project: Project, progress: Progress | None = None, *, is_cut: bool = False) -> None:
+    sweep(project, progress, is_cut=is_cut)
     drop_forgotten_words(project)
-    cache.remove(project, cache.FORGETTING)
+    files.remove(state.path(project, state.FORGETTING))
 
 
 def _turn_lines(catalog: Catalog | None, plan: Plan) -> dict[str, bool]:
@@ -181,8 +182,8 @@ def _turn_lines(catalog: Catalog | None, plan: Plan) -> dict[str, bool]:
     if plan.session:
         subjects[exclusions.span(DAWN, clock.now(), plan.session)] = plan.session
     elif catalog and not plan.before:  # a mark where each stood, so that a handoff does not join the turns around it
-        turns = (place.header.turn for session in catalog.recent for place in catalog.session_places(session))
-        subjects.update((exclusions.gap(turn), turn.id) for turn in turns if turn.id in plan.ids)
+        turns = sorted((place.header.turn for place in catalog.places_of(plan.ids)), key=lambda turn: turn.time)
+        subjects.update((exclusions.gap(turn), turn.id) for turn in turns[-_MOST_GAPS:])
     return {line: subject not in plan.teammates for line, subject in subjects.items()}
 
 

@@ -12,10 +12,10 @@ from recall.base.front_matter import Document
 from recall.base.ids import stable_id
 from recall.capture.sanitize import scrub
 from recall.history import backup
+from recall.history.backup.settle import mend_if_changed
 from recall.history.blocks import write_block
 from recall.history.pieces import Piece, change_pieces, read_pieces
 from recall.history.scan import read_as_stored, redacted, scan_file
-from recall.history.write import open_catalog
 from recall.notes import caches, markdown
 from recall.notes.editing import slug
 from recall.notes.inbox import INBOX
@@ -33,7 +33,7 @@ def files_with_secrets(project: Project) -> list[str]:
 
 def remove_secrets(project: Project) -> None:
     with locked(project):
-        open_catalog(project)
+        mend_if_changed(project)
         for path in _histories(project) + ([backup.path(project, HISTORY)] if project.backup else []):
             change_pieces(path, _changes(project, path))
         for path, document in _redacted_notes(project).items():

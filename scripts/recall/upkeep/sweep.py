@@ -11,15 +11,14 @@ from recall.base.errors import RecallError
 from recall.history import backup
 from recall.history.backup.repair import mend
 from recall.history.backup.saved_turns import OLD_LINK
+from recall.history.backup.settle import mend_if_changed
 from recall.history.catalog import Catalog
 from recall.history.pieces import Piece, change_pieces, remove_turns
 from recall.history.summaries import remove_summaries, summaries_taken_out
-from recall.history.write import open_catalog
 from recall.notes import caches
-from recall.resume.rebuild import rebuild
+from recall.resume.preparing import prepare
 from recall.search.index import access as index
-from recall.search.index.protocol import Cut
-from recall.store import cache, exclusions, faults
+from recall.store import cache, database, exclusions, faults
 from recall.store.project import CACHE, CONTEXT, FORGOTTEN, HISTORY, LOCAL, Project, locked
 
 
@@ -35,35 +34,30 @@ def histories(project: Project) -> list[str]:
     return paths
 
 
-def cut_out(catalog: Catalog, ids: frozenset[str], sessions: frozenset[str]) -> Cut:
+def cut_out(catalog: Catalog, ids: frozenset[str], sessions: frozenset[str]) -> None:
     """Remove these turns, and these sessions' titles and recaps. Call with the store locked.
 
     It goes by the catalog, so that a large history is not parsed again.
     """
-    project, generation = catalog.project, catalog.generation
+    project = catalog.project
     path, copy = project.path(HISTORY), backup.path(project, HISTORY)
     staying = (place for each in sessions for place in catalog.session_places(each) if place.header.turn.id not in ids)
     changes = summaries_taken_out(path, staying)
-    changed = set(sessions)
-    for start, end, header in catalog.places_of(ids):
-        changes.append((Piece(start, end, "", 0, 0), b""))
-        changed.add(header.turn.session)  # a turn may have gone on in a fork of its session
+    changes += [(Piece(start, end, "", 0, 0), b"") for start, end, _ in catalog.places_of(ids)]
     if project.backup and os.path.isfile(copy):
         if os.path.isfile(path) and filecmp.cmp(path, copy, shallow=False):
             change_pieces(copy, changes)
         else:
             _clean(copy, exclusions.load(project, FORGOTTEN).ids)
-    catalog.follow(change_pieces(path, changes))
-    if project.backup:
-        backup.note_seen(project, backup.HISTORY_SEEN)
-    return Cut(frozenset(changed), generation, catalog.generation)
+    change_pieces(path, changes)
+    backup.note_seen(project, backup.HISTORY_SEEN)
 
 
-def sweep(project: Project, progress: Progress | None = None, cut: Cut | None = None) -> None:
-    """Clean every store of the repository. With `cut`, this project's history and its copy are clean already."""
-    _sweep_store(project, progress, cut)
+def sweep(project: Project, progress: Progress | None = None, *, is_cut: bool = False) -> None:
+    """Clean every store of the repository. With `is_cut`, this project's history and its copy are clean already."""
+    _sweep_store(project, progress, is_cut=is_cut)
     for other in backup.others(project):
-        _sweep_store(other, progress)
+        _sweep_store(other, progress, is_cut=False)
     with suppress(OSError):  # a sandbox reaches no other project, whose caches go by themselves once a note has changed
         caches.drop(project, everywhere=True)
 
@@ -73,27 +67,28 @@ def _clean(path: str, forgotten: frozenset[str]) -> None:
     remove_summaries(path, forgotten)
 
 
-def _sweep_store(project: Project, progress: Progress | None, cut: Cut | None = None) -> None:
+def _sweep_store(project: Project, progress: Progress | None, *, is_cut: bool) -> None:
     forgotten = exclusions.load(project, FORGOTTEN).ids
     copies = [project.backup, backup.path(project, backup.SET_ASIDE)] if project.backup else []
     with locked(project, make_store=False):
         if project.exists:
-            open_catalog(project)  # mending takes forgotten turns out of the history and its copy
-            if not cut:
+            mend_if_changed(project)  # mending takes forgotten turns out of the history and its copy
+            if not is_cut:
                 remove_summaries(project.path(HISTORY), forgotten)
-            if project.has_local_history or not cut:
+            if project.has_local_history or not is_cut:
                 mend(project)  # which reaches the history that git tracks
         for folder in copies[1:] if project.exists else copies:
             _clean(os.path.join(folder, HISTORY), forgotten)
-        for folder in filter(os.path.isdir, (project.store, project.path(LOCAL), project.cache, *copies)):
+        for folder in filter(os.path.isdir, (project.store, project.path(LOCAL), *copies)):
             for name in os.listdir(folder):
                 if name.endswith(files.TEMPORARY) or name == OLD_LINK:  # left by a crash, or by version 1.0.0
                     files.remove(os.path.join(folder, name))
         if project.backup and project.checkout:
             files.remove_tree(project.path(CACHE))
-        cache.remove(project, *cache.QUOTING_HISTORY, *cache.QUOTING_NOTES)
+        cache.clear(project)
         with suppress(OSError, RecallError):
             faults.clear(faults.log_paths(project.root, project))
-        if os.path.exists(project.path(CONTEXT)):
-            rebuild(project)
-    index.purge(project, progress, cut)  # without the lock, since with a large index it would starve the hooks
+    has_context = os.path.exists(project.path(CONTEXT))
+    if has_context or (project.exists and database.exists(project)):  # which also drops the memos that quote it
+        prepare(project, progress, is_written=has_context)
+    index.purge(project, progress)

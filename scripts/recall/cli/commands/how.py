@@ -4,9 +4,9 @@ from argparse import ArgumentParser, Namespace
 
 from recall.capture.live import catch_up
 from recall.cli.terminal import ProgressLine, advise, print_json, printable
+from recall.resume.current import current
 from recall.resume.knowhow import known
 from recall.resume.knowhow.how import as_json, how
-from recall.resume.knowhow.update import take_in_all
 from recall.store.project import Project
 
 
@@ -17,8 +17,8 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(project: Project, args: Namespace) -> int:
     catch_up(project)
-    with ProgressLine("Reading the history (KB)") as progress:
-        take_in_all(project, progress)
+    with ProgressLine("Reading sessions") as progress:
+        current(project, progress)
     words = " ".join(args.words).strip()
     facts = how(project, words)
     if args.json:

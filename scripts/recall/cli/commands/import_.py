@@ -12,8 +12,7 @@ from recall.cli.terminal import ProgressLine, day_range, printable, warn
 from recall.importing.discovery import files_at, sessions_in, stored_sessions
 from recall.importing.importer import Added, Importer, oldest_first
 from recall.importing.scope import Scope, by_project
-from recall.resume import context
-from recall.resume.knowhow.update import take_in_all
+from recall.resume.preparing import bring_up_to_date
 from recall.store import faults
 from recall.store.project import Project
 from recall.text.lines import counted
@@ -71,9 +70,8 @@ class _Job:
                 importer.add(stored, None if whole else scope)
             importer.finish()
         if not self.dry_run:
-            context.current(scope.project)
-            with ProgressLine("Reading the history (KB)") as progress:
-                take_in_all(scope.project, progress)
+            with ProgressLine("Indexing sessions") as progress:
+                bring_up_to_date(scope.project, progress)
         return list(importer.added.values())
 
     def report(self, project: Project, added: list[Added]) -> None:

@@ -4,9 +4,9 @@ from argparse import ArgumentParser, Namespace
 
 from recall.capture.live import catch_up
 from recall.cli.terminal import printable
-from recall.resume import context_file
+from recall.resume import prepared
 from recall.resume.correcting import leave_note
-from recall.resume.rebuild import rebuild
+from recall.resume.preparing import prepare
 from recall.store.project import CONTEXT, Project
 
 
@@ -19,8 +19,8 @@ def run(project: Project, args: Namespace) -> int:
     if note := " ".join(args.words).strip():
         print(printable(f"The next session is told: {leave_note(project, note)}"))
     if project.exists:
-        rebuild(project)
-    if text := context_file.stored(project):
+        prepare(project, is_written=True)
+    if text := prepared.context_text(project):
         print(f"Saved the digest to {project.path(CONTEXT)} ({len(text):,} characters).")
     else:
         print("There is nothing to save yet: no work has been recorded in this project.")

@@ -1,4 +1,4 @@
-"""A status line runs this after every message, so it reads a few small files and never the history."""
+"""A status line runs this after every message, so it reads a few small files and never much of the history."""
 
 from __future__ import annotations
 
@@ -11,18 +11,19 @@ from recall.agents.callers import recording_folder
 from recall.base import clock
 from recall.base.errors import RecallError
 from recall.cli.terminal import print_json, suggesting
-from recall.history.catalog import Catalog
+from recall.history import catalog
 from recall.notes.inbox import count_waiting
 from recall.store import faults
-from recall.store.project import CONTEXT, HISTORY, Excluded, Project, open_project
+from recall.store.project import CONTEXT, Excluded, Project, open_project
 from recall.text.lines import counted
 
+_MOST_READ_BYTES = 300_000
 _AGES = (("d", 86_400), ("h", 3600), ("m", 60))
 
 
 class Status(NamedTuple):
     state: str  # "recording", "paused", "off" or "blocked"
-    turns: int | None = None  # unknown from a pull or an edit of the history until the next hook
+    turns: int | None = None  # unknown from a pull or an edit of a large history until the next hook
     digest_time: str | None = None
     digest_age_seconds: int | None = None
     notes_waiting: int = 0
@@ -60,10 +61,8 @@ def _status(project: Project) -> Status:
 
 
 def _turns(project: Project) -> int | None:
-    if not os.path.exists(project.path(HISTORY)):
-        return 0
-    catalog = Catalog(project)
-    return catalog.turns if catalog.is_current else None
+    """None if much of the history would have to be read."""
+    return catalog.count_turns(project) if catalog.unlisted_bytes(project) < _MOST_READ_BYTES else None
 
 
 def _parts(status: Status) -> list[str]:

@@ -6,8 +6,7 @@ from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from recall.base.errors import RecallError
 from recall.cli.terminal import ProgressLine, advise, confirm, day_range, one_line, printable, slash_command, suggesting
 from recall.git.mirror import NAME
-from recall.resume import context
-from recall.resume.knowhow.update import take_in_all
+from recall.resume.preparing import bring_up_to_date
 from recall.store import authors
 from recall.store.project import Project
 from recall.team.sync.exchange import Request, sync
@@ -97,9 +96,8 @@ def _name(word: str) -> str:
 def _report_arrival(project: Project, arrived: Traffic) -> None:
     if received := _amount(project, arrived):
         print(printable(f"Received {received}."))
-        context.current(project)
-        with ProgressLine("Reading the history (KB)") as progress:
-            take_in_all(project, progress)
+        with ProgressLine("Indexing sessions") as progress:
+            bring_up_to_date(project, progress)
     _list(list(map(suggesting, arrived.remarks)))
 
 

@@ -9,7 +9,8 @@ from typing import NamedTuple
 
 from recall.base import files
 from recall.git.checkout import find_checkout, linked_worktrees
-from recall.store.project import FORGOTTEN, GITIGNORE, HISTORY, LOCK, NOTES, PLACE, Project, history_stamp
+from recall.history.fingerprint import history_stamp
+from recall.store.project import FORGOTTEN, GITIGNORE, HISTORY, LOCK, NOTES, PLACE, Project
 from recall.store.project import SET_ASIDE as SET_ASIDE
 
 HISTORY_SEEN = "history-stamps"
@@ -31,16 +32,16 @@ def path(project: Project, *names: str) -> str:
 
 
 def last_seen(project: Project, name: str) -> Seen:
-    line = files.read(path(project, name), 1000).decode("ascii", "replace").partition("\n")[0]
+    line = files.read(_seen_path(project, name), 1000).decode("ascii", "replace").partition("\n")[0]
     return Seen(*line.split(",")[: len(Seen._fields)])
 
 
 def note_seen(project: Project, name: str, details: bytes = b"") -> None:
-    files.replace(path(project, name), f"{','.join(_now(project, name))}\n".encode() + details)
+    files.replace(_seen_path(project, name), f"{','.join(_now(project, name))}\n".encode() + details)
 
 
 def has_changed(project: Project, name: str) -> bool:
-    return bool(project.backup) and last_seen(project, name) != _now(project, name)
+    return last_seen(project, name) != _now(project, name)
 
 
 def was_swept(project: Project, seen: Seen) -> bool:
@@ -88,6 +89,11 @@ def orphans(project: Project) -> list[Project]:
     if not project.checkout or project.root != project.checkout.main_top:
         return []
     return [each for each in others(project) if each.root != project.root and not each.has_history]
+
+
+def _seen_path(project: Project, name: str) -> str:
+    """In a sandbox there is no copy, but the history is mended all the same."""
+    return os.path.join(project.backup or project.cache, name)
 
 
 def _now(project: Project, name: str) -> Seen:

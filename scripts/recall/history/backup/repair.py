@@ -8,10 +8,9 @@ from recall.base import files
 from recall.git import tracking
 from recall.history import backup, shared
 from recall.history.backup import HISTORY_SEEN, SET_ASIDE, saved_notes, saved_turns, staged
-from recall.history.catalog import Catalog
 from recall.history.pieces import cut_torn_block, pieces_of, remove_turns
 from recall.history.rewrite import has_conflict
-from recall.store import cache, consent, exclusions, faults, known_projects, positions
+from recall.store import cache, consent, exclusions, faults, known_projects, sessions
 from recall.store.project import DECIDED, FORGOTTEN, HISTORY, LOCAL, NOTES, Project, locked
 
 RESTORE_OR_REMOVE = (
@@ -21,15 +20,12 @@ RESTORE_OR_REMOVE = (
 _NAMED = 5
 
 
-def mend(project: Project) -> Catalog:
+def mend(project: Project) -> None:
     """Call with the store locked."""
     if not project.is_read_only:
         _mend_history(project)
-    catalog = Catalog(project)
-    if not catalog.is_current:
-        catalog.rebuild()
+        backup.note_seen(project, HISTORY_SEEN)
     known_projects.register(project)
-    return catalog
 
 
 def mend_all(project: Project) -> None:
@@ -71,13 +67,12 @@ def _mend_history(project: Project) -> None:
         consent.establish(project)
     is_gits = project.checkout is not None and shared.separate(project)
     was_torn = cut_torn_block(project.path(HISTORY))
-    if was_torn:
-        positions.save(project, {key: old.rewound() for key, old in positions.load(project).items()})
+    for record in sessions.live(project) if was_torn else ():
+        sessions.update(project, record.id, offset=0, landmark=0, size=0, bookmarks=())
     exclusions.secure_lists(project)
     if project.backup:
         gone = saved_turns.reconcile(project, is_gits=is_gits, was_torn=was_torn)
         _tell_of_setting_aside(project, [piece.id for piece in gone])
-        backup.note_seen(project, HISTORY_SEEN)
         return
     if project.has_local_history:
         shared.take_in(project, set())

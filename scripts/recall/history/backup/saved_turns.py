@@ -36,6 +36,7 @@ def reconcile(project: Project, *, is_gits: bool, was_torn: bool) -> list[Piece]
     forgotten = exclusions.load(project, FORGOTTEN).ids
     if own & forgotten:  # in another clone, or by a command that could not reach the copy
         cache.drop_quotations(project)
+        cache.remove(project, cache.INDEX)
     drop_zeroed(path)
     stamp, present = files.stamp(path), pieces_of(path)
     lost = lacking((piece for piece in kept if piece.id not in forgotten), present)

@@ -17,3 +17,11 @@ def settled(project: Project) -> Project:
         with suppress(OSError, RecallError):
             mend_all(project)
     return project
+
+
+def mend_if_changed(project: Project) -> None:
+    """For the history alone, with the store locked. Unlike `settled`, it raises if that cannot be mended."""
+    if not project.is_read_only and backup.has_changed(project, backup.HISTORY_SEEN):
+        from recall.history.backup.repair import mend
+
+        mend(project)

@@ -1,14 +1,9 @@
 """The notes that a session starts with: those that are pinned, then the most relevant. The choice is deterministic."""
 
-import time
 from typing import NamedTuple
 
-from recall.base.ids import stable_id
-from recall.notes import caches
 from recall.notes.listing import notes_stamp
-from recall.notes.recalling.cached_index import open_index
 from recall.notes.recalling.index import Index
-from recall.store import cache
 from recall.store.project import Project
 
 _MOST_UNPINNED = 8
@@ -30,14 +25,11 @@ def opening_notes(project: Project, digest: str) -> Opening:
     stamp = notes_stamp(project) if project.settings.recall_notes != "off" else ""
     if not stamp:
         return Opening()
-    key = stable_id(stamp, digest)
-    cached = cache.load(project, cache.NOTES_OPENING)
-    if not cached or cached[0] != key or cached[1] < time.time():  # key, expiry, pinned, others
-        index = open_index(project, stamp)
-        pinned = [line for line, kind in zip(index.lines, index.kinds) if kind.isupper()]
-        cached = [key, index.expires, pinned, _most_relevant(index, digest, project.settings.recall_notes == "on")]
-        caches.save(project, cache.NOTES_OPENING, cached)
-    return Opening(tuple(cached[2]), tuple(cached[3]))
+    from recall.notes.recalling.cached_index import open_index
+
+    index = open_index(project, stamp)
+    pinned = tuple(line for line, kind in zip(index.lines, index.kinds) if kind.isupper())
+    return Opening(pinned, tuple(_most_relevant(index, digest, project.settings.recall_notes == "on")))
 
 
 def _most_relevant(index: Index, digest: str, edits_bring_notes: bool) -> list[str]:

@@ -1,1 +1,1 @@
-"""What earlier sessions found out: commands that work, pitfalls, related threads, and decisions about files."""
+"""What earlier sessions found out: commands that work, pitfalls, and related threads."""

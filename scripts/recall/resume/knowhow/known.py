@@ -1,16 +1,15 @@
-"""The facts as they were last worked out, for whoever tells them. Nothing here reads the history."""
+"""Which facts are told, and how they are written out."""
 
 from __future__ import annotations
 
-import os
 from collections.abc import Iterable, Sequence
-from contextlib import suppress
-from typing import Any
 
 from recall.base.errors import RecallError
+from recall.resume import prepared
+from recall.resume.current import current
 from recall.resume.knowhow.fact import PITFALL, REMEDY, Fact
-from recall.store import cache, corrections
-from recall.store.project import HISTORY, Project, history_stamp
+from recall.store import corrections
+from recall.store.project import Project
 from recall.text.lines import inert
 
 START_CHARS = 800
@@ -19,22 +18,12 @@ _PITFALL_CHARS = 520  # so that some commands always fit
 _MOST_OF_A_PURPOSE = 3
 
 
-def load(project: Project) -> dict[str, Any]:
-    """Empty if something has been forgotten since, as by a teammate: it may be quoted there."""
-    known = cache.load(project, cache.KNOW_HOW) or {}
-    return known if known and known["stamp"].partition(" ")[2] == history_stamp(project).partition(" ")[2] else {}
-
-
 def current_facts(project: Project) -> list[Fact]:
-    """Commands, pitfalls and remedies, after taking in any sessions that ended without a hook."""
-    known = load(project)
-    if known.get("stamp") != history_stamp(project) and os.path.isfile(project.path(HISTORY)):
-        from recall.resume.knowhow.update import take_in_latest  # it brings the digest
-
-        with suppress(OSError, RecallError):  # where nothing can be written, what was known will do
-            take_in_latest(project)
-        known = load(project)
-    return unstruck(project, map(Fact._make, known.get("facts", ())))
+    """Commands, pitfalls and remedies. Where nothing can be written, what was known will do."""
+    try:
+        return unstruck(project, current(project).facts)
+    except (OSError, RecallError):
+        return unstruck(project, prepared.latest(project).facts)
 
 
 def unstruck(project: Project, facts: Iterable[Fact]) -> list[Fact]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from recall.agents.protocol import Event
 from recall.base.ids import short_session
+from recall.resume import prepared
 from recall.resume.knowhow import known
 from recall.resume.knowhow.fact import Fact
 from recall.store.project import Project
@@ -16,7 +17,7 @@ _OUTPUT_CHARS = 20_000  # at each end
 def solutions_to(project: Project, event: Event) -> list[str]:
     from recall.resume.knowhow.errors import signature
 
-    facts = [fact for fact in map(Fact._make, known.load(project).get("facts", ())) if fact.worked]
+    facts = [fact for fact in prepared.latest(project).facts if fact.worked]
     output = signature(f"{event.text[:_OUTPUT_CHARS]}\n{event.text[_OUTPUT_CHARS:][-_OUTPUT_CHARS:]}") if facts else ""
     words = set(event.command.replace(";", " ").replace("(", " ").split())
     met = [fact for fact in facts if _program(fact) in words and signature(fact.error) in output]

@@ -1,16 +1,18 @@
-"""A session cut into passages, and those passages as terms: the forms in which it is indexed and ranked."""
+"""A session cut into passages, and those passages as terms: the forms in which it is indexed and ranked.
+
+Increment `cache.VERSION` when the passages or their terms change.
+"""
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from recall.base import turn as kinds
-from recall.base.turn import Entry, Turn, session_author
+from recall.base.turn import Entry, Turn, session_author, standing
 from recall.search.index.denials import DENIAL_TERM, denied_subjects
 from recall.text.terms import analyse
-
-VERSION = 11  # raise it whenever the passages, their terms or the index's schema change, so that caches are made anew
 
 # Whose words a passage holds.
 USER = "user"
@@ -55,14 +57,42 @@ class Outcome(NamedTuple):
     undone: int  # how many of its turns were taken back
 
 
-def summary_of(turns: Sequence[Turn]) -> SessionSummary:
-    from recall.digest.title import title_of
+class Document(NamedTuple):
+    """What the index knows of a session beside its terms."""
 
-    first, last = turns[0], turns[-1]
-    changed = tuple(changed_files(turns))
-    title, author = title_of(turns), session_author(turns)
-    return SessionSummary(
-        first.session, first.agent, last.branch, title, first.time, last.time, len(turns), author, changed
+    summary: SessionSummary
+    branches: list[str]
+    days: dict[str, int]  # how many turns began on each, in UTC
+    endings: list[list[str]]  # for each request, how it ended and then the ids of its turns
+    undone: int  # how many turns were taken back
+
+    def ending(self, turn: str) -> str:
+        """How the request ended that this turn is part of."""
+        return next((ending for ending, *turns in self.endings if turn in turns), "")
+
+    @property
+    def outcome(self) -> Outcome:
+        return Outcome(self.endings[-1][0] if self.endings else "", self.undone)
+
+
+class Totals(NamedTuple):
+    sessions: int
+    size: int  # terms in them all
+
+
+def document_of(turns: Sequence[Turn]) -> Document:
+    from recall.digest.requests import by_request  # a search needs these only for sessions that have changed
+    from recall.digest.title import title_of
+    from recall.search.endings import ending_of
+
+    first, last, author = turns[0], turns[-1], session_author(turns)
+    facts = (first.session, first.agent, last.branch, title_of(turns), first.time, last.time, len(turns), author)
+    return Document(
+        SessionSummary(*facts, tuple(changed_files(turns))),
+        branches=sorted({turn.branch for turn in turns}),
+        days=dict(Counter(turn.time[:10] for turn in turns)),
+        endings=[[ending_of(own), *(turn.id for turn in own)] for own in by_request(standing(turns))],
+        undone=sum(turn.undone for turn in turns),
     )
 
 
@@ -74,23 +104,6 @@ def changed_files(turns: Sequence[Turn]) -> dict[str, str]:
             if entry.kind == kinds.FILE and not turn.undone:
                 changed.setdefault(entry.text, turn.id)
     return changed
-
-
-def endings_of(turns: Sequence[Turn]) -> dict[str, str]:
-    """For each turn, how the request that it belongs to ended; empty for one that was undone."""
-    from recall.base.turn import standing
-    from recall.digest.requests import by_request
-    from recall.search.endings import ending_of
-
-    endings = dict.fromkeys((turn.id for turn in turns), "")
-    for own in by_request(standing(turns)):
-        endings.update(dict.fromkeys((turn.id for turn in own), ending_of(own)))
-    return endings
-
-
-def outcome_of(turns: Sequence[Turn]) -> Outcome:
-    endings = filter(None, reversed(endings_of(turns).values()))
-    return Outcome(next(endings, ""), sum(turn.undone for turn in turns))
 
 
 def passages_of(turns: Iterable[Turn]) -> list[Passage]:

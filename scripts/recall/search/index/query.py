@@ -89,11 +89,6 @@ def with_frequencies(query: Query, frequency: Callable[[str], int]) -> Query:
     return query._replace(weights=weights, frequencies=frequencies)
 
 
-def needle(terms: str) -> str:
-    """The substring that finds a term, or a run of terms, in a body. A final "*" makes it a prefix."""
-    return f" {terms[:-1]}" if terms.endswith("*") else f" {terms} "
-
-
 def path_matches(path: str, wanted: str) -> bool:
     return f"/{wanted}/" in f"/{path}/"
 

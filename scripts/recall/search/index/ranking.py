@@ -12,9 +12,8 @@ from collections.abc import Mapping, Sequence
 from math import log
 from typing import NamedTuple
 
-from recall.search.index.concordance import Concordance
-from recall.search.index.documents import DATE_MARK
-from recall.search.index.protocol import Totals
+from recall.search.index.body import Body
+from recall.search.index.documents import DATE_MARK, Totals
 from recall.search.index.query import Query
 from recall.text.terms import analyse
 
@@ -31,12 +30,12 @@ _TITLE_SHARE = 0.15  # of what a score lacks, made up by a title that holds the 
 
 class Match(NamedTuple):
     score: float  # from 0 to 1, which is all of the query many times over
-    body: Concordance
+    body: Body
     places: dict[str, list[int]]  # where each term and run is in the body
     weights: Mapping[str, float]  # the weight of each in a window
 
 
-def rank(query: Query, bodies: Sequence[Concordance], totals: Totals) -> list[Match]:
+def rank(query: Query, bodies: Sequence[Body], totals: Totals) -> list[Match]:
     places = [_find(query, body) for body in bodies]
     in_body, in_window = _weights(query, places, totals)
     most_in_body, most_in_window = sum(in_body.values()), sum(in_window.values())
@@ -75,9 +74,9 @@ def best_passage(match: Match, query: Query, cosines: Mapping[int, float]) -> in
     scores = dict(cosines)
     for term, places in match.places.items():
         weight = 0 if term[0] == DATE_MARK else match.weights[term] / most
-        for position, count in Counter(body.passages_at(places)).items():
+        for position, count in Counter(body.positions_at(places)).items():
             scores[position] = scores.get(position, 0) + weight * count / (count + _WINDOW_K1 / 2)
-    quoting = [set(body.passages_at(body.places_of_run(phrase, match.places))) for phrase in query.phrases]
+    quoting = [set(body.positions_at(body.places(phrase))) for phrase in query.phrases]
 
     def merit(position: int) -> tuple[int, float, int]:
         phrases = sum(position in positions for positions in quoting)
@@ -93,10 +92,8 @@ def shown_terms(match: Match, query: Query) -> dict[str, float]:
     return quoted | {term: match.weights[run] for run in found for term in run.split()}
 
 
-def _find(query: Query, body: Concordance) -> dict[str, list[int]]:
-    terms = {term: body.places(term) for term in query.weights if " " not in term}
-    runs = {run: body.places_of_run(run, terms) for run in (*query.weights, *query.runs) if " " in run}
-    return {term: places for term, places in (terms | runs).items() if places}
+def _find(query: Query, body: Body) -> dict[str, list[int]]:
+    return {terms: places for terms in (*query.weights, *query.runs) if (places := body.places(terms))}
 
 
 def _weights(

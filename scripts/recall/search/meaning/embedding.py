@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -10,15 +9,14 @@ from recall.base import Progress
 from recall.base.errors import RecallError
 from recall.search.index import vectors
 from recall.search.index.access import consult_file
+from recall.search.index.documents import passages_of
 from recall.search.index.notes import searchable_notes
-from recall.search.index.protocol import Result, Unavailable
 from recall.search.index.query import NO_FILTERS
+from recall.search.index.sqlite_index import SqliteIndex
 from recall.search.meaning.note_vectors import note_vectors
 from recall.store.project import Project
 
 if TYPE_CHECKING:
-    from sqlite3 import Connection
-
     from sentence_encoder import Encoder
 
 _BATCH = 64  # passages; all that an interruption loses
@@ -29,33 +27,36 @@ def embed_new(project: Project, encoder: Encoder, progress: Progress) -> int:
     from recall.search.meaning.cosines import embed
 
     note_vectors(project, searchable_notes(project, NO_FILTERS), encoder)
-    _with_database(project, partial(vectors.adopt, model=encoder.fingerprint))
-    done, total = 0, count_waiting(project, encoder.fingerprint)
-    while waiting := _with_database(project, vectors.next_waiting):
-        number, texts = waiting[0], waiting[1][:_BATCH]
-        embedded = dict(zip(texts, embed(encoder, texts))) if texts else {}
-        if not _with_database(
-            project, partial(vectors.add, number=number, embedded=embedded, model=encoder.fingerprint)
-        ):
-            raise RecallError("The vectors were reset while this was embedding", "Run `recall embed` again.")
+    model = encoder.fingerprint
+    consult_file(project, lambda index: vectors.adopt(index.database, model))
+    done, total = 0, count_waiting(project, model)
+    texts = consult_file(project, partial(_store_and_take, model=model, embedded={}))
+    while texts:
+        embedded = dict(zip(map(vectors.key_of, texts), embed(encoder, texts)))
         done += len(texts)
+        texts = consult_file(project, partial(_store_and_take, model=model, embedded=embedded))
         progress(done, max(total, done))
     return done
 
 
 def count_waiting(project: Project, model: str) -> int:
     """How many passages have no vector from the model with this fingerprint."""
-    return _with_database(project, partial(vectors.count_waiting, model=model))
+    return consult_file(project, lambda index: vectors.count_waiting(index.database, model))
 
 
 def drop_vectors(project: Project) -> None:
-    _with_database(project, partial(vectors.adopt, model=""))
+    consult_file(project, lambda index: vectors.adopt(index.database, ""))
 
 
-def _with_database(project: Project, use: Callable[[Connection], Result]) -> Result:
-    try:
-        return consult_file(project, lambda index: use(index.database))
-    except Unavailable as error:
-        raise RecallError(
-            f"Vectors are kept in the index, and there is none: {error}", "See `recall doctor`."
-        ) from error
+def _store_and_take(index: SqliteIndex, model: str, embedded: dict[int, bytes]) -> list[str]:
+    """Store the vectors that were made meanwhile, and return the next texts that lack one."""
+    if vectors.model_of(index.database) != model:
+        raise RecallError("The vectors were reset while this was embedding", "Run `recall embed` again.")
+    while waiting := vectors.next_waiting(index.database):
+        number, session = waiting
+        texts = vectors.embeddable(passages_of(index.turns(number)))
+        vectors.keep(index.database, session, texts, embedded)
+        known = vectors.by_key(index.database, session)
+        if lacking := [text for text in dict.fromkeys(texts.values()) if vectors.key_of(text) not in known]:
+            return lacking[:_BATCH]
+    return []

@@ -1,4 +1,4 @@
-"""The notes' vectors, which are kept beside their other caches."""
+"""The notes' vectors, which the index keeps until a note's text changes."""
 
 from __future__ import annotations
 
@@ -6,13 +6,14 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from recall.base.ids import stable_id
-from recall.notes import caches
 from recall.search.index.notes import SearchableNote, searchable_notes
 from recall.search.index.query import NO_FILTERS
-from recall.store import cache
-from recall.store.project import Project
+from recall.store import database
+from recall.store.project import Project, locked
 
 if TYPE_CHECKING:
+    from sqlite3 import Connection
+
     from sentence_encoder import Encoder
 
 
@@ -25,11 +26,23 @@ def note_vectors(
     def key(note: SearchableNote) -> str:
         return stable_id(encoder.fingerprint, *note.passages)
 
-    cached = cache.load(project, cache.NOTES_VECTORS)
-    known: dict[str, str] = cached if isinstance(cached, dict) else {}
-    if new := [note for note in notes if key(note) not in known][:most_new]:
-        current = set(map(key, searchable_notes(project, NO_FILTERS)))
-        known = {name: data for name, data in known.items() if name in current}
-        known.update((key(note), b"".join(embed(encoder, note.passages)).hex()) for note in new)
-        caches.save(project, cache.NOTES_VECTORS, known)
-    return {note.id: bytes.fromhex(known[key(note)]) for note in notes if key(note) in known}
+    def with_new(known: dict[str, bytes]) -> dict[str, bytes]:
+        new = [note for note in notes if key(note) not in known][:most_new]
+        return {key(note): b"".join(embed(encoder, note.passages)) for note in new}
+
+    def kept(index: Connection) -> dict[str, bytes]:
+        known = dict(index.execute("SELECT key, data FROM note_vectors"))
+        if new := with_new(known):
+            with locked(project):
+                current = set(map(key, searchable_notes(project, NO_FILTERS)))
+                known = {name: data for name, data in {**known, **new}.items() if name in current}
+                with database.transaction(index):
+                    database.erase(index, "note_vectors")
+                    index.executemany("INSERT INTO note_vectors VALUES (?, ?)", known.items())
+        return known
+
+    try:
+        known = database.use(project, kept)
+    except database.Unavailable:
+        known = with_new({})
+    return {note.id: known[key(note)] for note in notes if key(note) in known}

@@ -20,9 +20,10 @@ from recall.capture.live import catch_up
 from recall.git import mirror as git
 from recall.git.mirror import GitFailed, Mirror
 from recall.git.remote import plain_address
+from recall.history.fingerprint import history_stamp
 from recall.store import authors
 from recall.store.corrections import stamp as corrections_stamp
-from recall.store.project import MIRRORS, Project, history_stamp
+from recall.store.project import MIRRORS, Project
 from recall.team.sync import corrections, forgettings, notes, remote, snapshot, state, turns
 from recall.team.sync.snapshot import FORGOTTEN, WITHDRAWN, Snapshot, open_snapshot
 from recall.team.sync.state import EVERYTHING, NOTES_ONLY, State
@@ -125,7 +126,7 @@ def _until_pushed(project: Project, mirror: Mirror, last: State, request: Reques
         is_settled = not arrived.waiting and not any(arrived.others.values())
         last.stamp = stable_id(fetched.commit, *reached.stamps) if is_settled else ""
         if request.scope == EVERYTHING:
-            last.generation, last.size = reached.generation, reached.size
+            last.checksums = reached.checksums
             read = set(fetched.paths(snapshot.HISTORY)) - arrived.waiting
             last.sessions = {path: fetched.blobs[path].id for path in read}
         _purge(project, fetched, last)
@@ -137,8 +138,7 @@ class _Reached(NamedTuple):
     """How much of the store a push covers."""
 
     stamps: tuple[str, str]
-    generation: str = ""
-    size: int = 0
+    checksums: dict[str, int]
 
 
 def _merge(
@@ -152,9 +152,9 @@ def _merge(
     stamps = forgotten.stamp, _stamp(project, request.scope)
     notes.exchange(project, fetched, last, forgotten, arrived, outgoing)
     if request.scope == NOTES_ONLY:
-        return _Reached(stamps)
+        return _Reached(stamps, {})
     corrections.exchange(project, fetched, last, forgotten, arrived, outgoing)
-    return _Reached(stamps, *turns.give(project, fetched, last, sessions, forgotten, outgoing, request.progress))
+    return _Reached(stamps, turns.give(project, fetched, last, sessions, forgotten, outgoing, request.progress))
 
 
 def _push(project: Project, fetched: Snapshot, outgoing: Outgoing) -> str:

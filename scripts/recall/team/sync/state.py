@@ -24,8 +24,7 @@ class State:
     mark: str = ""  # its mark
     consent: str = ""  # what the user has agreed to send there: NOTES_ONLY or EVERYTHING
     stamp: str = ""  # of both sides, when they last agreed
-    generation: str = ""  # the catalog's, and
-    size: int = 0  # the history's, up to which every block has been sent
+    checksums: dict[str, int] = field(default_factory=dict)  # of each session here when it was last compared, by path
     sessions: dict[str, str] = field(default_factory=dict)  # the blob that was last taken in, by path
     bases: dict[str, dict[str, str]] = field(default_factory=dict)  # of notes and of corrections; see merge.py
     purged: str = ""  # the ref's lists of what has gone, when the mirror was last cleared of that
@@ -59,7 +58,8 @@ def save(project: Project, url: str, state: State) -> None:
 
 
 def _read(path: str) -> State:
-    return State(**json.loads(files.read_sealed(path) or "{}"))
+    stored = json.loads(files.read_sealed(path) or "{}")
+    return State(**{name: stored[name] for name in vars(State()) if name in stored})
 
 
 def _path(project: Project, url: str) -> str:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import re
 import time
 from collections.abc import Iterable
@@ -12,10 +11,11 @@ from recall.base.errors import RecallError
 from recall.base.ids import short_session
 from recall.capture.sanitize import MAX_LINE_CHARS, sanitize, scrub
 from recall.capture.unrecorded import MAX_ENTRIES
-from recall.history import backup
+from recall.history import backup, catalog
+from recall.history.backup.settle import mend_if_changed
 from recall.history.blocks import Block, read_block, split_blocks, write_block
 from recall.history.pieces import Piece, lacking, pieces_of
-from recall.history.scan import read_places, scan, without_summaries
+from recall.history.scan import read_places, without_summaries
 from recall.history.write import append_blocks, open_catalog
 from recall.store import authors, exclusions
 from recall.store.exclusions import DAWN, Exclusions, summaries_key
@@ -33,10 +33,13 @@ _MAX_ENTRIES = 2 * MAX_ENTRIES  # titles and recaps come on top of a full turn
 
 
 def take(project: Project, remote: Snapshot, state: State, arrived: Traffic, progress: Progress) -> set[str]:
-    """Add what is new in the files that have changed. Returns their sessions."""
-    with locked(project):
-        known = state.sessions if open_catalog(project).generation == state.generation else {}
-    changed = [path for path in remote.paths(snapshot.HISTORY) if known.get(path) != remote.blobs[path].id]
+    """Add what is new in the sessions that have changed on either side. Returns their sessions."""
+    here = {path: checksum for path, (_, checksum) in _sessions_here(project).items()}
+    changed = [
+        path
+        for path in remote.paths(snapshot.HISTORY)
+        if (state.sessions.get(path), state.checksums.get(path)) != (remote.blobs[path].id, here.get(path))
+    ]
     sessions: set[str] = set()
     damaged, is_cleared = 0, False
     horizon, cleared = clock.from_epoch(time.time() + _MOST_SECONDS_AHEAD), _cleared(project)
@@ -54,7 +57,7 @@ def take(project: Project, remote: Snapshot, state: State, arrived: Traffic, pro
         blocks = [_fit_to_store(block, project.settings) for block in new if block]
         arrived.turns.update((block.turn.id, block.turn._replace(entries=())) for block in _append(project, blocks))
     if len(set(map(_path, sessions))) < len(changed):
-        state.generation = ""  # a file no longer says whose it is, so every session is compared, and mends its own
+        state.checksums = {}  # a file no longer says whose it is, so every session is compared, and mends its own
     arrived.remarks += state.untold(authors.namesake_advice(project, (turn.author for turn in arrived.turns.values())))
     if arrived.waiting:
         arrived.remarks.append("Passed over turns dated far ahead of this machine's clock. One clock is wrong.")
@@ -74,13 +77,10 @@ def give(
     forgotten: Forgotten,
     outgoing: Outgoing,
     progress: Progress,
-) -> tuple[str, int]:
-    """Look at the sessions that have grown since the last sync, and `also` at these. Returns how far that reached."""
-    with locked(project):
-        generation = open_catalog(project).generation
-        size = os.path.getsize(project.path(HISTORY)) if os.path.isfile(project.path(HISTORY)) else 0
-    is_continued = generation == state.generation and state.sessions.keys() <= remote.blobs.keys()
-    grown = {place.header.turn.session for place in scan(project, state.size if is_continued else 0)}
+) -> dict[str, int]:
+    """Look at the sessions that have changed since the last sync, and `also` at these. Returns all their checksums."""
+    here, gone = _sessions_here(project), state.sessions.keys() - remote.blobs.keys()
+    grown = {id for path, (id, checksum) in here.items() if checksum != state.checksums.get(path) or path in gone}
     sessions, listed = sorted(grown | also), exclusions.parse(forgotten.everywhere)
     for start in range(0, len(sessions), _SESSIONS_AT_ONCE):
         progress(start, len(sessions))
@@ -93,7 +93,16 @@ def give(
             if not snapshot.is_allowed(path, len(data)):
                 session = short_session(paths[path])
                 raise RecallError(f"Session {session} is too large to sync", f"`recall forget {session}` removes it.")
-    return generation, size
+    return {path: checksum for path, (_, checksum) in here.items()}
+
+
+def _sessions_here(project: Project) -> dict[str, tuple[str, int]]:
+    """By path, each session's id, and a number that changes with its turns and with whose it is taken to be."""
+    with locked(project):
+        mend_if_changed(project)
+        every = catalog.sessions(project)
+    teammates = authors.teammates(project, (each.author for each in every))
+    return {_path(each.id): (each.id, each.checksum ^ (each.author in teammates)) for each in every}
 
 
 def _path(session: str) -> str:
@@ -161,9 +170,9 @@ def _unsent(
     """By path, the user's blocks of these sessions that the remote's file lacks, and that no clone has forgotten."""
     unsent = {}
     with locked(project):
-        catalog = open_catalog(project)
+        listed = open_catalog(project)
         for path, session in sessions.items():
-            places = [place for place in catalog.session_places(session) if place.header.turn.session == session][::-1]
+            places = [place for place in listed.session_places(session) if place.header.turn.session == session][::-1]
             held = (header for _, header in headers(theirs.get(path, b"")))
             lacked = (places[number] for number in _lacking([place.header for place in places], held))
             wanted = [place for place in lacked if not forgotten.covers(place.header.turn)]

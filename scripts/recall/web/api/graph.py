@@ -12,7 +12,7 @@ from recall.history.read import session_turns
 from recall.history.write import open_catalog
 from recall.notes.loading import load_notes
 from recall.notes.note import Note, is_active, links, title
-from recall.search.index.documents import SessionSummary, summary_of
+from recall.search.index.documents import SessionSummary, document_of
 from recall.search.sessions import list_sessions
 from recall.store.project import Project, locked
 from recall.web.request import Json, Request
@@ -88,19 +88,15 @@ def _origins(project: Project, notes: Sequence[Note]) -> list[Link]:
     if not project.exists:
         return []
     with locked(project):
-        catalog = open_catalog(project)
-        return [
-            (note.id, place.header.turn.session)
-            for note in notes
-            for source in note.sources
-            for place in catalog.turn_places(source)
-        ]
+        places = open_catalog(project).places_of({source for note in notes for source in note.sources})
+    sessions = {place.header.turn.id: place.header.turn.session for place in places}
+    return [(note.id, sessions[source]) for note in notes for source in note.sources if source in sessions]
 
 
 def _with_older(project: Project, latest: list[SessionSummary], origins: list[Link], most: int) -> list[SessionSummary]:
     listed = {summary.session for summary in latest}
     older = list(dict.fromkeys(session for _, session in origins if session not in listed))[:most]
-    return latest + [summary_of(turns) for session in older if (turns := session_turns(project, session))]
+    return latest + [document_of(turns).summary for session in older if (turns := session_turns(project, session))]
 
 
 def _unchanged_files(notes: Sequence[Note], changes: Counter[str]) -> list[str]:

@@ -12,9 +12,10 @@ from recall.digest.rows import GOAL
 from recall.notes.loading import load_notes
 from recall.notes.note import Note, is_active
 from recall.notes.recalling.indexing import line as note_line
-from recall.resume import choice, context, correcting, lookup
+from recall.resume import choice, correcting, lookup
 from recall.resume.briefing import next_start
-from recall.resume.rebuild import rebuild
+from recall.resume.current import current
+from recall.resume.preparing import prepare
 from recall.resume.repository import look_at
 from recall.resume.thread import Thread
 from recall.store import faults
@@ -33,7 +34,7 @@ def briefing(request: Request) -> Json:
     except (RecallError, OSError) as error:  # a session is then given what there is, too
         warnings.append(". ".join(faults.explain(error)))
     text, digest, given = next_start(project)
-    threads = context.current(project).threads
+    threads = current(project).threads
     notes = list(filter(is_active, load_notes(project)))
     still_open = lookup.open_threads(project)
     named = {f"- {line}": thread for thread, line in still_open}
@@ -58,7 +59,7 @@ def mark(request: Request) -> Json:
     project, fields = request.project, request.fields(kind=str, line=str, thread=str)
     if fields.get("kind") not in (DONE, STRUCK):
         raise RecallError("A correction needs a kind", f"Give {DONE} or {STRUCK}.")
-    thread = _by_id(context.current(project).threads, fields.get("thread", ""))
+    thread = _by_id(current(project).threads, fields.get("thread", ""))
     line = fields.get("line", "")
     statements = correcting.markable(project, thread).get(line, {}).get(fields["kind"])
     if thread and fields["kind"] == DONE and ("line" not in fields or line == _goal_line(thread)):
@@ -89,7 +90,7 @@ def change(request: Request) -> Json:
         else:
             correcting.withdraw(project, NOTE)
         if project.exists:
-            rebuild(project)  # as `recall save` does, for a project whose digest is saved by hand
+            prepare(project, is_written=True)  # as `recall save` does, for a project whose digest is saved by hand
     return {}
 
 

@@ -6,9 +6,10 @@ import sys
 
 from recall.base import turn
 from recall.base.errors import Unknown
-from recall.search.index.documents import Outcome, SessionSummary, outcome_of, summary_of
+from recall.search.index.documents import Document, document_of
 from recall.search.reading import read_anywhere
-from recall.search.sessions import list_outcomes, list_sessions
+from recall.search.sessions import list_documents
+from recall.store import authors
 from recall.web.request import Json, Request
 
 _FILES_LISTED = 12
@@ -16,9 +17,9 @@ _FILES_LISTED = 12
 
 def list_page(request: Request) -> Json:
     project, filters, page = request.project, request.filters(), request.page()
-    sessions = list_sessions(project, filters, limit=page.limit + 1, offset=page.offset)
-    outcomes = list_outcomes(project, filters, limit=page.limit + 1, offset=page.offset)
-    return page.of("sessions", [_as_json(each, outcomes.get(each.session, Outcome("", 0))) for each in sessions])
+    documents = list_documents(project, filters, limit=page.limit + 1, offset=page.offset)
+    names = authors.teammates(project, (each.summary.author for each in documents))
+    return page.of("sessions", [_as_json(each, names.get(each.summary.author, "")) for each in documents])
 
 
 def conversation(request: Request) -> Json:
@@ -30,7 +31,7 @@ def conversation(request: Request) -> Json:
     place = next((place for place, each in enumerate(reading.turns) if each.id == reading.focus), 0)
     page = page._replace(offset=request.number("offset", place - place % page.limit))
     return {
-        **_as_json(summary_of(reading.turns)._replace(teammate=reading.teammate), outcome_of(reading.turns)),
+        **_as_json(document_of(reading.turns), reading.teammate),
         "project": reading.project,
         "reopen": reading.reopen,
         "focus": reading.focus,
@@ -39,6 +40,7 @@ def conversation(request: Request) -> Json:
     }
 
 
-def _as_json(summary: SessionSummary, outcome: Outcome) -> Json:
+def _as_json(document: Document, teammate: str) -> Json:
+    summary = document.summary._replace(teammate=teammate)
     files = {"files": summary.files[:_FILES_LISTED], "file_count": len(summary.files)}
-    return {**summary._asdict(), **outcome._asdict(), **files}
+    return {**summary._asdict(), **document.outcome._asdict(), **files}

@@ -5,10 +5,10 @@ from collections.abc import Callable, Iterator
 
 from recall.history import backup, rewrite
 from recall.history.backup import repair, saved_notes
+from recall.history.backup.settle import mend_if_changed
 from recall.history.blocks import OPENING
 from recall.history.pieces import lacking, pieces_of
 from recall.history.scan import scan_file
-from recall.history.write import open_catalog
 from recall.store import exclusions
 from recall.store.project import FORGOTTEN, HISTORY, NOTES, Project, locked
 from recall.upkeep.doctor.finding import FAULT, FINE, NOTE, RUN_FIX, Finding
@@ -24,7 +24,7 @@ def check(project: Project) -> Iterator[Finding]:
     def fix(change: Callable[[Project], object]) -> Callable[[], None]:
         def under_lock() -> None:
             with locked(project):
-                open_catalog(project)
+                mend_if_changed(project)
                 change(project)
 
         return under_lock

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 
 from recall.base.errors import RecallError
 from recall.search.index.access import consult_file
-from recall.search.index.protocol import Unavailable
 from recall.search.meaning.embedding import count_waiting
 from recall.search.meaning.model import load_model
-from recall.store import cache
+from recall.store import cache, database
+from recall.store.database import Unavailable
 from recall.store.project import GITIGNORE, Project
 from recall.upkeep.doctor.finding import FAULT, FINE, NOTE, RUN_FIX, Finding
 
@@ -27,9 +27,9 @@ def check(project: Project) -> Iterator[Finding]:
 
 def _index(project: Project) -> Finding:
     try:
-        is_sound, totals = consult_file(project, lambda index: (index.is_sound(), index.totals()))
+        is_sound, totals = consult_file(project, lambda index: (database.is_sound(index.database), index.totals()))
     except Unavailable as error:
-        return Finding(NOTE, "Search", f"It reads the whole history each time, for lack of an index: {error}")
+        return Finding(NOTE, "Search", f"It reads the whole history each time, for lack of an index: {error.reason}")
     if not is_sound:
         return Finding(FAULT, "Search", "The index is damaged", RUN_FIX, lambda: cache.remove(project, cache.INDEX))
     return Finding(FINE, "Search", f"Sessions in the index: {totals.sessions:,}")

@@ -1,4 +1,4 @@
-"""A stretch is what one session did on one branch, with the facts that tie it to other work."""
+"""A session cut where it turns to other work, and the facts that tie each part to a thread."""
 
 from __future__ import annotations
 
@@ -18,8 +18,8 @@ _MOST_FILES = 200
 _REPORT_CHARS, _PLAN_CHARS = 2000, 200
 
 
-class Stretch(NamedTuple):
-    """It is cached as JSON, so that only a session that has changed is read again."""
+class Part(NamedTuple):
+    """It is kept in the index, so that only a session that has changed is read again."""
 
     session: str
     teammate: str  # the name; empty for the user
@@ -38,25 +38,25 @@ class Stretch(NamedTuple):
     marks: list[str]  # what no other work has: the addresses of its pull requests, and hashes of its plans
 
 
-def stretches_of(turns: Sequence[Turn], teammate: str) -> Iterator[Stretch]:
+def parts_of(turns: Sequence[Turn], teammate: str) -> Iterator[Part]:
     """Of one session. Work on a feature branch ends where the user turns to something else on another branch."""
     own: list[Turn] = []
     for request in by_request(turns):
         if own and is_feature_branch(own[-1].branch) and request[-1].branch not in ("", own[-1].branch):
-            yield _stretch(own, teammate)
+            yield _part(own, teammate)
             own = []
         own += request
     if own:
-        yield _stretch(own, teammate)
+        yield _part(own, teammate)
 
 
-def _stretch(turns: Sequence[Turn], teammate: str) -> Stretch:
+def _part(turns: Sequence[Turn], teammate: str) -> Part:
     first, last = turns[0], turns[-1]
     opening = prompt_of(first)
     said = [_reported(last), *map(asked_in, reversed(turns)), *map(_reported, reversed(turns))]
     plans = [entry.text for entry, _ in entries(turns, kinds.PLAN)] + [plan_in(opening)]
     marks = [entry.text for entry, _ in entries(turns, kinds.PULL_REQUEST) if entry.text]
-    return Stretch(
+    return Part(
         session=first.session,
         teammate=teammate,
         start=first.time,

@@ -1,0 +1,57 @@
+"""Work that no hook waits for: a process that does it and exits. It is optional, since a start does what is missing.
+
+A hook asks by writing `cache.WORK_WANTED`, and starts a process unless one holds `cache.WORK_LOCK`. That one looks at
+the request again after it has let go of the lock, so none is lost.
+"""
+
+from __future__ import annotations
+
+import os
+import sys
+from contextlib import suppress
+
+import recall
+from recall.base import files
+from recall.base.file_lock import Busy, FileLock
+from recall.store import cache
+from recall.store.project import Project
+
+_PROGRAM = "import sys; sys.path[0] = sys.argv[1]; from recall.hooks.worker import main; main(sys.argv[2])"
+
+
+def request(project: Project) -> None:
+    if not project.exists or project.is_read_only:
+        return
+    files.replace(cache.path(project, cache.WORK_WANTED), b"")
+    with suppress(Busy):
+        with only_worker(project):
+            pass
+        _start(project.top)
+
+
+def is_wanted(project: Project) -> bool:
+    """True while the work is being done, and after its process was killed."""
+    return os.path.exists(cache.path(project, cache.WORK_WANTED))
+
+
+def only_worker(project: Project) -> FileLock:
+    return FileLock(cache.path(project, cache.WORK_LOCK)).within(0.02)
+
+
+def _start(folder: str) -> None:
+    """Apart from the client, which waits for a hook's pipes and kills its process group."""
+    import subprocess
+
+    package_folder = os.path.dirname(os.path.dirname(os.path.abspath(recall.__file__)))
+    flags = 0
+    if sys.platform == "win32":
+        flags = subprocess.CREATE_NO_WINDOW | subprocess.CREATE_NEW_PROCESS_GROUP
+    subprocess.Popen(
+        [sys.executable, "-c", _PROGRAM, package_folder, folder],
+        cwd=os.sep,  # Windows cannot delete a folder that a process is in
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.DEVNULL,
+        start_new_session=True,
+        creationflags=flags,
+    )

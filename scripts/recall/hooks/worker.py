@@ -1,0 +1,54 @@
+"""What the background process does. See `background.py`."""
+
+from __future__ import annotations
+
+import os
+from contextlib import suppress
+
+from recall.base import file_lock, files
+from recall.base.errors import RecallError
+from recall.capture.live import catch_up
+from recall.hooks.background import is_wanted, only_worker
+from recall.hooks.boundary import Boundary
+from recall.resume.preparing import bring_up_to_date
+from recall.store import cache, known_projects, sessions
+from recall.store.ignore_files import IgnoreFiles
+from recall.store.project import LOCK, Project, open_project
+
+_PATIENCE = 120  # seconds, for the store's lock
+
+
+def main(folder: str) -> None:
+    file_lock.DEADLINE = _PATIENCE
+    work(folder)
+
+
+def work(folder: str) -> None:
+    # These mean that the project is gone, or that another process does the work.
+    with suppress(OSError, RecallError):
+        while is_wanted(project := open_project(folder)._replace(may_make_store=False)):
+            with only_worker(project):
+                request = cache.path(project, cache.WORK_WANTED)
+                stamp = files.stamp(request)
+                _work_or_log(project)
+                if files.stamp(request) == stamp:
+                    files.remove(request)
+
+
+def _work_or_log(project: Project) -> None:
+    boundary = Boundary(project.top)
+    boundary.project = project
+    with boundary:
+        try:
+            _catch_up_and_prepare(project)
+        except Exception:
+            if os.path.exists(project.path(LOCK)):  # or else it has been deleted, and a log would bring a folder back
+                raise
+
+
+def _catch_up_and_prepare(project: Project) -> None:
+    catch_up(project)
+    sessions.retire(project)
+    known_projects.register(project)  # it may have been moved
+    IgnoreFiles(project.root, project.store).update()  # hooks look through fewer folders
+    bring_up_to_date(project)

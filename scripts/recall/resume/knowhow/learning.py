@@ -1,0 +1,36 @@
+"""Working out the commands and pitfalls from the latest sessions."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import partial
+
+from recall.history.catalog import Session
+from recall.resume.knowhow import commands, pitfalls
+from recall.resume.knowhow.fact import PITFALL, Fact
+from recall.resume.knowhow.runs import runs_of
+from recall.resume.reader import Reader
+from recall.store.memos import Memos
+
+_MOST_READ = 1000  # sessions
+_MOST_USED = 150  # sessions that ran commands
+
+
+def learn(reader: Reader, sessions: Sequence[Session], memos: Memos) -> list[Fact]:
+    """`sessions` are the newest first."""
+    uses, lessons = [], []
+    for session in sessions[:_MOST_READ]:
+        limit = reader.project.settings.max_input_chars
+        if ran := memos.get(partial(_ran_in, reader, session.id), "runs", session, limit):
+            uses.append((session.id, session.time, list(map(commands.Use._make, ran[0]))))
+            lessons.append((session.id, session.time, list(map(pitfalls.Lesson._make, ran[1])), ran[2]))
+            if len(uses) == _MOST_USED:
+                break
+    met = pitfalls.known_pitfalls(lessons)
+    failing = {fact.about for fact in met if fact.kind == PITFALL and fact.sessions > 1}
+    return [*(fact for fact in commands.usual_commands(uses) if fact.about not in failing), *met]
+
+
+def _ran_in(reader: Reader, session: str) -> tuple[object, ...]:
+    runs = runs_of(reader.turns(session))
+    return (commands.uses_in(runs), pitfalls.lessons_in(runs), pitfalls.passes_in(runs)) if runs else ()

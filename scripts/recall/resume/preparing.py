@@ -1,0 +1,107 @@
+"""Working out the threads and the know-how, and writing `context.md`."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import suppress
+
+from recall.base import Progress, files
+from recall.base.file_lock import let_others_in
+from recall.capture.outside_turns import known_now
+from recall.capture.sanitize import scrub
+from recall.git import commands
+from recall.git.checkout import current_branch
+from recall.history import catalog
+from recall.history.fingerprint import fingerprint
+from recall.resume import choice, prepared
+from recall.resume.handoff import with_note
+from recall.resume.knowhow.learning import learn
+from recall.resume.prepared import GIT_HEADING, Prepared
+from recall.resume.reader import Reader
+from recall.resume.repository import Repository
+from recall.resume.thread import Thread
+from recall.resume.threads import threads_of
+from recall.store import cache, corrections
+from recall.store.database import Unavailable
+from recall.store.memos import Memos, OutOfTime
+from recall.store.project import CONTEXT, Project, locked
+from recall.text.lines import code, inert, one_line
+
+_MOST_FILES = 10  # of each kind
+
+
+def bring_up_to_date(project: Project, progress: Progress | None = None) -> None:
+    """Everything that is derived: first what a start needs, and then the words for search."""
+    from recall.notes.recalling.session_start import opening_notes
+    from recall.search.index.access import consult_file
+
+    if prepared.is_behind(project):
+        prepare(project, progress)
+    opening_notes(project, "")
+    with suppress(Unavailable):
+        consult_file(project, lambda index: None, progress)
+
+
+def prepare(project: Project, progress: Progress | None = None, *, is_written: bool | None = None) -> Prepared:
+    """`is_written` overrules the setting for `context.md`. Long work is done in steps, between which hooks run."""
+    if is_written is None:
+        is_written = project.settings.auto_save_context == "on_end"
+    checkout, head = project.checkout, prepared.head_of(project)
+    is_git_told = is_written and project.settings.include_git
+    ask_git = commands.ask_state(checkout, project.store) if checkout and is_git_told else lambda: None
+    while True:
+        with locked(project):
+            if checkout:
+                corrections.keep_copy(project)
+            reader, memos = Reader(project), Memos(project)
+            sources, every = prepared.sources_of(project), catalog.sessions(project)
+            try:
+                threads, facts = threads_of(reader, every, memos), learn(reader, every, memos)
+            except OutOfTime:
+                memos.save(is_finished=False)
+            else:
+                memos.save(is_finished=True)
+                if is_written:
+                    _write(project, _with_git(project, _leading_handoff(project, threads), ask_git()))
+                stamp = files.stamp(project.path(CONTEXT)) if is_written else ""
+                made = Prepared(threads, facts, sources, fingerprint(project).hidden, head, stamp)
+                cache.save(project, cache.PREPARED, [cache.VERSION, *made])
+                return made
+        if progress:
+            progress(*memos.progress)
+        let_others_in()
+
+
+def _leading_handoff(project: Project, threads: list[Thread]) -> str:
+    """Nothing that changes with the clock, or with where a session starts, has a say here."""
+    repository = Repository(branch=current_branch(project.checkout) if project.checkout else "")
+    ranked = choice.ranked(threads, repository, "", ())
+    leading = choice.chosen(project, threads, repository) or [each for each in ranked if not each.teammate]
+    return with_note(project, leading[0].handoff if leading else "", threads)
+
+
+def _write(project: Project, text: str) -> None:
+    if text:
+        files.replace(project.path(CONTEXT), text.encode("utf-8", "replace"))
+    else:
+        files.remove(project.path(CONTEXT))
+
+
+def _with_git(project: Project, text: str, state: commands.RepoState | None) -> str:
+    """For someone who reads the file. A session is told how git stands when it starts."""
+    section, known = "", known_now(project)
+    for line in _git_lines(state) if state and text else ():
+        row = f"- {inert(scrub(line, project.settings, known=known))}\n"
+        if len(text + GIT_HEADING + section + row) < project.settings.max_context_chars:
+            section += row
+    return f"{text}{GIT_HEADING}\n{section}" if section else text
+
+
+def _git_lines(state: commands.RepoState) -> Iterator[str]:
+    if state.branch:
+        yield f"On {code(state.branch)}" + (f", with commits not pushed: {state.unpushed}" if state.unpushed else "")
+    yield from (f"Uncommitted: {code(row)}" for row in state.diff_stat[:-1][:_MOST_FILES])
+    yield from (f"Untracked: {code(path)}" for path in state.untracked[:_MOST_FILES])
+    for commit in state.commits:
+        short_hash, _, subject = commit.partition(" ")
+        yield f"{code(short_hash)} {one_line(subject, 120)}"

@@ -1,0 +1,62 @@
+"""Reading sessions for their handoffs, with what the user has struck, finished, paused and forgotten."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import cached_property
+
+from recall.base.turn import Statement, Turn, session_author, standing
+from recall.digest.work import Work
+from recall.history.read import last_turns, turns_at
+from recall.history.write import open_catalog
+from recall.store import authors, corrections, exclusions
+from recall.store.corrections import DONE, FINISHED, STRUCK, Correction
+from recall.store.marks import is_marked, upgraded
+from recall.store.project import FORGOTTEN, PAUSED, Project
+
+
+class Reader:
+    """Reads each session at most once. Use it with the store locked."""
+
+    def __init__(self, project: Project) -> None:
+        self.project = project
+        self.catalog = open_catalog(project)
+        self.kept_out = exclusions.load(project, PAUSED, FORGOTTEN)
+        self._turns: dict[str, list[Turn]] = {}
+
+    @cached_property
+    def marks(self) -> list[Correction]:
+        every = corrections.load(self.project, DONE, STRUCK, FINISHED)
+        return [each if each.key else upgraded(each, self.turn(each.turn)) for each in every]
+
+    def turn(self, identity: str) -> Turn | None:
+        return next(iter(turns_at(self.project, self.catalog.turn_places(identity))), None) if identity else None
+
+    def turns(self, session: str) -> list[Turn]:
+        if session not in self._turns:
+            limit = self.project.settings.max_input_chars
+            self._turns[session] = standing(last_turns(self.project, self.catalog.session_places(session), limit))
+        return self._turns[session]
+
+    def work(self, turns: Sequence[Turn]) -> Work:
+        after_gaps = {turn.id for before, turn in zip(turns, turns[1:]) if self.kept_out.lies_between(before, turn)}
+        names = {session: self.teammate(session) for session in {turn.session for turn in turns}}
+        teammates = {turn.id: names[turn.session] for turn in turns if names[turn.session]}
+        times = {turn.id: turn.time for turn in turns}
+        marks = [each for each in self.marks if each.kind != FINISHED]
+        # Elsewhere the same words are another step, or a new claim. Of a forgotten turn, the thread is not known.
+        own = {each for each in marks if not each.turn or self.session_of(each.turn) in names}
+
+        def stands(said: Statement) -> bool:
+            time, whose = times.get(said.turn, ""), ("", teammates.get(said.turn, ""))
+            reaching = (each for each in marks if each in own or (each.kind == STRUCK and time <= each.time))
+            return not marks or not is_marked(said, (each for each in reaching if each.teammate in whose))
+
+        return Work(turns, stands, after_gaps, teammates)
+
+    def session_of(self, turn: str) -> str:
+        return next((place.header.turn.session for place in self.catalog.turn_places(turn)), "")
+
+    def teammate(self, session: str) -> str:
+        headers = (place.header.turn for place in self.catalog.session_places(session))
+        return authors.teammate(self.project, session_author(headers))

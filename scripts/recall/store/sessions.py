@@ -1,0 +1,141 @@
+"""What the hooks know of each session that the history does not say. It holds ids and checksums, never words.
+
+Each session has a file. It is in `live/` for as long as hooks follow the session, and then in `ended/`.
+"""
+
+import os
+import time
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple, Optional
+
+from recall.base import clock, files
+from recall.base.file_lock import FileLock
+from recall.base.ids import stable_id
+from recall.store import state
+from recall.store.project import ENDED, LIVE, LOCK, Project, locked
+
+_CLEAR_SECONDS = 30  # a client ends a session and starts the next at once
+_IDLE_SECONDS = 7 * 24 * 3600  # after which a session that never ended counts as killed
+
+Bookmark = tuple[str, int, int, int]  # a secret's kind, its start and length in bytes, and how often JSON escaped it
+
+
+class Choice(NamedTuple):
+    """Work that a session took up beyond doubt: it is a fork, or it asked for that handoff."""
+
+    since: str = ""  # empty if from its start
+    session: str = ""
+    until: str = ""  # the end of that work, which tells it from anything else that its session went on to
+
+
+class Record(NamedTuple):
+    id: str
+    # Its position.
+    agent: str = ""
+    transcript: str = ""
+    offset: int = 0  # where to read on from
+    landmark: int = 0  # a checksum of the bytes before `offset`, which tells a rewritten file
+    size: int = 0  # how large the transcript was when last read
+    bookmarks: Sequence[Bookmark] = ()  # of what the session has hidden
+    is_in_turn: bool = False  # of a client with a database: a turn has begun, and has not been reported as over
+    ended: str = ""
+    was_cleared: bool = False
+    terminal: str = ""  # the client that it ran in, for as long as no later session has started there
+    # Its ties.
+    handed: str = ""  # the session whose work it was given at its start, which it may or may not go on with
+    chosen: Sequence[Sequence[str]] = ()  # each a `Choice`, the oldest first
+    # What it has been told.
+    told: Mapping[str, Sequence[str]] = {}  # checksums of notes and hints, by subagent; "" is the main agent
+    has_asked: bool = False  # its first request has come, and with it any related work
+    knows_pause: str = ""  # when the pause began that it knows of
+    is_owed_briefing: bool = False  # it has imported sessions since its start
+    started_by: tuple[str, float] = ("", 0)  # which set of hooks last answered its start, and when
+
+    def chosen_at(self, moment: str) -> Choice:
+        return next((Choice(*row) for row in reversed(self.chosen) if row[0] <= moment), Choice())
+
+
+def load(project: Project, session: str) -> Record:
+    """An empty record if there is none."""
+    found = (_read(project, state.path(project, folder, stable_id(session))) for folder in (LIVE, ENDED))
+    return next(filter(None, found), Record(session))
+
+
+def live(project: Project) -> list[Record]:
+    """The least recently active first."""
+    return _latest(project, _paths(project, LIVE))
+
+
+def latest(project: Project, count: int) -> list[Record]:
+    """Whether or not they have ended."""
+    return _latest(project, [*_paths(project, ENDED), *_paths(project, LIVE)], count)
+
+
+def update(project: Project, session: str, **fields: Any) -> None:
+    """Change these fields, and follow the session again if it had ended. This makes no store."""
+    if project.may_write and session:
+        with lock(project):
+            old, name = load(project, session), stable_id(session)
+            if (new := old._replace(**fields)) != old or not os.path.exists(state.path(project, LIVE, name)):
+                changed = {key: value for key, value in new._asdict().items() if value != new._field_defaults.get(key)}
+                files.make_folder(state.path(project, LIVE))
+                state.save(state.path(project, LIVE, name), changed)
+                files.remove(state.path(project, ENDED, name))
+
+
+def lock(project: Project) -> FileLock:
+    """The records have a lock of their own, so that a prompt or an edit never waits for work on the history."""
+    store_lock = locked(project, make_store=False)  # which makes any folder that is missing
+    return FileLock(state.path(project, LOCK)) if project.exists else store_lock
+
+
+def note_started(project: Project, session: str, handed: str, terminal: str) -> None:
+    """A session that is reopened is handed nothing new. One that this client had before is over."""
+    for before in live(project) if terminal else ():
+        if before.terminal == terminal and before.id != session:
+            update(project, before.id, terminal="", ended=before.ended or clock.now())
+    handed = handed or load(project, session).handed
+    update(project, session, ended="", was_cleared=False, terminal=terminal, handed=handed)
+
+
+def note_chosen(project: Project, session: str, choice: Choice) -> None:
+    with lock(project):
+        chosen = [Choice(*row) for row in load(project, session).chosen]
+        if choice not in chosen:
+            update(project, session, chosen=sorted([choice, *(each for each in chosen if each.since != choice.since)]))
+            files.replace(state.path(project, state.TIES_CHANGED), os.urandom(8))
+
+
+def just_cleared(records: Sequence[Record], terminal: str) -> Optional[Record]:
+    """The session that a `/clear` has just ended, if that is known. Its last hook may have been killed."""
+    if own := [each for each in records if terminal == each.terminal != ""]:
+        return own[-1]
+    since = clock.from_epoch(time.time() - _CLEAR_SECONDS)
+    cleared = [each for each in records if each.was_cleared and each.ended > since]
+    return max(cleared, key=lambda each: each.ended, default=None)
+
+
+def retire(project: Project) -> None:
+    """Stop following the sessions that are over. Call when their transcripts have been read."""
+    with lock(project):
+        for record in live(project):
+            path = state.path(project, LIVE, stable_id(record.id))
+            idle = time.time() - max(files.changed_at(path), files.changed_at(record.transcript))
+            if idle > (_CLEAR_SECONDS if record.ended else _IDLE_SECONDS) and not record.is_in_turn:
+                files.make_folder(state.path(project, ENDED))
+                files.rename(path, state.path(project, ENDED, stable_id(record.id)))
+
+
+def _paths(project: Project, folder: str) -> list[str]:
+    folder = state.path(project, folder)
+    names = os.listdir(folder) if os.path.isdir(folder) else []
+    return [os.path.join(folder, name) for name in names if name.isalnum()]
+
+
+def _latest(project: Project, paths: list[str], count: int = 0) -> list[Record]:
+    return list(filter(None, (_read(project, path) for path in sorted(paths, key=files.changed_at)[-count:])))
+
+
+def _read(project: Project, path: str) -> Optional[Record]:
+    fields = state.load(project, path)
+    return Record(**{key: fields[key] for key in fields.keys() & Record._fields}) if fields else None
