@@ -9,16 +9,14 @@ from importlib import import_module
 from types import ModuleType
 from typing import TYPE_CHECKING, Any
 
-from recall.agents.protocol import Agent, Archive, Hooks, Transcripts
+from recall.agents.protocol import Agent, Archive, Hooks, Traits, Transcripts
 
 if TYPE_CHECKING:
     from recall.agents.client import Setup
-    from recall.agents.instruction_files import Instructions
 
 NAMES = ("claude-code", "opencode", "codex", "cursor")
 # Later agents imitate earlier ones: they run their hooks, and their files hold the same marks. So they are asked first.
 ASKING_ORDER = NAMES[::-1]
-FILE_SUFFIXES = (".jsonl", ".jsonl.zst", ".json", ".db", ".vscdb")  # of the files that sessions are kept in
 WORKTREES = ".claude/worktrees/"  # where in a project Claude Code makes worktrees, for sessions and subagents
 
 
@@ -47,8 +45,8 @@ def load_setup(name: str) -> Setup:
     return _module(f"{name}.setup")
 
 
-def load_instructions(name: str) -> Instructions:
-    return _module(f"{name}.instructions")
+def all_traits() -> list[Traits]:
+    return [load(name).TRAITS for name in NAMES]
 
 
 def _module(name: str) -> ModuleType:

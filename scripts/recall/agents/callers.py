@@ -1,40 +1,55 @@
-"""What a client tells a hook, a command or an MCP server that it starts."""
+"""What a client tells a hook, a command or an MCP server that it starts. Each agent's `TRAITS` say where to look."""
 
 from __future__ import annotations
 
 import os
+from collections.abc import Iterable
 from typing import Any
 
+from recall.agents import all_traits
 from recall.agents.json_rows import object_at
 from recall.base.drives import native
-
-_CODEX_TURN = "x-codex-turn-metadata"
+from recall.base.files import holds_home, is_inside
+from recall.git.checkout import find_checkout
 
 
 def launch_folder() -> str:
     """Where the client was launched; empty if it does not say."""
-    return native(os.environ.get("CLAUDE_PROJECT_DIR", ""))
+    return native(_first_set(traits.folder_variable for traits in all_traits()))
 
 
 def launch_session() -> str:
     """The session that the client was in when it started this process; empty if it does not say."""
-    return os.environ.get("CLAUDE_CODE_SESSION_ID", "")
+    return _first_set(traits.session_variable for traits in all_traits())
 
 
 def terminal() -> str:
-    """What is the same for all the sessions of one running client, and for no other; empty if it does not say."""
-    return os.environ.get("CLAUDE_PID", "")
+    """An id of the running client, which all its sessions share; empty if it does not say."""
+    return _first_set(traits.process_variable for traits in all_traits())
 
 
 def recording_folder(cwd: str) -> str:
     """The folder that the client's hooks go by. Its status line runs in `cwd`, which follows the agent's `cd`."""
-    if launch_folder() in ("", cwd):
-        return cwd
-    from recall.agents.claude_code.hooks import has_moved
+    launched_in = launch_folder()
+    return cwd if not launched_in or has_moved(launched_in, cwd) else launched_in
 
-    return cwd if has_moved(launch_folder(), cwd, "") else launch_folder()
+
+def has_moved(launched_in: str, current: str, *, by_user: bool = False) -> bool:
+    """Whether a session has gone on to another project. One nested in the first counts only if the user chose it."""
+    if current == launched_in or not os.path.isabs(current) or not os.path.isdir(current):
+        return False
+    here, there = find_checkout(os.path.realpath(current)), find_checkout(os.path.realpath(launched_in))
+    if not here or (there and here.common_dir == there.common_dir):
+        return False
+    top = there.top if there else os.path.realpath(launched_in)
+    return by_user if is_inside(os.path.realpath(current), top) else not holds_home(here.top)
 
 
 def workspaces(meta: dict[str, Any]) -> list[str] | None:
     """The repositories that the `_meta` of an MCP call names; None from a client that never names any."""
-    return list(object_at(object_at(meta, _CODEX_TURN), "workspaces")) if _CODEX_TURN in meta else None
+    keys = filter(None, (traits.workspaces_key for traits in all_traits()))
+    return next((list(object_at(object_at(meta, key), "workspaces")) for key in keys if key in meta), None)
+
+
+def _first_set(variables: Iterable[str]) -> str:
+    return next((os.environ[name] for name in variables if name and os.environ.get(name)), "")

@@ -10,6 +10,7 @@ from typing import NamedTuple, Protocol
 
 from recall.agents import launch_command
 from recall.agents.config_files import Part
+from recall.agents.instruction_files import Instructions
 
 MCP_PURPOSE = "the MCP server, for search"
 
@@ -47,8 +48,9 @@ class Client(NamedTuple):
 class Setup(Protocol):
     """An agent's `setup` module."""
 
-    @property
-    def CLIENTS(self) -> tuple[Client, ...]: ...
+    CLIENT: Client
+
+    def instructions(self, top: str) -> Instructions: ...
 
 
 def mcp_server(*options: str) -> dict[str, object]:

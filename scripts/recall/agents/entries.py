@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
+from recall import agents
 from recall.agents.json_rows import Row, objects_at, text_at
 from recall.base.turn import (
     ANSWER,
@@ -29,16 +30,6 @@ _TASK_STATUS = {
     "cancelled": DROPPED,
 }
 _OWN_IN_PROJECT = (".recall/", ".git/")
-_OWN_FOLDERS = (
-    "/.claude/plans/",
-    "/.claude/projects/",
-    "/.claude/agent-memory",
-    "/.codex/memories/",
-    "/.cursor/plans/",
-    "/.cursor/projects/",
-    "/.opencode/plans/",
-    "/.local/share/opencode/plans/",
-)
 _TEMPORARY = ("/tmp/", "/private/tmp/", "/var/tmp/", "/var/folders/", "/private/var/folders/", "$TMPDIR")
 
 
@@ -60,11 +51,11 @@ def is_temporary(path: str) -> bool:
 
 def is_scratch(entry: Entry) -> bool:
     """Whether it is a change to a temporary file or a client's own. A path in the project must be relative already."""
-    path = entry.text.replace("\\", "/") if entry.kind == FILE else ""
-    is_memory = path.startswith("/") and "/memory/" in path.partition("/projects/")[2]  # wherever the client's home is
-    is_scratchpad = path.startswith("/") and "/scratchpad/" in path
-    is_own = path.startswith(_OWN_IN_PROJECT) or any(mark in f"/{path}" for mark in _OWN_FOLDERS)
-    return is_temporary(path) or is_memory or is_scratchpad or is_own
+    if entry.kind != FILE:
+        return False
+    path = entry.text.replace("\\", "/")
+    is_a_clients = any(agents.load(name).is_own_path(path) for name in agents.NAMES)
+    return is_a_clients or is_temporary(path) or path.startswith(_OWN_IN_PROJECT)
 
 
 def answer_to(question: Row, text: str) -> Entry:

@@ -5,12 +5,11 @@ from __future__ import annotations
 import glob
 import os
 import re
-from typing import NamedTuple, Protocol
+from typing import NamedTuple
 
 from recall.base import files, front_matter
 
 AGENTS = "AGENTS.md"
-CLAUDE = "CLAUDE.md"
 MAX_FILE_BYTES = 1_000_000
 _IMPORT_LINE = r"(?m)^@\S+[ \t]*$\n?"
 
@@ -23,17 +22,12 @@ class Rule(NamedTuple):
     is_override: bool = False  # it stands in for AGENTS.md, so it is never copied there
 
 
-class Instructions(Protocol):
-    """An agent's `instructions` module."""
+class Instructions(NamedTuple):
+    """What an agent reads when it starts at the top of a project."""
 
-    def reads(self, top: str) -> list[Rule]:
-        """What it reads when it starts at the top of a project."""
-
-    def personal_files(self) -> list[str]:
-        """The user's own files, for all projects. It reads the first that exists."""
-
-    def warnings(self, top: str) -> list[str]:
-        """Why it may not get all of AGENTS.md."""
+    rules: list[Rule]
+    personal_files: tuple[str, ...] = ()  # the user's own, for all projects; it reads the first that exists
+    warning: str = ""  # why it may not get all of AGENTS.md
 
 
 def matching(top: str, pattern: str) -> list[str]:

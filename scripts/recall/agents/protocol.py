@@ -17,7 +17,7 @@ SLASH_COMMAND = "slash-command"
 # Set in the environment of an agent that Recall itself runs, as `recall learn` does: its hooks then do nothing.
 UNRECORDED = "RECALL_UNRECORDED"
 
-# Raise it whenever a reader comes to find other entries in the same transcript. See `capture/upgrade.py`.
+# Increment it when a parser's output for the same transcript changes. See `capture/upgrade.py`.
 READER = 2
 # Among the former ids of a turn whose client has rewritten its file, so that they cannot all be worked out.
 RENAMED_BY_CLIENT = "renamed"
@@ -96,6 +96,22 @@ class Response(NamedTuple):
     output: str = ""  # a slash command's result, shown in place of a model call
 
 
+class Traits(NamedTuple):
+    """Facts about a client that shared code needs. An agent gives those that apply to it."""
+
+    colour: str = "grey"  # its dot on the page: the name of a colour in `web/static/styles/base.css`
+    remove_plugin: str = ""  # the command that uninstalls Recall's plugin, if it can run that
+    session_suffixes: tuple[str, ...] = (".jsonl",)  # of the files that it keeps sessions in
+    sidecar_suffixes: tuple[str, ...] = ()  # of files beside those, which `recall import FOLDER` skips
+    memory_index: str = ""  # the file that lists the notes of its own memory, for `recall notes import`
+    memory_types: Mapping[str, str] = {}  # the types of those notes, and Recall's type for each
+    # What it tells the processes that it starts; see `callers.py`.
+    folder_variable: str = ""
+    session_variable: str = ""
+    process_variable: str = ""
+    workspaces_key: str = ""  # in the `_meta` of an MCP call
+
+
 class Agent(Protocol):
     """An agent's package. Every hook imports every one of these, so it imports next to nothing itself."""
 
@@ -103,9 +119,13 @@ class Agent(Protocol):
     TITLE: str  # its name as its makers write it
     SLASH: str  # what opens Recall's slash commands there; empty if it lacks them
     HOW_TO_RECONNECT: str  # what to do when it is connected and its hooks do not run
+    TRAITS: Traits
 
     def is_sender(self, payload: dict[str, Any]) -> bool:
         """Whether this input of a hook comes from this agent."""
+
+    def is_own_path(self, path: str) -> bool:
+        """Whether a file that an agent changed is this client's own, such as a plan. `path` has forward slashes."""
 
     def connected_at(self, top: str) -> float:
         """When the files that make it run Recall in a working tree last changed; 0 if they do not."""
@@ -148,7 +168,7 @@ class Archive(Protocol):
 
 
 def in_conversation(turns: Iterable[RawTurn]) -> Iterator[RawTurn]:
-    """One session's turns, each with its `question`. Use it before any are left out."""
+    """Fill in `question` on the turns of one session. Call it before any are filtered out."""
     question = ""
     for raw in turns:
         yield raw._replace(question=question)
@@ -156,5 +176,5 @@ def in_conversation(turns: Iterable[RawTurn]) -> Iterator[RawTurn]:
 
 
 def route_of(environment: Mapping[str, str]) -> str:
-    """Whether the plugin's hook or the project's is running, in a client that may run both."""
+    """Whether the plugin's hook or the project's is running. Every client that runs the plugin sets this variable."""
     return "plugin" if environment.get("CLAUDE_PLUGIN_ROOT") else "project"

@@ -53,7 +53,7 @@ COMMANDS = {
         "rules": "Show which instruction files each agent reads, and share them",
     },
     "Run": {
-        "install": "Connect opencode, Codex, Cursor or Claude Desktop",
+        "install": "Connect {clients}",
         "uninstall": "Undo `install`, and keep the memory",
         "doctor": "Check that everything works, and say how to mend what does not",
         "status": "Print one line on the recording, fit for a status line",
@@ -175,7 +175,7 @@ def _module(name: str) -> ModuleType:
 def parser_of(name: str) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         f"recall {name}",
-        description=f"{_SUMMARIES[name]}.",
+        description=f"{_summary(name)}.",
         formatter_class=lambda prog: argparse.HelpFormatter(prog, width=100),
         allow_abbrev=False,
     )
@@ -183,10 +183,19 @@ def parser_of(name: str) -> argparse.ArgumentParser:
     return parser
 
 
+def _summary(name: str) -> str:
+    if name != "install":
+        return _SUMMARIES[name]
+    from recall.install.plans import CLIENTS  # it imports the setup of every agent
+
+    *others, last = (client.title for client in CLIENTS)
+    return _SUMMARIES[name].format(clients=f"{', '.join(others)} or {last}")
+
+
 def _overview() -> str:
     lines = ["usage: recall COMMAND [options]", "", "Local project memory for coding agents."]
     for job, commands in COMMANDS.items():
-        lines += ["", job, *(f"  {name:<11}{summary}" for name, summary in commands.items())]
+        lines += ["", job, *(f"  {name:<11}{_summary(name)}" for name in commands)]
     lines += [
         "",
         "Commands act on the project of the current folder. `recall COMMAND --help` gives a command's options,",

@@ -44,7 +44,9 @@ def files_at(path: str) -> list[str]:
     if not os.path.isdir(path):
         return [path]
     inside = (os.path.join(folder, name) for folder, _, names in os.walk(path) for name in names)
-    return sorted(each for each in inside if each.endswith(agents.FILE_SUFFIXES) and not each.endswith(".meta.json"))
+    wanted = tuple(suffix for traits in agents.all_traits() for suffix in traits.session_suffixes)
+    skipped = tuple(suffix for traits in agents.all_traits() for suffix in traits.sidecar_suffixes)
+    return sorted(each for each in inside if each.endswith(wanted) and not each.endswith(skipped))
 
 
 def unreadable(path: str, error: OSError | RecallError) -> RecallError:

@@ -12,10 +12,7 @@ from recall.install import changes
 from recall.install.changes import Change
 from recall.store.project import CONTEXT, Project, open_project
 
-CLIENTS = sorted(
-    (client for name in agents.NAMES for client in agents.load_setup(name).CLIENTS),
-    key=lambda client: not client.is_per_project,
-)
+CLIENTS = sorted((agents.load_setup(name).CLIENT for name in agents.NAMES), key=lambda each: not each.is_per_project)
 
 
 def site_in(folder: str) -> Site:

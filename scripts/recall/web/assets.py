@@ -6,6 +6,7 @@ import json
 from pathlib import Path
 from typing import NamedTuple
 
+from recall import agents
 from recall.agents.suggestions import program
 
 _FOLDER = Path(__file__).with_name("static")
@@ -27,7 +28,12 @@ def load_assets() -> dict[str, Asset]:
         for path in _FOLDER.rglob("*")
         if path.suffix in _TYPES
     }
+    assets["/styles/agents.css"] = Asset(_TYPES[".css"], "".join(map(_colour_rule, agents.NAMES)).encode())
     return assets | dict.fromkeys(_VIEWS, assets["/index.html"])
+
+
+def _colour_rule(agent: str) -> str:
+    return f'[data-agent="{agent}"] {{ --hue: var(--{agents.load(agent).TRAITS.colour}); }}\n'
 
 
 def _content(path: Path) -> bytes:

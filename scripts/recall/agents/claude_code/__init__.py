@@ -5,12 +5,23 @@ from __future__ import annotations
 import os
 from typing import Any
 
+from recall.agents.protocol import Traits
 from recall.base import files
 
 NAME = "claude-code"
 TITLE = "Claude Code"
 SLASH = "/recall:"
 HOW_TO_RECONNECT = "Update the plugin, and see that `/hooks` in Claude Code lists Recall's."
+TRAITS = Traits(
+    colour="amber",
+    remove_plugin="claude plugin uninstall recall@recall",
+    sidecar_suffixes=(".meta.json",),
+    memory_index="MEMORY.md",
+    memory_types={"feedback": "preference", "user": "preference", "project": "fact", "reference": "fact"},
+    folder_variable="CLAUDE_PROJECT_DIR",
+    session_variable="CLAUDE_CODE_SESSION_ID",
+    process_variable="CLAUDE_PID",
+)
 _CONTEXT_LIMIT = 10_000  # UTF-16 code units; one more, and the model gets only the first 2,000
 
 
@@ -20,6 +31,13 @@ def is_sender(payload: dict[str, Any]) -> bool:
 
 def claude_home() -> str:
     return os.path.expanduser(os.environ.get("CLAUDE_CONFIG_DIR") or "~/.claude")
+
+
+def is_own_path(path: str) -> bool:
+    is_memory = "/memory/" in path.partition("/projects/")[2]  # wherever the client's home is
+    if path.startswith("/") and (is_memory or "/scratchpad/" in path):
+        return True
+    return any(f"/.claude/{folder}" in f"/{path}" for folder in ("plans/", "projects/", "agent-memory"))
 
 
 def connected_at(top: str) -> float:

@@ -7,11 +7,12 @@ from collections.abc import Mapping
 from typing import Any
 
 from recall.agents import protocol
-from recall.agents.claude_code import is_scripted
+from recall.agents.callers import has_moved
+from recall.agents.claude_code import TRAITS, is_scripted
 from recall.agents.json_rows import object_at, path_at, text_at
 from recall.agents.protocol import Event, Response
 from recall.base.drives import native
-from recall.base.files import holds_home, is_inside
+from recall.base.files import is_inside
 from recall.git.checkout import find_checkout
 
 _KINDS = {
@@ -37,13 +38,12 @@ _SOURCES = {
 
 def read_event(payload: dict[str, Any], environment: Mapping[str, str]) -> Event | None:
     name = text_at(payload, "hook_event_name")
-    folder = _launch_folder(native(environment.get("CLAUDE_PROJECT_DIR", "")), path_at(payload, "cwd"))
+    folder = _launch_folder(native(environment.get(TRAITS.folder_variable, "")), path_at(payload, "cwd"))
     if name not in _KINDS or not folder:
         return None
-    transcript = path_at(payload, "transcript_path")
-    left = ""
-    if has_moved(folder, path_at(payload, "cwd"), transcript):
-        left, folder = folder, path_at(payload, "cwd")
+    transcript, current, left = path_at(payload, "transcript_path"), path_at(payload, "cwd"), ""
+    if has_moved(folder, current, by_user=_is_filed_under(transcript, current)):
+        left, folder = folder, current
     return Event(
         kind=_KINDS[name],
         session=text_at(payload, "session_id") or os.path.basename(transcript).removesuffix(".jsonl"),
@@ -75,18 +75,10 @@ def write_response(payload: dict[str, Any], response: Response) -> dict[str, Any
     return answer
 
 
-def has_moved(launched_in: str, current: str, transcript: str) -> bool:
-    """Whether the session has gone on to another project. Only `/cd` takes the transcript along."""
-    if current == launched_in or not os.path.isabs(current) or not os.path.isdir(current):
-        return False
-    here, there = find_checkout(os.path.realpath(current)), find_checkout(os.path.realpath(launched_in))
-    if here and there and here.common_dir == there.common_dir:
-        return False
-    top = there.top if there else os.path.realpath(launched_in)
-    if not is_inside(os.path.realpath(current), top):
-        return bool(here and not holds_home(here.top))
-    flattened = "".join(each if each.isascii() and each.isalnum() else "-" for each in current)
-    return bool(here) and os.path.basename(os.path.dirname(transcript)) == flattened
+def _is_filed_under(transcript: str, folder: str) -> bool:
+    """The user's `/cd` takes the transcript along to the new folder, and the agent's `cd` does not."""
+    flattened = "".join(each if each.isascii() and each.isalnum() else "-" for each in folder)
+    return os.path.basename(os.path.dirname(transcript)) == flattened
 
 
 def _typed(prompt: str) -> str:

@@ -1,4 +1,7 @@
-"""Claude Code needs only the plugin. Claude Desktop, which has no hooks, can be given the MCP server."""
+"""Claude Code's instruction files, and the MCP server for Claude Desktop, which has no hooks.
+
+Claude Code itself needs only the plugin.
+"""
 
 from __future__ import annotations
 
@@ -8,9 +11,23 @@ import sys
 from recall.agents import launch_command
 from recall.agents.client import MCP_PURPOSE, Client, Site
 from recall.agents.config_files import JsonEntries, Part, Setting
+from recall.agents.instruction_files import AGENTS, Instructions, load, matching
 from recall.agents.listing import paths_in, settings_folder
 
+CLAUDE = "CLAUDE.md"
+_IMPORT_DEPTH = 5
 _IN_PACKAGE = ("LocalCache", "Roaming", "Claude")
+
+
+def instructions(top: str) -> Instructions:
+    """It falls back on AGENTS.md only if there is no file of its own, and is alone in following `@path` imports."""
+    rules = load(top, CLAUDE, ".claude/CLAUDE.md", "CLAUDE.local.md") or load(top, AGENTS)
+    rules += load(top, *matching(top, ".claude/rules/**/*.md"))
+    for _ in range(_IMPORT_DEPTH):
+        known = {rule.path for rule in rules}
+        wanted = [path for rule in rules if rule.is_always_on for path in rule.imports]
+        rules += [rule._replace(is_always_on=True) for rule in load(top, *wanted) if rule.path not in known]
+    return Instructions(rules, (f"{os.environ.get('CLAUDE_CONFIG_DIR') or '~/.claude'}/{CLAUDE}",))
 
 
 def _parts(site: Site) -> list[Part]:
@@ -34,14 +51,12 @@ def _desktop_folder() -> str:
     return next(filter(os.path.isdir, own), os.path.join(settings_folder(), "Claude"))
 
 
-CLIENTS = (
-    Client(
-        "claude-desktop",
-        "Claude Desktop",
-        _parts,
-        (),
-        _desktop_folder,
-        "Restart Claude Desktop. It can then search all your projects; its own chats are not recorded.",
-        is_per_project=False,
-    ),
+CLIENT = Client(
+    "claude-desktop",
+    "Claude Desktop",
+    _parts,
+    (),
+    _desktop_folder,
+    "Restart Claude Desktop. It can then search all your projects; its own chats are not recorded.",
+    is_per_project=False,
 )

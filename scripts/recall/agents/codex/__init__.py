@@ -5,12 +5,19 @@ from __future__ import annotations
 import os
 from typing import Any
 
+from recall.agents.protocol import Traits
 from recall.base import files
 
 NAME = "codex"
 TITLE = "Codex"
 SLASH = ""
 HOW_TO_RECONNECT = 'Start Codex in this project, trust the folder, and approve Recall at "Hooks need review".'
+TRAITS = Traits(
+    colour="blue",
+    remove_plugin="codex plugin remove recall@recall",
+    session_suffixes=(".jsonl", ".jsonl.zst"),
+    workspaces_key="x-codex-turn-metadata",
+)
 _CONTEXT_LIMIT = 10_000  # UTF-8 bytes; one more, and the middle is cut out
 _HEAD_BYTES = 256  # a rollout's first line gives its type after a time and a number
 
@@ -27,6 +34,10 @@ def is_sender(payload: dict[str, Any]) -> bool:
 
 def codex_home() -> str:
     return os.path.expanduser(os.environ.get("CODEX_HOME") or "~/.codex")
+
+
+def is_own_path(path: str) -> bool:
+    return "/.codex/memories/" in f"/{path}"
 
 
 def connected_at(top: str) -> float:

@@ -1,4 +1,4 @@
-"""The files that connect Codex, and its user's approval of them."""
+"""The instruction files that Codex reads, the files that connect it, and its user's approval of those."""
 
 from __future__ import annotations
 
@@ -8,7 +8,10 @@ from recall.agents import launch_command
 from recall.agents.client import MCP_PURPOSE, Client, Site, mcp_server
 from recall.agents.codex import HOW_TO_RECONNECT, approval, codex_home
 from recall.agents.config_files import JsonEntries, Part, Setting, TomlTable
+from recall.agents.instruction_files import AGENTS, Instructions, load
 
+_OVERRIDE = "AGENTS.override.md"
+_LIMIT = 32 * 1024  # bytes of AGENTS.md that it reads, by default
 _TIMEOUT = 30  # seconds
 _HOOKS: dict[str, tuple[dict[str, str], int]] = {
     "SessionStart": ({}, _TIMEOUT),
@@ -18,6 +21,17 @@ _HOOKS: dict[str, tuple[dict[str, str], int]] = {
     "PreCompact": ({}, _TIMEOUT),
     "SessionEnd": ({}, 3),  # any more, and Codex warns at every run
 }
+
+
+def instructions(top: str) -> Instructions:
+    rules = [rule._replace(is_override=True) for rule in load(top, _OVERRIDE)] + load(top, AGENTS)
+    personal = tuple(f"{os.environ.get('CODEX_HOME') or '~/.codex'}/{name}" for name in (_OVERRIDE, AGENTS))
+    path, warning = os.path.join(top, AGENTS), ""
+    if os.path.isfile(path) and os.path.isfile(os.path.join(top, _OVERRIDE)):
+        warning = f"Codex reads {_OVERRIDE} in place of {AGENTS}."
+    elif os.path.isfile(path) and os.path.getsize(path) > _LIMIT:
+        warning = f"Codex reads only the first {_LIMIT // 1024} KB of {AGENTS}, as set by project_doc_max_bytes."
+    return Instructions([rule for rule in rules if rule.text or rule.imports][:1], personal, warning)
 
 
 def _parts(site: Site) -> list[Part]:
@@ -38,16 +52,14 @@ def _is_approved(site: Site) -> bool:
     return any(approval.is_approved(codex_home(), source, ["session_start", "stop"]) for source in sources)
 
 
-CLIENTS = (
-    Client(
-        "codex",
-        "Codex",
-        _parts,
-        ("codex",),
-        codex_home,
-        f"{HOW_TO_RECONNECT} Until then it skips the hooks.",
-        has_plugin=lambda: bool(approval.enabled_plugin(codex_home())),
-        is_approved=_is_approved,
-        how_to_approve=HOW_TO_RECONNECT,
-    ),
+CLIENT = Client(
+    "codex",
+    "Codex",
+    _parts,
+    ("codex",),
+    codex_home,
+    f"{HOW_TO_RECONNECT} Until then it skips the hooks.",
+    has_plugin=lambda: bool(approval.enabled_plugin(codex_home())),
+    is_approved=_is_approved,
+    how_to_approve=HOW_TO_RECONNECT,
 )

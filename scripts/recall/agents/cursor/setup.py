@@ -1,4 +1,4 @@
-"""The files that connect Cursor."""
+"""The instruction files that Cursor reads, and the files that connect it."""
 
 from __future__ import annotations
 
@@ -7,10 +7,15 @@ import os
 from recall.agents import launch_command
 from recall.agents.client import MCP_PURPOSE, Client, Site, mcp_server
 from recall.agents.config_files import JsonEntries, Part, Setting
+from recall.agents.instruction_files import AGENTS, Instructions, load, matching
 
 _HOOKS = """
     sessionStart beforeSubmitPrompt afterFileEdit afterShellExecution afterAgentResponse stop sessionEnd
     """.split()
+
+
+def instructions(top: str) -> Instructions:
+    return Instructions(load(top, AGENTS, ".cursorrules", *matching(top, ".cursor/rules/**/*.mdc")))
 
 
 def _parts(site: Site) -> list[Part]:
@@ -25,13 +30,11 @@ def _parts(site: Site) -> list[Part]:
     ]
 
 
-CLIENTS = (
-    Client(
-        "cursor",
-        "Cursor",
-        _parts,
-        ("cursor", "cursor-agent"),
-        lambda: os.path.expanduser("~/.cursor"),
-        "Trust the workspace and enable the recall MCP server. Recall has not yet been tried against the real Cursor.",
-    ),
+CLIENT = Client(
+    "cursor",
+    "Cursor",
+    _parts,
+    ("cursor", "cursor-agent"),
+    lambda: os.path.expanduser("~/.cursor"),
+    "Trust the workspace and enable the recall MCP server. Recall has not yet been tried against the real Cursor.",
 )

@@ -5,12 +5,14 @@ from __future__ import annotations
 import os
 from typing import Any
 
+from recall.agents.protocol import Traits
 from recall.base import files
 
 NAME = "opencode"
 TITLE = "opencode"
 SLASH = ""
 HOW_TO_RECONNECT = "Run `recall install --opencode` with the latest Recall, and restart opencode."
+TRAITS = Traits(colour="accent", session_suffixes=(".json", ".db"))
 _CONTEXT_LIMIT = 40_000  # characters; opencode has no limit, so this one only stops a runaway file
 
 
@@ -20,6 +22,10 @@ def is_sender(payload: dict[str, Any]) -> bool:
 
 def plugin_file(top: str) -> str:
     return os.path.join(top, ".opencode", "plugins", "recall.js")
+
+
+def is_own_path(path: str) -> bool:
+    return any(folder in f"/{path}" for folder in ("/.opencode/plans/", "/.local/share/opencode/plans/"))
 
 
 def connected_at(top: str) -> float:

@@ -2,6 +2,7 @@ from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
 
+from recall import agents
 from recall.agents.client import Client, Site
 from recall.base.errors import RecallError
 from recall.cli import connecting
@@ -24,8 +25,11 @@ def run_in(folder: str, args: Namespace) -> int:
         client for client in CLIENTS if client.is_present() or plans.is_connected(client, site)
     ]
     if not clients:
-        flags = ", ".join(f"--{client.flag}" for client in CLIENTS)
-        print(f"Found no agent to connect. Name one with {flags}.\nClaude Code needs only the plugin.")
+        flags = [client.flag for client in CLIENTS]
+        print(f"Found no agent to connect. Name one with --{', --'.join(flags)}.")
+        for name in agents.NAMES:
+            if name not in flags:
+                print(f"{agents.load(name).TITLE} needs only the plugin.")
         return 0
     if site.is_home and any(client.is_per_project for client in clients):
         raise RecallError(f"{site.root} is your home folder", "Run this in a project, or name one with --project.")

@@ -4,6 +4,7 @@ import os
 import sys
 from argparse import ArgumentParser, Namespace
 
+from recall import agents
 from recall.base.user_folder import user_folder
 from recall.cli import connecting
 from recall.cli.terminal import advise, confirm, printable
@@ -15,9 +16,6 @@ from recall.store.project import Project, open_project
 from recall.team.sync.state import has_synced
 
 _BY_HAND = "If it names Recall, take those entries out by hand."
-_PLUGIN = """A plugin goes on recording until its agent removes it:
-  claude plugin uninstall recall@recall
-  codex plugin remove recall@recall"""
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -48,7 +46,8 @@ def run_in(folder: str, args: Namespace) -> int:
     elif args.dry_run:
         print("Nothing was changed, as this was a dry run.\n")
     _tell_what_remains(open_project(site.root))
-    print(_PLUGIN)
+    removals = filter(None, (traits.remove_plugin for traits in agents.all_traits()))
+    print("A plugin goes on recording until its agent removes it:", *removals, sep="\n  ")
     return 0 if is_complete else 1
 
 

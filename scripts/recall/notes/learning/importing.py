@@ -7,19 +7,20 @@ import os
 import re
 from typing import NamedTuple
 
+from recall.agents import all_traits
 from recall.base import files, jsonc
 from recall.base.errors import RecallError
 from recall.base.front_matter import Document
 from recall.notes import markdown
 from recall.notes.inbox import Suggestion
 from recall.notes.listing import walk
-from recall.notes.note import ACTIVE, FACT, OPEN, PREFERENCE, TYPES
+from recall.notes.note import ACTIVE, OPEN, TYPES
 from recall.store.settings import Settings
 
 _MAX_LIST_BYTES = 20_000_000
 _ITEM = r"( {0,3})(?:[-*+•–]|\d{1,4}[.)])\s+(?:\[([ xX])]\s+)?(\S.*)"
-_CLAUDE_CODE_TYPES = {"feedback": PREFERENCE, "user": PREFERENCE, "project": FACT, "reference": FACT}
-_CLAUDE_CODE_INDEX = "MEMORY.md"
+_AGENTS_TYPES = {theirs: ours for traits in all_traits() for theirs, ours in traits.memory_types.items()}
+_AGENTS_INDEXES = {traits.memory_index for traits in all_traits()}
 
 
 class Found(NamedTuple):
@@ -34,7 +35,7 @@ def read_notes(path: str, settings: Settings) -> Found:
         for entry in walk(real):
             try:
                 text = markdown.read_text(entry.path)
-                _add_markdown(found, entry.path, text, settings, may_be_list=entry.name == _CLAUDE_CODE_INDEX)
+                _add_markdown(found, entry.path, text, settings, may_be_list=entry.name in _AGENTS_INDEXES)
             except markdown.Broken as error:
                 found.problems.append(error.cause)
         return found
@@ -68,7 +69,7 @@ def _add_markdown(found: Found, path: str, text: str, settings: Settings, *, may
 def _type_of(document: Document) -> str:
     nested = re.search(r"\btype: *(\w+)", document.text("metadata"))
     kind = (document.text("type") or (nested[1] if nested else "")).lower()
-    return kind if kind in TYPES else _CLAUDE_CODE_TYPES.get(kind, "")
+    return kind if kind in TYPES else _AGENTS_TYPES.get(kind, "")
 
 
 def _titled(text: str, document: Document, path: str) -> str:

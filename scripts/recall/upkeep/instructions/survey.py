@@ -19,20 +19,19 @@ class Reader(NamedTuple):
 
 
 def survey(top: str) -> list[Reader]:
-    read = {name: agents.load_instructions(name).reads(top) for name in agents.NAMES}
-    every = {rule.path: rule for rules in [*read.values(), load(top, AGENTS)] for rule in rules}
+    read = {name: agents.load_setup(name).instructions(top) for name in agents.NAMES}
+    every = {rule.path: rule for rules in [*(own.rules for own in read.values()), load(top, AGENTS)] for rule in rules}
     readers = []
-    for name, rules in read.items():
+    for name, (rules, personal_files, _) in read.items():
         given = wording("\n".join(rule.text for rule in rules if rule.is_always_on))
         misses = tuple(rule for rule in every.values() if rule.is_always_on and wording(rule.text) not in given)
-        own = agents.load_instructions(name).personal_files()
-        personal = tuple(path for path in own if os.path.isfile(os.path.expanduser(path)))[:1]
+        personal = tuple(path for path in personal_files if os.path.isfile(os.path.expanduser(path)))[:1]
         readers.append(Reader(agents.load(name).TITLE, tuple(rules), misses, personal))
     return readers
 
 
 def warnings(top: str) -> list[str]:
-    return [warning for name in agents.NAMES for warning in agents.load_instructions(name).warnings(top)]
+    return [warning for name in agents.NAMES if (warning := agents.load_setup(name).instructions(top).warning)]
 
 
 def committed(top: str, paths: list[str]) -> set[str] | None:

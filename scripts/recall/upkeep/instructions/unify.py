@@ -6,8 +6,8 @@ import os
 import stat
 from typing import NamedTuple
 
-from recall.agents.claude_code.instructions import reads as claude_code_reads
-from recall.agents.instruction_files import AGENTS, CLAUDE, Rule
+from recall.agents.claude_code import setup as claude_code
+from recall.agents.instruction_files import AGENTS, Rule
 from recall.base import files
 from recall.base.errors import RecallError
 from recall.capture.sanitize import scrub
@@ -47,7 +47,7 @@ def plan(top: str, settings: Settings) -> Plan:
             copied.append(rule)
             known += f" {wording(rule.text)}"
     changes = [agents._replace(after=_with_block(agents.before, copied, settings))]
-    claude = _read(top, CLAUDE)
+    claude = _read(top, claude_code.CLAUDE)
     if changes[0].after and claude.path != agents.path and not _imports_agents(top):
         changes.append(claude._replace(after=_joined(claude.before, f"@{AGENTS}\n")))
     withheld = [rule for rule in rules if rule.path not in shareable and rule.text]
@@ -110,5 +110,5 @@ def _line_end(text: str) -> str:
 
 def _imports_agents(top: str) -> bool:
     """A personal file's import does not count, since teammates lack it."""
-    shared = [rule for rule in claude_code_reads(top) if rule.is_always_on and ".local." not in rule.path]
+    shared = [rule for rule in claude_code.instructions(top).rules if rule.is_always_on and ".local." not in rule.path]
     return any(os.path.normpath(path) == AGENTS for rule in shared for path in rule.imports)
