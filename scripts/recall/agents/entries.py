@@ -6,35 +6,21 @@ from collections.abc import Iterable
 
 from recall import agents
 from recall.agents.json_rows import Row, objects_at, text_at
-from recall.base.turn import (
-    ANSWER,
-    COMMAND,
-    DELETED,
-    DONE,
-    DROPPED,
-    FILE,
-    IN_PROGRESS,
-    PENDING,
-    TASK,
-    TASK_LIST,
-    TITLE,
-    Entry,
-)
+from recall.base import turn
+from recall.base.turn import ANSWER, COMMAND, CUT_SHORT, DELETED, FILE, TASK, TASK_LIST, Entry
 from recall.redact.outputs import setting_lines
 
-_TASK_STATUS = {
-    "pending": PENDING,
-    "in_progress": IN_PROGRESS,
-    "completed": DONE,
-    "deleted": DROPPED,
-    "cancelled": DROPPED,
+INTERRUPTION = Entry(CUT_SHORT, "", turn.INTERRUPTED)
+OVERSIZED_ROW = Entry(CUT_SHORT, "[a transcript row of over 32 MB was left out]")
+TASK_STATUSES = {
+    "pending": turn.PENDING,
+    "in_progress": turn.IN_PROGRESS,
+    "completed": turn.DONE,
+    "deleted": turn.DROPPED,
+    "cancelled": turn.DROPPED,
 }
 _OWN_IN_PROJECT = (".recall/", ".git/")
 _TEMPORARY = ("/tmp/", "/private/tmp/", "/var/tmp/", "/var/folders/", "/private/var/folders/", "$TMPDIR")
-
-
-def task_status(word: str) -> str:
-    return _TASK_STATUS.get(word, "")
 
 
 def changed_file(path: str, folder: str = "", *, deleted: bool = False) -> Entry:
@@ -43,6 +29,12 @@ def changed_file(path: str, folder: str = "", *, deleted: bool = False) -> Entry
     if path and folder and not is_absolute:
         path = folder + ("\\" if "\\" in folder else "/") + path.removeprefix("./")
     return Entry(FILE, path, DELETED if deleted else "")
+
+
+def patched_file(path: str, moved_to: str, change: object, folder: str = "") -> list[Entry]:
+    """One file of a patch that a client has applied. A move deletes the old path."""
+    deleted = bool(moved_to) or change == "delete"
+    return [changed_file(path, folder, deleted=deleted), changed_file(moved_to, folder)]
 
 
 def is_temporary(path: str) -> bool:
@@ -72,7 +64,7 @@ def answer_to(question: Row, text: str) -> Entry:
 
 class Entries:
     def __init__(self, parent: Entries | None = None) -> None:
-        """`parent` is the turn's, if these are a subagent's: its report may repeat what it was shown."""
+        """A subagent's entries share `shown` with their `parent` turn, since its report may repeat what it saw."""
         self.items: list[Entry] = []
         self.shown: list[str] = parent.shown if parent else []
         self._changed: set[Entry] = set()
@@ -88,16 +80,21 @@ class Entries:
                 self._changed.add(entry)
             elif entry.kind == COMMAND:
                 self._changed.clear()
-            elif entry.kind == TITLE and not entry.text:
-                continue
             self.items.append(entry)
 
+    def add_text(self, kind: str, text: str, status: str = "") -> None:
+        """Add a reply, a plan or a title, unless it is blank."""
+        if text := text.strip():
+            self.add(Entry(kind, text, status))
+
     def see_output(self, output: str) -> None:
+        """Keep the lines of a tool's output that may hold a secret, so that it is redacted if it is repeated."""
         self.shown += setting_lines(output)
 
-    def set_tasks(self, tasks: Iterable[tuple[str, str]]) -> None:
-        """For tools that give the whole list of (subject, status) each time: after the first, only changes are kept."""
-        current = {subject: task_status(status) or PENDING for subject, status in tasks if subject}
+    def set_tasks(self, tasks: Iterable[Row], subject_key: str = "content") -> None:
+        """For tools that give the whole list each time: after the first, only changes are kept."""
+        given = ((text_at(task, subject_key), text_at(task, "status")) for task in tasks)
+        current = {subject: TASK_STATUSES.get(status, turn.PENDING) for subject, status in given if subject}
         if self._tasks is None or not self._tasks.keys() <= current.keys():
             self._tasks = {}
             self.add(Entry(TASK_LIST))

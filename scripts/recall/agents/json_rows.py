@@ -4,49 +4,59 @@ from __future__ import annotations
 
 import json
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any, BinaryIO
+from importlib import import_module
+from typing import Any, BinaryIO
 
 from recall.base import clock
 from recall.base.drives import native
-
-if TYPE_CHECKING:
-    from contextlib import AbstractContextManager
+from recall.base.errors import RecallError
 
 Row = dict[str, Any]
 
 COMPRESSED = ".jsonl.zst"
 MAX_ROW_BYTES = 32 * 1024 * 1024  # the largest real rows are screenshots, of a few megabytes
 OVERSIZED: Row = {"type": "oversized"}
-OVERSIZED_MARK = "[a transcript row of over 32 MB was left out]"
 _DECODER = json.JSONDecoder(strict=False)  # a raw control character in a string is no reason to lose it
 _LAST_MILLISECOND = 32e12  # Windows cannot format a time after the year 3000
 
 
 def read_rows(path: str, offset: int = 0) -> Iterator[tuple[int, Row]]:
     """Each object with its offset in the file. A malformed or half-written line costs that line only."""
-    with _open(path) as stream:
-        stream.seek(offset)
-        while line := stream.readline(MAX_ROW_BYTES):
-            start, offset = offset, offset + len(line)
-            if len(line) == MAX_ROW_BYTES and not line.endswith(b"\n"):
-                while line and not line.endswith(b"\n"):
-                    line = stream.readline(1024 * 1024)
-                    offset += len(line)
-                yield start, OVERSIZED
-                continue
+    if path.endswith(COMPRESSED):
+        yield from _compressed_rows(path, offset)
+    else:
+        with open(path, "rb", buffering=256 * 1024) as stream:
+            yield from _rows_in(stream, offset)
+
+
+def _compressed_rows(path: str, offset: int) -> Iterator[tuple[int, Row]]:
+    try:
+        zstd = import_module("compression.zstd")
+    except ImportError as error:
+        remedy = "Run the import with Python 3.14 or later, or unpack the file with `zstd -d`."
+        raise RecallError(f"Cannot read {path}: this Python cannot unpack Zstandard", remedy) from error
+    try:
+        with zstd.open(path) as stream:
+            yield from _rows_in(stream, offset)
+    except (zstd.ZstdError, EOFError) as error:
+        raise RecallError(f"Cannot read {path}: {error}", "It may be damaged.") from error
+
+
+def _rows_in(stream: BinaryIO, offset: int) -> Iterator[tuple[int, Row]]:
+    stream.seek(offset)
+    while line := stream.readline(MAX_ROW_BYTES):
+        start, offset = offset, offset + len(line)
+        if len(line) == MAX_ROW_BYTES and not line.endswith(b"\n"):
+            while line and not line.endswith(b"\n"):
+                line = stream.readline(1024 * 1024)
+                offset += len(line)
+            yield start, OVERSIZED
+        else:
             yield from _objects_in(line.decode("utf-8", "replace"), start)
 
 
-def _open(path: str) -> AbstractContextManager[BinaryIO]:
-    if not path.endswith(COMPRESSED):
-        return open(path, "rb", buffering=256 * 1024)
-    from recall.agents.compressed import open_compressed
-
-    return open_compressed(path)
-
-
 def _objects_in(line: str, offset: int) -> Iterator[tuple[int, Row]]:
-    """Nearly always one, but Claude Code has been seen to leave out the line break between two."""
+    """A line nearly always holds one object, but Claude Code sometimes leaves out the line break between two."""
     start = len(line) - len(line.lstrip("\ufeff \t"))
     while line.startswith("{", start):
         try:

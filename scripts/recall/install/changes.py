@@ -6,7 +6,7 @@ import os
 import stat
 from typing import NamedTuple
 
-from recall.agents.config_files import Part, Unfit
+from recall.agents.config_files import CannotEdit, Part
 from recall.base import files
 from recall.base.draft import Draft, undo
 from recall.base.errors import RecallError
@@ -39,8 +39,8 @@ def to_install(part: Part, root: str) -> Change:
         draft = Draft(original or "")
         part.add_to(draft)
         _require_writable(part.path)
-    except Unfit as unfit:
-        return Change(part, refusal=str(unfit))
+    except CannotEdit as error:
+        return Change(part, refusal=str(error))
     earlier = receipts.load(part.path)
     existing = part.path if original is not None else earlier.existing if earlier else _nearest_folder(part.path)
     return Change(part, before, draft.text, Receipt(stable_id(draft.text), draft.insertions, existing))
@@ -52,8 +52,8 @@ def to_uninstall(part: Part, root: str) -> Change:
         after = _without(part, before)
         if after != before:
             _require_writable(part.path)
-    except Unfit as unfit:
-        return Change(part, refusal=str(unfit))
+    except CannotEdit as error:
+        return Change(part, refusal=str(error))
     return Change(part, before, after)
 
 
@@ -88,25 +88,25 @@ def _without(part: Part, text: str | None) -> str | None:
 def _read(path: str, root: str) -> str | None:
     # A clone can bring links, and through one Recall would write to any of the user's files.
     if files.is_inside(path, root) and not files.is_inside(os.path.realpath(path), root):
-        raise Unfit("a link leads from it out of the project")
+        raise CannotEdit("a link leads from it out of the project")
     if not os.path.lexists(path):
         return None
     if not os.path.isfile(path):
-        raise Unfit("it is not a plain file")
+        raise CannotEdit("it is not a plain file")
     try:
         return files.read(path).removeprefix(_BYTE_ORDER_MARK).decode("utf-8")
     except UnicodeDecodeError as error:
-        raise Unfit("it is not in UTF-8") from error
+        raise CannotEdit("it is not in UTF-8") from error
     except OSError as error:
-        raise Unfit(f"it cannot be read ({error.strerror})") from error
+        raise CannotEdit(f"it cannot be read ({error.strerror})") from error
 
 
 def _require_writable(path: str) -> None:
     folder = _nearest_folder(os.path.realpath(path))
     if not os.path.isdir(folder):
-        raise Unfit(f"{folder} is not a folder")
+        raise CannotEdit(f"{folder} is not a folder")
     if not os.access(folder, os.W_OK) or (os.path.exists(path) and not os.access(path, os.W_OK)):
-        raise Unfit("it is read-only")
+        raise CannotEdit("it is read-only")
 
 
 def _nearest_folder(path: str) -> str:

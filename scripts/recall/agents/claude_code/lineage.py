@@ -1,17 +1,68 @@
-"""Telling which turns were rewound. Their rows stay in the transcript, and the next prompt descends from an older one.
-
-Only turns are compared, so parallel tool calls, which branch within one, do not count.
-"""
+"""How a transcript's rows are related: which were repeated by a compaction or a fork, and which were rewound."""
 
 from __future__ import annotations
 
-from recall.agents.json_rows import Row, content_at, object_at, text_at
+import os
+from collections.abc import Iterator
+
+from recall.agents.json_rows import Row, content_at, object_at, read_rows, text_at
 
 _START = "start"  # stands for a turn before the first
 _NEARBY_BYTES = 1024 * 1024
 
 
+def without_repeats(path: str, offset: int) -> Iterator[tuple[int, Row]]:
+    """Each row once, though a compaction may write it again. Rows before `offset` are read only if that is likely."""
+    seen: set[str] = set()
+    began = ""
+    for position, row in _original_rows(path, offset):
+        uuid = text_at(row, "uuid")
+        if uuid and offset and row.get("type") in ("user", "assistant", "system") and not row.get("isSidechain"):
+            time, parent = text_at(row, "timestamp"), text_at(row, "parentUuid")
+            began = began or time
+            follows_older_row = time == began and seen and parent and parent not in seen
+            if time < began or follows_older_row or row.get("subtype") == "compact_boundary":
+                seen.update(_uuids_before(path, offset))
+                offset = 0
+        if uuid not in seen:
+            if uuid:
+                seen.add(uuid)
+            yield position, row
+
+
+def _uuids_before(path: str, offset: int) -> Iterator[str]:
+    for position, row in _original_rows(path, 0):
+        if position >= offset:
+            return
+        if uuid := text_at(row, "uuid"):
+            yield uuid
+
+
+def _original_rows(path: str, offset: int, forks: tuple[str, ...] = ()) -> Iterator[tuple[int, Row]]:
+    """A fork may give its parent's rows new uuids. Here each has its first one again, through any number of forks."""
+    renamed: dict[str, dict[str, str]] = {}
+    for position, row in read_rows(path, offset):
+        origin = object_at(row, "forkedFrom")
+        if origin and (uuid := text_at(origin, "messageUuid")) and uuid != row.get("uuid"):
+            session = text_at(origin, "sessionId")
+            if session not in renamed:
+                renamed[session] = _first_uuids(session, (*forks, path))
+            row["uuidInFork"], row["uuid"] = text_at(row, "uuid"), renamed[session].get(uuid, uuid)
+        yield position, row
+
+
+def _first_uuids(session: str, forks: tuple[str, ...]) -> dict[str, str]:
+    path = os.path.join(os.path.dirname(forks[-1]), f"{os.path.basename(session)}.jsonl")
+    rows = _original_rows(path, 0, forks) if path not in forks and os.path.isfile(path) else ()
+    return {text_at(row, "uuidInFork"): text_at(row, "uuid") for _, row in rows}
+
+
 class Lineage:
+    """Finds rewound turns. Their rows stay in the transcript, and the next prompt descends from an older one.
+
+    Only turns are compared, so parallel tool calls, which branch within one, do not count.
+    """
+
     def __init__(self, path: str, offset: int) -> None:
         """When reading starts at an `offset`, only `has_branched` can be trusted, and not `undone`."""
         self.undone: set[str] = set()

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from recall.agents.entries import Entries, answer_to, task_status
+from recall.agents.entries import TASK_STATUSES, Entries, answer_to
 from recall.agents.json_rows import Row, content_at, object_at, objects_at, path_at, text_at
 from recall.base.turn import FILE, PENDING, PLAN, PULL_REQUEST, REJECTION, TASK, Entry
 
@@ -38,9 +38,7 @@ def _add_call(entries: Entries, call: Row, result: Row, row: Row, transcript: st
     entries.see_output(output)
     failed = result.get("is_error") is True
     if tool == "ExitPlanMode":
-        plan = text_at(arguments, "plan") or text_at(details, "plan")
-        if plan.strip():
-            entries.add(Entry(PLAN, plan.strip()))
+        entries.add_text(PLAN, text_at(arguments, "plan") or text_at(details, "plan"))
     if failed and (row.get("toolDenialKind") or output.startswith(_REFUSED)):
         entries.add(*_rejection(tool, arguments, output))
     elif tool in _SHELLS:
@@ -67,13 +65,11 @@ def _add_success(entries: Entries, tool: str, arguments: Row, output: str, detai
 
         entries.add(Entry(PULL_REQUEST, pull_request_in(output)))
     elif tool == "TodoWrite":
-        entries.set_tasks(
-            (text_at(todo, "content"), text_at(todo, "status")) for todo in objects_at(arguments, "todos")
-        )
+        entries.set_tasks(objects_at(arguments, "todos"))
     elif tool == "TaskCreate":
         number = text_at(object_at(details, "task"), "id") or output.partition("#")[2].partition(" ")[0]
         entries.add(Entry(TASK, text_at(arguments, "subject"), PENDING, number))
-    elif tool == "TaskUpdate" and (status := task_status(text_at(arguments, "status"))):
+    elif tool == "TaskUpdate" and (status := TASK_STATUSES.get(text_at(arguments, "status"))):
         entries.add(Entry(TASK, text_at(arguments, "subject"), status, str(arguments.get("taskId", ""))))
 
 

@@ -6,33 +6,20 @@ import os
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from recall.agents.claude_code import NAME, is_scripted
-from recall.agents.claude_code.lineage import Lineage
-from recall.agents.claude_code.midturn import MidTurn, is_from_channel, is_human
-from recall.agents.claude_code.rows import without_repeats
+from recall.agents.claude_code import NAME, SLASH, is_scripted
+from recall.agents.claude_code.lineage import Lineage, without_repeats
 from recall.agents.claude_code.tools import see_calls
-from recall.agents.claude_code.user_text import element, typed_words
-from recall.agents.entries import Entries
-from recall.agents.json_rows import (
-    OVERSIZED,
-    OVERSIZED_MARK,
-    Row,
-    content_at,
-    object_at,
-    objects_at,
-    path_at,
-    read_rows,
-    text_at,
-)
+from recall.agents.claude_code.user_text import MessageQueue, element, is_from_channel, is_human, typed_words
+from recall.agents.entries import INTERRUPTION, OVERSIZED_ROW, Entries
+from recall.agents.json_rows import OVERSIZED, Row, content_at, object_at, objects_at, path_at, read_rows, text_at
 from recall.agents.protocol import RawTurn
 from recall.base import clock
 from recall.base.ids import stable_id
-from recall.base.turn import ASIDE, CUT_SHORT, FAILED, INTERRUPTED, PROMPT, RECAP, RENAMED, REPLY, TITLE, Entry, Turn
+from recall.base.turn import ASIDE, CUT_SHORT, FAILED, PROMPT, RECAP, RENAMED, REPLY, TITLE, Entry, Turn
 
 if TYPE_CHECKING:
     from recall.agents.claude_code.subagents import Subagents
 
-_OWN_COMMAND = "/recall:"
 _RECAP_HINT = "(disable recaps in /config)"
 
 
@@ -52,16 +39,6 @@ def _launch_folder(path: str) -> str:
     return next(filter(None, (path_at(row, "cwd") for _, row in read_rows(path))), "")
 
 
-def _summary(row: Row) -> Entry | None:
-    if row.get("type") == "ai-title":
-        return Entry(TITLE, text_at(row, "aiTitle").strip())
-    if row.get("type") == "custom-title":
-        return Entry(TITLE, text_at(row, "customTitle").strip(), RENAMED)
-    if row.get("subtype") == "away_summary" and (text := text_at(row, "content").removesuffix(_RECAP_HINT).strip()):
-        return Entry(RECAP, text)
-    return None
-
-
 class _Reader:
     def __init__(self, path: str, offset: int) -> None:
         self.finished: list[RawTurn] = []
@@ -70,7 +47,7 @@ class _Reader:
         self._launched_in = _launch_folder(path)
         self._file_name = os.path.basename(path).removesuffix(".jsonl")
         self._offset = self._position = offset
-        self._mid_turn = MidTurn()
+        self._queue = MessageQueue()
         self._turn: Turn | None = None
         self._folder = self._prompt_id = self._shell_input = self._compacted_at = ""
         self._is_muted = False
@@ -90,15 +67,19 @@ class _Reader:
         elif kind == "user":
             self._see_user(row)
         elif kind == "queue-operation":
-            self._add_aside(self._mid_turn.from_operation(row))
+            self._add_aside(self._queue.from_operation(row))
             self._see_notification(row, content_at(row, "content"))
         elif kind == "attachment":
             attachment = object_at(row, "attachment")
-            self._add_aside(self._mid_turn.from_attachment(attachment))
+            self._add_aside(self._queue.from_attachment(attachment))
             self._see_notification(row, content_at(attachment, "prompt"))
             self._entries.see_output(text_at(object_at(object_at(attachment, "content"), "file"), "content"))  # `@.env`
-        elif summary := _summary(row):
-            self._entries.add(summary)
+        elif kind == "ai-title":
+            self._entries.add_text(TITLE, text_at(row, "aiTitle"))
+        elif kind == "custom-title":
+            self._entries.add_text(TITLE, text_at(row, "customTitle"), RENAMED)
+        elif row.get("subtype") == "away_summary":
+            self._entries.add_text(RECAP, text_at(row, "content").removesuffix(_RECAP_HINT))
         elif kind == "system" and row.get("subtype") == "compact_boundary":
             # A fork's file may begin here, and must give the same turn as its parent's does.
             self._open_turn(row, keep_queue=True)
@@ -106,7 +87,7 @@ class _Reader:
         elif row is OVERSIZED:
             if self._turn is None:
                 self._open_turn(row)
-            self._entries.add(Entry(CUT_SHORT, OVERSIZED_MARK))
+            self._entries.add(OVERSIZED_ROW)
 
     def close_turn(self) -> None:
         entries = [entry for entry in self._entries.items if not self._is_muted or entry.kind == ASIDE]
@@ -122,8 +103,8 @@ class _Reader:
         # A title can be written before the prompt that it was made from.
         titles = [] if self._turn else [entry for entry in self._entries.items if entry.kind == TITLE]
         if not keep_queue:
-            self._mid_turn.new_turn()
-        if not self._mid_turn.waiting:
+            self._queue.new_turn()
+        if not self._queue.waiting:
             self._offset = self._position
         uuid = text_at(row, "uuid")
         is_named_by_session = len(self._file_name) == 36 and self._file_name.count("-") == 4
@@ -157,7 +138,7 @@ class _Reader:
             self._delegated().see_notification(row, text)
 
     def _add_aside(self, words: str) -> None:
-        if words and self._turn and not words.startswith(_OWN_COMMAND):
+        if words and self._turn and not words.startswith(SLASH):
             self._entries.add(Entry(ASIDE, words))
 
     def _see_assistant(self, row: Row) -> None:
@@ -194,7 +175,7 @@ class _Reader:
 
     def _see_text(self, row: Row, text: str, *, beside_result: bool) -> None:
         if text.startswith("[Request interrupted by user"):
-            self._entries.add(Entry(CUT_SHORT, "", INTERRUPTED))
+            self._entries.add(INTERRUPTION)
             self._calls.clear()
             text = text.partition("]")[2]
         if text.startswith("<bash-input>"):
@@ -210,4 +191,4 @@ class _Reader:
             self._add_aside(typed_words(text))
         elif words := typed_words(text):
             self._open_turn(row, Entry(PROMPT, words))
-            self._is_muted = words.startswith(_OWN_COMMAND)
+            self._is_muted = words.startswith(SLASH)

@@ -8,26 +8,16 @@ from __future__ import annotations
 
 from recall.agents.codex.markup import agent_words, answers_in, typed_words
 from recall.agents.codex.tools import Calls
-from recall.agents.entries import Entries
-from recall.agents.json_rows import (
-    OVERSIZED,
-    OVERSIZED_MARK,
-    Row,
-    content_at,
-    object_at,
-    objects_at,
-    path_at,
-    text_at,
-    time_at,
-)
-from recall.base.turn import ASIDE, CUT_SHORT, FAILED, INTERRUPTED, PLAN, PROMPT, REPLY, Entry
+from recall.agents.entries import INTERRUPTION, OVERSIZED_ROW, Entries
+from recall.agents.json_rows import OVERSIZED, Row, content_at, object_at, objects_at, path_at, text_at, time_at
+from recall.base.turn import ASIDE, CUT_SHORT, FAILED, PLAN, PROMPT, REPLY, Entry
 
 _OWN_COMMANDS = ("$recall:", "[$recall:", "/recall:")
 _ENDS = ("task_complete", "turn_complete", "turn_aborted")
 
 
 class Task:
-    """It depends on no earlier task, so reading can start at its offset."""
+    """Codex's word for a turn. It depends on no earlier task, so reading can start at its offset."""
 
     def __init__(self, identity: str, time: str, offset: int, folder: str, is_running: bool) -> None:
         self.id, self.time, self.offset, self.folder, self.is_running = identity, time, offset, folder, is_running
@@ -46,7 +36,7 @@ class Task:
         elif event == "user_message":
             self._add_words(text_at(payload, "message"), bool(payload.get("images") or payload.get("local_images")))
         elif event == "agent_message":
-            self._add_prose(REPLY, text_at(payload, "message"))
+            self.entries.add_text(REPLY, agent_words(text_at(payload, "message")))
         elif event == "exec_command_end":
             self._calls.end_command(text_at(payload, "call_id"), payload, self.folder)
         elif event == "patch_apply_end":
@@ -60,7 +50,7 @@ class Task:
         elif row.get("type") == "turn_context":
             self.folder = path_at(payload, "cwd") or self.folder
         elif row is OVERSIZED:
-            self.entries.add(Entry(CUT_SHORT, OVERSIZED_MARK))
+            self.entries.add(OVERSIZED_ROW)
 
     def _see_item(self, item: Row) -> None:
         kind = item.get("type")
@@ -68,9 +58,9 @@ class Task:
             has_image = any("image" in text_at(block, "type").lower() for block in objects_at(item, "content"))
             self._add_words(content_at(item, "content"), has_image)
         elif kind == "AgentMessage":
-            self._add_prose(REPLY, content_at(item, "content"))
+            self.entries.add_text(REPLY, agent_words(content_at(item, "content")))
         elif kind == "Plan":
-            self._add_prose(PLAN, text_at(item, "text"))
+            self.entries.add_text(PLAN, agent_words(text_at(item, "text")))
         elif kind == "CommandExecution":
             self._calls.end_command(text_at(item, "id"), item, self.folder)
         elif kind == "FileChange":
@@ -87,15 +77,11 @@ class Task:
             self.entries.add(Entry(ASIDE if self.has_prompt else PROMPT, words))
         self.has_prompt = self.has_prompt or bool(words)
 
-    def _add_prose(self, kind: str, text: str) -> None:
-        if words := agent_words(text):
-            self.entries.add(Entry(kind, words))
-
     def _end(self, payload: Row, event: str) -> None:
         self.is_running = False
         error = text_at(object_at(payload, "error"), "message").strip()
         if event == "turn_aborted":
-            self.entries.add(Entry(CUT_SHORT, "", INTERRUPTED))
+            self.entries.add(INTERRUPTION)
         elif error:
             if error.lower().startswith(("<!doctype", "<html")):
                 error = "The provider answered with an error page."

@@ -5,7 +5,7 @@ A call's result comes as an event, as the output that the model is given, or as 
 
 from __future__ import annotations
 
-from recall.agents.entries import Entries, answer_to, changed_file
+from recall.agents.entries import Entries, answer_to, changed_file, patched_file
 from recall.agents.json_rows import Row, content_at, object_at, objects_at, parse_object, text_at
 from recall.agents.outcome import command_entries, has_failed, only_reads
 from recall.agents.shell.steps import joined
@@ -57,9 +57,7 @@ class Calls:
             changes = object_at(end, "changes")
             for path in sorted(changes):
                 change = object_at(changes, path)
-                moved_to = text_at(change, "move_path")
-                self._entries.add(changed_file(path, deleted=bool(moved_to) or change.get("type") == "delete"))
-                self._entries.add(changed_file(moved_to))
+                self._entries.add(*patched_file(path, text_at(change, "move_path"), change.get("type")))
 
     def _see_script(self, script: str, result: Row, folder: str) -> None:
         if self._has_events:
@@ -83,8 +81,7 @@ class Calls:
             elif tool in _SHELLS:
                 self._see_process(call, _command_line(arguments), _folder(arguments, folder), head, body)
         elif tool == "update_plan" and not output.startswith(("unsupported", "failed")):
-            steps = objects_at(arguments, "plan")
-            self._entries.set_tasks((text_at(step, "step"), text_at(step, "status")) for step in steps)
+            self._entries.set_tasks(objects_at(arguments, "plan"), "step")
         elif tool == "request_user_input":
             answers = object_at(parse_object(output), "answers")
             for question in objects_at(arguments, "questions"):

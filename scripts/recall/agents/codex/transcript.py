@@ -22,7 +22,7 @@ from recall.agents.outcome import delegated_work
 from recall.agents.protocol import RENAMED_BY_CLIENT, RawTurn
 from recall.base import files
 from recall.base.ids import stable_id
-from recall.base.turn import ASIDE, BACKGROUND, RENAMED, REPORT, TITLE, Entry, Turn, last_reply
+from recall.base.turn import ASIDE, BACKGROUND, RENAMED, REPORT, TITLE, Turn, last_reply
 from recall.git.reflog import Branches
 
 _STARTS = ("task_started", "turn_started")
@@ -65,7 +65,7 @@ def read_rollout(path: str, meta: Row, offset: int = 0) -> Iterator[RawTurn]:
         branch = branches.at(task.folder, task.time) or text_at(object_at(meta, "git"), "branch")
         identity, former_ids = _ids(task, session)
         # In a terminal only `/rename` names a thread. The apps do it by themselves.
-        task.entries.add(Entry(TITLE, task.title.strip(), RENAMED if meta.get("source") == "cli" else ""))
+        task.entries.add_text(TITLE, task.title, RENAMED if meta.get("source") == "cli" else "")
         entries = tuple(entry for entry in task.entries.items if not task.is_muted or entry.kind == ASIDE)
         turn = Turn(identity, session, NAME, task.time, branch, entries, is_scripted(meta), task.is_undone, launched_in)
         is_copy = task.id.startswith(_IMPORTED)  # and copies are only ever judged all together
@@ -133,8 +133,7 @@ def _add_delegated(task: Task, row: Row, path: str, depth: int) -> None:
         if (thread, report) not in task.reported:
             task.reported.add((thread, report))
             task.entries.add(*delegated_work(done))
-            if report:
-                task.entries.add(Entry(REPORT, report, BACKGROUND))
+            task.entries.add_text(REPORT, report, BACKGROUND)
 
 
 def _indexed_name(path: str, session: str) -> str:

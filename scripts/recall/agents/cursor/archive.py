@@ -6,9 +6,8 @@ import os
 from collections.abc import Iterator, Sequence
 
 from recall.agents.cursor import NAME
-from recall.agents.cursor.folders import TRANSCRIPTS, folder_of
 from recall.agents.cursor.state import CHATS, FILE_NAME, list_chats, read_chat
-from recall.agents.cursor.transcript import read_transcript, session_of
+from recall.agents.cursor.transcript import TRANSCRIPTS, folder_of, read_turns, session_of
 from recall.agents.database import Database, is_database
 from recall.agents.json_rows import read_rows
 from recall.agents.listing import named_after, paths_in, settings_folder, stored_file
@@ -46,13 +45,13 @@ def list_sessions(path: str) -> Iterator[StoredSession]:
 def read_session(stored: StoredSession) -> Iterator[RawTurn]:
     """A transcript wins over the database, because hooks read it and a turn must always read the same."""
     if not is_database(stored.path):
-        return read_transcript(stored.path, stored.folder)
+        return read_turns(stored.path, folder=stored.folder)
     turns = list(read_chat(stored))
     times = {raw.turn.id: raw.turn.time for raw in turns}
     titles = tuple(latest_titles(raw.turn for raw in turns))
     for place in named_after(os.path.expanduser(_PROJECTS), [stored.folder]):
         for path in filter(os.path.isfile, _transcript_paths(place, stored.session)):
-            if own := list(read_transcript(path, stored.folder)):
+            if own := list(read_turns(path, folder=stored.folder)):
                 turns = [*own[:-1], own[-1].changed(entries=own[-1].turn.entries + titles)]
     return (raw.changed(time=times.get(raw.turn.id, raw.turn.time)) for raw in turns)
 

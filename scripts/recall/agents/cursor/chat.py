@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from recall.agents.cursor import NAME
-from recall.agents.entries import Entries, changed_file
+from recall.agents.entries import INTERRUPTION, Entries, changed_file
 from recall.agents.json_rows import Row, objects_at, text_at
 from recall.agents.outcome import command_entries
 from recall.agents.protocol import RawTurn
 from recall.base.ids import stable_id
-from recall.base.turn import CUT_SHORT, FAILED, INTERRUPTED, PLAN, PROMPT, REPLY, TITLE, Entry, Turn
+from recall.base.turn import CUT_SHORT, FAILED, PLAN, PROMPT, REPLY, TITLE, Entry, Turn
 from recall.git.reflog import Branches
 
 _OWN_COMMANDS = ("/recall-", "/recall:")
@@ -25,7 +25,7 @@ class Chat:
         self._session, self._folder = session, folder
         self._turns: list[tuple[str, str, Entries]] = []
         self._entries = Entries()  # before the first prompt, these go nowhere
-        self._tasks: dict[str, tuple[str, str]] = {}
+        self._tasks: dict[str, Row] = {}
 
     def add_prompt(self, words: str, time: str) -> None:
         # A transcript gives no ids. The length tells an edited prompt from the one whose place it took.
@@ -35,9 +35,7 @@ class Chat:
         self._turns.append((identity, time, Entries() if words.startswith(_OWN_COMMANDS) else self._entries))
 
     def add_reply(self, text: str) -> None:
-        text = text.strip().removesuffix("[REDACTED]").strip()  # Cursor's mark for reasoning that it left out
-        if text:
-            self._entries.add(Entry(REPLY, text))
+        self._entries.add_text(REPLY, text.strip().removesuffix("[REDACTED]"))  # its mark for omitted reasoning
 
     def add_call(self, tool: str, arguments: Row, output: str = "", failed: bool | None = None) -> None:
         self._entries.see_output(output)
@@ -50,20 +48,20 @@ class Chat:
             self._entries.add(changed_file(path, self._folder, deleted=tool in _DELETERS))
         elif tool in ("TodoWrite", "todo_write"):
             self._set_tasks(arguments)
-        elif tool in ("CreatePlan", "create_plan") and text_at(arguments, "plan").strip():
-            self._entries.add(Entry(PLAN, text_at(arguments, "plan").strip()))
+        elif tool in ("CreatePlan", "create_plan"):
+            self._entries.add_text(PLAN, text_at(arguments, "plan"))
 
     def add_title(self, title: str) -> None:
-        self._entries.add(Entry(TITLE, title.strip()))
+        self._entries.add_text(TITLE, title)
 
     def end_turn(self, status: str, error: str) -> None:
         if status == "error":
             self._entries.add(Entry(CUT_SHORT, error, FAILED))
         elif status == "aborted":
-            self._entries.add(Entry(CUT_SHORT, "", INTERRUPTED))
+            self._entries.add(INTERRUPTION)
 
     def turns(self, default_time: str) -> Iterator[RawTurn]:
-        """A turn whose time is missing, or is before the last one's, takes that one's, so that order is kept."""
+        """A turn with no time, or an earlier one than the turn before it, gets that turn's time to keep the order."""
         branches, latest = Branches(), next((time for _, time, _ in self._turns if time), default_time)
         for identity, time, entries in self._turns:
             latest = max(latest, time)
@@ -77,5 +75,6 @@ class Chat:
             self._tasks = {}
         for todo in objects_at(arguments, "todos"):
             key = text_at(todo, "id") or text_at(todo, "content")
-            self._tasks[key] = (text_at(todo, "content") or self._tasks.get(key, ("", ""))[0], text_at(todo, "status"))
+            subject = text_at(todo, "content") or text_at(self._tasks.get(key, {}), "content")
+            self._tasks[key] = {**todo, "content": subject}
         self._entries.set_tasks(self._tasks.values())

@@ -22,11 +22,10 @@ def _parts(site: Site) -> list[Part]:
     hook = {"command": launch_command.FOR_POWERSHELL_OR_SH}
     hooks = [Setting(("hooks", event), hook, is_item=True) for event in _HOOKS]
     server = Setting(("mcpServers", "recall"), mcp_server("--project", "${workspaceFolder}"))
+    folder = os.path.join(site.root, ".cursor")
     return [
-        JsonEntries(
-            os.path.join(site.root, ".cursor", "hooks.json"), "hooks", hooks, required=[Setting(("version",), 1)]
-        ),
-        JsonEntries(os.path.join(site.root, ".cursor", "mcp.json"), MCP_PURPOSE, [server]),
+        JsonEntries(os.path.join(folder, "hooks.json"), "hooks", hooks, required=[Setting(("version",), 1)]),
+        JsonEntries(os.path.join(folder, "mcp.json"), MCP_PURPOSE, [server]),
     ]
 
 

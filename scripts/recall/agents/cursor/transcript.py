@@ -2,31 +2,31 @@
 
 from __future__ import annotations
 
+import json
 import os
 import re
+import sys
 from collections.abc import Iterator
 
 from recall.agents.cursor.chat import Chat
-from recall.agents.cursor.folders import folder_of
 from recall.agents.json_rows import content_at, object_at, objects_at, read_rows, text_at
+from recall.agents.listing import letters_of, paths_in
 from recall.agents.protocol import RawTurn
-from recall.base import clock
+from recall.base import clock, files
 
 # <timestamp>Monday, Aug 24, 2026, 3:01 PM (UTC-5)</timestamp>
 _TIMESTAMP = r"<timestamp>\w+, (\w{3})\w* (\d+), (\d{4}), (\d+):(\d\d)\s([AP])M \(UTC(?:([+-])(\d+)(?::(\d\d))?)?\)"
 _MONTHS = "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec".split()
+TRANSCRIPTS = "agent-transcripts"
+_EVIDENCE_BYTES = 1024 * 1024
 
 
 def session_of(path: str) -> str:
     return os.path.basename(path).removesuffix(".jsonl")
 
 
-def read_turns(path: str, offset: int = 0) -> Iterator[RawTurn]:
+def read_turns(path: str, offset: int = 0, *, folder: str = "") -> Iterator[RawTurn]:
     """The file is read whole, since a turn is known by its number."""
-    return read_transcript(path)
-
-
-def read_transcript(path: str, folder: str = "") -> Iterator[RawTurn]:
     chat = Chat(session_of(path), folder or folder_of(path))
     for _, row in read_rows(path):
         message = object_at(row, "message")
@@ -53,3 +53,44 @@ def _time_in(text: str) -> str:
     zone = f"{'-' if sign == '-' else '+'}{zone_hours:0>2}:{zone_minutes:0>2}"
     hours = int(hour[:2]) % 12 + (12 if half == "P" else 0)
     return clock.from_iso(f"{date}T{hours:02}:{minute}:00{zone}")
+
+
+def folder_of(transcript: str) -> str:
+    """The folder that a transcript was recorded in. Cursor keeps only its flattened path, so the disk is searched.
+
+    Empty if no folder fits the name, or if several do and the transcript does not mention exactly one of them.
+    """
+    place, found, _ = os.path.abspath(transcript).rpartition(f"{os.sep}{TRANSCRIPTS}{os.sep}")
+    name = os.path.basename(place)
+    if not found or not letters_of(name):
+        return ""
+    top = f"{letters_of(name)[0].upper()}:\\" if sys.platform == "win32" else "/"
+    near = [folder for folder in _with_letters(top, letters_of(name)) if _words(folder) == _words(name)]
+    fitting = [folder for folder in near if _flattened(folder) == _flattened(name)] or near
+    if len(fitting) > 1:
+        text = files.read(transcript, _EVIDENCE_BYTES)
+        fitting = [folder for folder in fitting if _as_in_json(folder + os.sep) in text]
+    return fitting[0] if len(fitting) == 1 else ""
+
+
+def _with_letters(folder: str, letters: str) -> Iterator[str]:
+    own = letters_of(folder)
+    if own == letters:
+        yield folder
+    for path in paths_in(folder):
+        more = letters_of(os.path.basename(path))
+        # A link whose name has no letters could lead round in a circle.
+        if letters.startswith(more, len(own)) and os.path.isdir(path) and (more or not os.path.islink(path)):
+            yield from _with_letters(path, letters)
+
+
+def _flattened(path: str) -> str:
+    return "".join(letters_of(character) or "-" for character in path).lstrip("-")
+
+
+def _words(path: str) -> list[str]:
+    return _flattened(path).replace("-", " ").split()
+
+
+def _as_in_json(text: str) -> bytes:
+    return json.dumps(text, ensure_ascii=False)[1:-1].encode("utf-8", "replace")

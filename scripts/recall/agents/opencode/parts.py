@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from recall.agents.entries import Entries, answer_to, changed_file
+from recall.agents.entries import Entries, answer_to, changed_file, patched_file
 from recall.agents.json_rows import Row, object_at, objects_at, text_at
 from recall.agents.outcome import command_entries, has_failed
 from recall.agents.shell.steps import joined
@@ -33,8 +33,8 @@ def add_parts(entries: Entries, parts: list[Row], folder: str) -> None:
     for part in parts:
         kind, state = part.get("type"), object_at(part, "state")
         entries.see_output(text_at(state, "output"))
-        if kind == "text" and not part.get("synthetic") and text_at(part, "text").strip():
-            entries.add(Entry(REPLY, text_at(part, "text").strip()))
+        if kind == "text" and not part.get("synthetic"):
+            entries.add_text(REPLY, text_at(part, "text"))
         elif kind == "tool" and state.get("status") == "completed":
             changes = _changes(text_at(part, "tool"), state, folder)
             edited += changes
@@ -62,9 +62,7 @@ def _changes(tool: str, state: Row, folder: str) -> list[Entry]:
         return [changed_file(text_at(object_at(state, "input"), "filePath"), folder)]
     changes = []
     for change in objects_at(object_at(state, "metadata"), "files") if tool == "apply_patch" else ():
-        moved_to = text_at(change, "movePath")
-        is_gone = bool(moved_to) or change.get("type") == "delete"
-        changes += [changed_file(text_at(change, "filePath"), folder, deleted=is_gone), changed_file(moved_to, folder)]
+        changes += patched_file(text_at(change, "filePath"), text_at(change, "movePath"), change.get("type"), folder)
     return changes
 
 
@@ -79,8 +77,7 @@ def _add_call(entries: Entries, tool: str, state: Row, folder: str) -> None:
         report = report.strip() or output.partition("<task_metadata>")[0].strip()
         entries.add(Entry(REPORT, report, BACKGROUND if state.get("is_late") else ""))
     elif tool == "todowrite":
-        todos = objects_at(arguments, "todos")
-        entries.set_tasks((text_at(todo, "content"), text_at(todo, "status")) for todo in todos)
+        entries.set_tasks(objects_at(arguments, "todos"))
     elif tool == "question" and isinstance(details.get("answers"), list):
         for question, chosen in zip(objects_at(arguments, "questions"), details["answers"]):
             if chosen and isinstance(chosen, list):

@@ -42,13 +42,10 @@ def _parts(site: Site) -> list[Part]:
     prefers_commented = os.path.isfile(commented) and (
         not os.path.exists(plain) or json.dumps(site.digest_file).encode() in files.read(commented)
     )
+    command = os.path.join(site.root, ".opencode", "commands", "recall-save.md")
     return [
         OwnFile(plugin_file(site.root), "the plugin, with search", shim),
-        OwnFile(
-            os.path.join(site.root, ".opencode", "commands", "recall-save.md"),
-            "/recall-save",
-            _template("recall-save.md"),
-        ),
+        OwnFile(command, "/recall-save", _template("recall-save.md")),
         JsonEntries(
             commented if prefers_commented else plain,
             "the digest, under instructions",

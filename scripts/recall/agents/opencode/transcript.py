@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from itertools import takewhile
 
-from recall.agents.entries import Entries
+from recall.agents.entries import INTERRUPTION, Entries
 from recall.agents.json_rows import Row, object_at, objects_at, parse_object, path_at, text_at, time_at
 from recall.agents.opencode import NAME, version2
 from recall.agents.opencode.parts import USER_SHELL, add_parts, is_finished, is_quoted
@@ -13,7 +13,7 @@ from recall.agents.protocol import RawTurn
 from recall.base import files
 from recall.base.errors import RecallError
 from recall.base.ids import stable_id
-from recall.base.turn import CUT_SHORT, FAILED, INTERRUPTED, PROMPT, TITLE, Entry, Turn
+from recall.base.turn import CUT_SHORT, FAILED, PROMPT, TITLE, Entry, Turn
 from recall.git.reflog import Branches
 
 _OWN_COMMANDS = ("/recall-", "/recall:")
@@ -49,7 +49,7 @@ def _session_of(messages: list[Row]) -> Row:
 
 
 def turns_of(info: Row, messages: Iterable[Row]) -> Iterator[RawTurn]:
-    """`info` is the session. It is for the caller to pass over one that has a `parentID`, which is a subagent's."""
+    """The turns of the session `info`. The caller must skip a subagent's session, which has a `parentID`."""
     raws, title = list(_untitled_turns(info, messages)), text_at(info, "title").strip()
     last = next((raw for raw in reversed(raws) if raw.turn.entries and not raw.turn.undone), None)
     for raw in raws:
@@ -150,7 +150,7 @@ def _entries(prompt: str, steps: list[Row], folder: str, is_over: bool) -> Entri
             parts = list(takewhile(is_finished, parts))
         add_parts(entries, parts, folder)
         if error.get("name") == "MessageAbortedError":
-            entries.add(Entry(CUT_SHORT, "", INTERRUPTED))
+            entries.add(INTERRUPTION)
         elif error:
             message = text_at(object_at(error, "data"), "message") or text_at(error, "name")
             entries.add(Entry(CUT_SHORT, message, FAILED))
