@@ -24,7 +24,7 @@ class Site(NamedTuple):
 
     @property
     def is_home(self) -> bool:
-        """There, a project's configuration files are the user's own, and would connect every project."""
+        """In the home folder, a project's configuration files are the user's own, and would connect every project."""
         return self.root == os.path.realpath(os.path.expanduser("~"))
 
 

@@ -33,7 +33,7 @@ def paths_in(folder: str, suffix: str = "") -> list[str]:
 
 
 def named_after(parent: str, folders: Sequence[str]) -> Iterator[str]:
-    """Those in `parent` whose name could be the flattened path of one of `folders`, or of a folder below one."""
+    """The paths in `parent` whose name could be the flattened path of one of `folders`, or of a folder below one."""
     spellings = (unicodedata.normalize(form, folder[:_COMPARED_CHARS]) for folder in folders for form in ("NFC", "NFD"))
     starts = tuple(map(letters_of, spellings)) or ("",)
     return (path for path in paths_in(parent) if letters_of(os.path.basename(path)).startswith(starts))
@@ -45,6 +45,6 @@ def letters_of(path: str) -> str:
 
 
 def stored_file(agent: str, session: str, path: str, folder: str, started: str = "") -> StoredSession:
-    """A session that has a file to itself."""
+    """Describe a session that is stored in a file of its own."""
     updated = clock.from_epoch(os.path.getmtime(path))
     return StoredSession(agent, session, path, folder, started or updated, updated=updated, stamp=files.stamp(path))

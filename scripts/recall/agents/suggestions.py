@@ -23,7 +23,7 @@ def spelled(text: str, slash: str = "") -> str:
 
 
 def program() -> str:
-    """What starts Recall in a shell. The plugin alone brings no `recall`."""
+    """The command that starts Recall in a shell. The plugin alone puts no `recall` on the PATH."""
     if _is_on_path("recall"):
         return "recall"
     script = os.path.join(RESOURCES, "scripts", "cli.py")

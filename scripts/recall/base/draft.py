@@ -1,4 +1,4 @@
-"""A file's text while Recall adds to it. Knowing where each addition went is enough to undo them to the byte."""
+"""Inserting into a file's text while recording each position, so that the insertions can be undone exactly."""
 
 from __future__ import annotations
 

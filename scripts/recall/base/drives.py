@@ -1,4 +1,4 @@
-r"""A place on Windows has many names: editors write `c:\shop` or `/c:/shop`, Git Bash `/c/shop`, and git `C:/shop`."""
+r"""Windows paths in their many forms: editors write `c:\shop` or `/c:/shop`, Git Bash `/c/shop`, and git `C:/shop`."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""The YAML at the head of a Markdown file: as much of it as people write there, changed without touching the rest."""
+"""Reading and editing a Markdown file's front matter: the common subset of YAML, with other lines untouched."""
 
 from __future__ import annotations
 

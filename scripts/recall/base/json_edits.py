@@ -25,7 +25,7 @@ class Member(NamedTuple):
 
 
 def find(text: str, keys: Sequence[str]) -> Member | None:
-    """What `keys` lead to. Raises ValueError if the text is not JSON."""
+    """The member at the path `keys`, if any. Raises ValueError if the text is not JSON."""
     strict = jsonc.to_strict(text)
     value = jsonc.loads(strict)
     start = _skip(strict, 0)

@@ -1,4 +1,4 @@
-"""Stored text on its way to a terminal, where its control characters would be commands."""
+"""Making stored text safe to show: a terminal would obey its control characters."""
 
 from __future__ import annotations
 
@@ -12,7 +12,7 @@ def printable(text: str) -> str:
 
 
 def plain_notice(text: str) -> str:
-    """A client may also show a notice as Markdown, in which a tag such as `<textarea>` would swallow the rest."""
+    """Defuse HTML tags too: a client may show a notice as Markdown, where `<textarea>` would swallow the rest."""
     return printable(re.sub(r"<([A-Za-z/!?][^<>\n]*)(>?)", _as_text, text) if "<" in text else text)
 
 

@@ -1,1 +1,1 @@
-"""The command line: one module a command, each with `configure(parser)` and `run(project, args)`."""
+"""The command line. `main.py` chooses a module in `commands/` and runs it."""

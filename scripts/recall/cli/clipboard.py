@@ -22,7 +22,7 @@ _TIMEOUT = 5
 
 
 def copy(text: str) -> bool:
-    """False if all that could be done was to ask the terminal, which does not say whether it obeys."""
+    """Return True if a program took the text, or False if the terminal was asked, which gives no answer."""
     for words, encoding, needed in _PROGRAMS:
         program = shutil.which(words[0])
         is_usable = program and os.path.isabs(program) and (not needed or os.environ.get(needed))

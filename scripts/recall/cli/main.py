@@ -19,7 +19,7 @@ from recall.store import faults
 from recall.store.ignore_files import QUICK, IgnoreFiles
 from recall.store.project import Project, open_project
 
-# Each is the module `recall.cli.commands.NAME`, imported only to be run.
+# Each is the module `recall.cli.commands.NAME`, unless `_MODULES` names another. It is imported only to be run.
 COMMANDS = {
     "Resume": {
         "resume": "List the open threads of work, or print the handoff of one",
@@ -62,7 +62,7 @@ COMMANDS = {
     },
 }
 _SUMMARIES = {name: summary for group in COMMANDS.values() for name, summary in group.items()}
-_MODULES = {"import": "import_"}
+_MODULES = {"import": "import_", "done": "correct", "strike": "correct", "unpause": "pause", "uninstall": "install"}
 _USAGE_ERROR = 2
 _INTERRUPTED = 130
 _CLOSED_PIPE = 141
@@ -128,11 +128,11 @@ def _run_command(name: str, words: list[str], folder: str) -> int:
         if name != "import":  # whose arguments are files, and may be thousands
             check_length(" ".join(words))
         if hasattr(command, "run_in"):  # it must work where the project cannot be opened, or needs none
-            return int(command.run_in(os.path.abspath(folder), args))
+            return int(command.run_in(os.path.abspath(folder), args) or 0)
         project = settled(open_project(folder, even_if_excluded=name == "forget"))
         for warning in project.warnings:
             warn(f"warning: {warning}")
-        status = int(command.run(project, args))
+        status = int(command.run(project, args) or 0)
         _keep_out_of_builds(project)
         return status
     except BrokenPipeError:
@@ -146,9 +146,7 @@ def _run_command(name: str, words: list[str], folder: str) -> int:
 
 def _keep_out_of_builds(project: Project) -> None:
     if project.exists:
-        with suppress(
-            OSError, RecallError
-        ):  # a project that is read-only can still be read, and `doctor` names the leak
+        with suppress(OSError, RecallError):  # a read-only project can still be read, and `doctor` names the leak
             ignore_files = IgnoreFiles(project.root, project.store, QUICK)
             ignore_files.update()
             for notice in ignore_files.take_notices():
@@ -179,7 +177,9 @@ def parser_of(name: str) -> argparse.ArgumentParser:
         formatter_class=lambda prog: argparse.HelpFormatter(prog, width=100),
         allow_abbrev=False,
     )
-    _module(name).configure(parser)
+    parser.set_defaults(command=name)
+    if configure := getattr(_module(name), "configure", None):
+        configure(parser)
     return parser
 
 

@@ -18,17 +18,12 @@ from recall.store.project import Project
 def add_note_options(parser: ArgumentParser) -> None:
     parser.add_argument("--type", choices=TYPES, help="what kind of note it is")
     parser.add_argument("--tag", action="append", dest="tags", metavar="TAG", help="may be repeated")
-    parser.add_argument(
-        "--path",
-        action="append",
-        dest="paths",
-        metavar="PATH",
-        help="a file, folder or pattern whose edit brings the note; may be repeated",
-    )
+    about = "a file, folder or pattern whose edit brings the note; may be repeated"
+    parser.add_argument("--path", action="append", dest="paths", metavar="PATH", help=about)
 
 
-def from_here(project: Project, path: str) -> str:
-    """A path is taken from the current folder if it exists there or opens with dots, or else from the project's top."""
+def resolve_path(project: Project, path: str) -> str:
+    """Resolve a path against the current folder if it exists there or starts with dots. Others are from the top."""
     is_meant = os.path.exists(path) or path.startswith(("./", "../", ".\\", "..\\"))
     is_here = is_meant and files.is_inside(os.path.realpath(path), project.top)
     return os.path.abspath(path) if is_here else path
@@ -47,7 +42,7 @@ def print_kept(kept: Kept) -> None:
         advise("If it replaces an earlier note, `recall notes resolve ID` retires that one.")
 
 
-def in_editor(text: str) -> str:
+def edit_text(text: str) -> str:
     import subprocess
     import tempfile
 

@@ -73,19 +73,19 @@ def check_length(text: str) -> str:
 
 
 def read_text() -> str:
-    """Standard input, of which no more is read than it takes to refuse it."""
+    """Read standard input, but no further than it takes to see that it is too long."""
     most_bytes = 4 * (MAX_TEXT_CHARS + 2)  # enough in any encoding, with a byte-order mark
     data = sys.stdin.buffer.read(most_bytes)
     return check_length(files.decode(data, "standard input") if len(data) < most_bytes else data.decode("latin-1"))
 
 
 def read_answer() -> str:
-    """A line; empty if nobody is there."""
+    """Read a line from standard input; empty at its end."""
     return check_length(sys.stdin.readline(MAX_TEXT_CHARS + 1)) if sys.stdin else ""
 
 
 def confirm(question: str, *, yes: bool, done: str = "changed") -> bool:
-    """`yes` is the command's --yes flag."""
+    """Ask a yes-or-no question, unless `yes`, the command's --yes flag, is set."""
     if yes:
         return True
     if typed := slash_command.get():

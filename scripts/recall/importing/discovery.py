@@ -40,7 +40,7 @@ def sessions_in(path: str) -> list[StoredSession]:
 
 
 def files_at(path: str) -> list[str]:
-    """A folder stands for the files in and below it."""
+    """The path itself or, for a folder, the session files in and below it."""
     if not os.path.isdir(path):
         return [path]
     inside = (os.path.join(folder, name) for folder, _, names in os.walk(path) for name in names)

@@ -70,7 +70,7 @@ def by_project(sessions: list[StoredSession], skip: Report) -> tuple[list[tuple[
     for stored in sessions:
         by_folder.setdefault(stored.folder, []).append(stored)
     projects: dict[str, tuple[Project, list[StoredSession]]] = {}
-    homeless = 0
+    orphans = 0
     for folder, own in by_folder.items():
         try:
             if project := _project_of(folder):
@@ -79,16 +79,16 @@ def by_project(sessions: list[StoredSession], skip: Report) -> tuple[list[tuple[
                 if project.settings.capture_history or not main.settings.capture_history:
                     projects.setdefault(project.root, (main, []))[1].extend(own)
             else:
-                homeless += len(own)
+                orphans += len(own)
         except Excluded:
             continue
         except (OSError, RecallError) as error:
             skip(unreadable(folder, error))
-    return [projects[root] for root in sorted(projects)], homeless
+    return [projects[root] for root in sorted(projects)], orphans
 
 
 def _project_of(folder: str) -> Project | None:
-    """The project whose hooks would record a session in `folder`. One that is gone counts as part of its repository."""
+    """The project that would record a session in `folder`. A deleted folder counts as part of its repository."""
     if not (real := _real(folder)):
         return None
     if not os.path.isdir(real):

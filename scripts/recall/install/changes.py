@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import os
 import stat
 from typing import NamedTuple
@@ -11,11 +12,21 @@ from recall.base import files
 from recall.base.draft import Draft, undo
 from recall.base.errors import RecallError
 from recall.base.ids import stable_id
-from recall.install import receipts
-from recall.install.receipts import Receipt
+from recall.base.user_folder import user_folder
 
 _BYTE_ORDER_MARK = b"\xef\xbb\xbf"
 _SHARED = 0o666  # less the umask, like any other file of the project
+
+
+class Receipt(NamedTuple):
+    """What `install` did to a file, kept in the user's folder so that `uninstall` can undo exactly that.
+
+    It holds positions, never text: a configuration file may have keys in it.
+    """
+
+    result: str  # the id of the text that was left; once the file differs, the positions mean nothing
+    insertions: list[tuple[int, int]]
+    existing: str  # the file if it was there before, or else the nearest folder that was
 
 
 class Change(NamedTuple):
@@ -41,7 +52,7 @@ def to_install(part: Part, root: str) -> Change:
         _require_writable(part.path)
     except CannotEdit as error:
         return Change(part, refusal=str(error))
-    earlier = receipts.load(part.path)
+    earlier = _load_receipt(part.path)
     existing = part.path if original is not None else earlier.existing if earlier else _nearest_folder(part.path)
     return Change(part, before, draft.text, Receipt(stable_id(draft.text), draft.insertions, existing))
 
@@ -57,25 +68,25 @@ def to_uninstall(part: Part, root: str) -> Change:
     return Change(part, before, after)
 
 
-def apply(change: Change, root: str) -> None:
-    if change.refusal:
-        return
-    path = change.part.path
-    if change.is_needed:
-        if _read(path, root) != change.before:
-            raise RecallError(f"{path} changed while Recall was waiting", "Run the command again.")
-        if change.after is None:
-            _delete(path, root)
-        else:
-            _write(os.path.realpath(path), change.after)
-    if change.is_needed or change.receipt:
-        receipts.save(path, change.receipt)
+def apply(plan: list[Change], root: str) -> None:
+    for change in plan:
+        path = change.part.path
+        if change.is_needed:
+            if _read(path, root) != change.before:
+                raise RecallError(f"{path} changed while Recall was waiting", "Run the command again.")
+            if change.after is None:
+                _delete(path, root)
+            else:
+                _write(os.path.realpath(path), change.after)
+        if change.is_needed or change.receipt:
+            _save_receipt(path, change.receipt)
 
 
 def _without(part: Part, text: str | None) -> str | None:
+    """The text without Recall's part; None if the file should then not exist."""
     if text is None:
         return None
-    receipt = receipts.load(part.path)
+    receipt = _load_receipt(part.path)
     is_untouched = receipt and receipt.result == stable_id(text)
     rest = undo(text, receipt.insertions) if receipt and is_untouched else part.remove_from(text)
     if rest or rest == text:
@@ -124,11 +135,32 @@ def _write(path: str, text: str) -> None:
 
 
 def _delete(path: str, root: str) -> None:
-    """With the folders that were made for it."""
-    receipt = receipts.load(path)
+    """Delete the file, and any empty folders that were made for it."""
+    receipt = _load_receipt(path)
     kept = receipt.existing if receipt else root
     files.remove(path)
     folder = os.path.dirname(path)
     while folder != kept and files.is_inside(folder, kept) and not os.path.islink(folder) and not os.listdir(folder):
         os.rmdir(folder)
         folder = os.path.dirname(folder)
+
+
+def _load_receipt(path: str) -> Receipt | None:
+    try:
+        result, insertions, existing = json.loads(files.read(_receipt_path(path)))
+        return Receipt(str(result), [(int(position), int(length)) for position, length in insertions], str(existing))
+    except (ValueError, TypeError):
+        return None
+
+
+def _save_receipt(path: str, receipt: Receipt | None) -> None:
+    if receipt is None:
+        files.remove(_receipt_path(path))
+    else:
+        files.make_folder(user_folder())
+        files.make_folder(os.path.dirname(_receipt_path(path)))
+        files.replace(_receipt_path(path), json.dumps(receipt).encode())
+
+
+def _receipt_path(path: str) -> str:
+    return os.path.join(user_folder(), "installed", stable_id(path))

@@ -11,16 +11,19 @@ import os
 import sys
 
 
-def find_copy(home: str) -> "tuple[str, str]":
-    """The folder that holds the package, and the interpreter that it was installed for, if any."""
+def read_copies(home: str) -> "list[tuple[str, str]]":
+    """Each folder that has held the package, latest first, with the interpreter that it was installed for, if any."""
     import json
 
     try:
         with open(os.path.join(home, "copies.json"), "rb") as stream:
-            copies = [(str(folder), str(python)) for folder, python in json.load(stream)]
+            return [(str(folder), str(python)) for folder, python in json.load(stream)]
     except (OSError, ValueError, TypeError):
-        copies = []
-    for folder, python in copies:
+        return []
+
+
+def find_copy(home: str) -> "tuple[str, str]":
+    for folder, python in read_copies(home):
         found = folder if holds_recall(folder) else updated_plugin(folder)
         if found:
             return found, python

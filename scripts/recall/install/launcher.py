@@ -13,19 +13,18 @@ import sys
 from recall import RESOURCES
 from recall.agents.launch_command import FILE_NAME, path
 from recall.base import files
-from recall.install.launch import find_copy
+from recall.install.launch import find_copy, read_copies
 
-_COPIES = "copies.json"
 _KEPT_COPIES = 4  # a plugin in each of two clients, a package and a checkout
 
 
 def point_here() -> None:
     package = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
     is_wheel = files.is_inside(RESOURCES, package)  # then it has an environment of its own, perhaps with numpy
-    this = [os.path.dirname(package), sys.executable if is_wheel else ""]
-    copies = [this, *(copy for copy in _copies() if copy[0] != this[0])][:_KEPT_COPIES]
+    this = (os.path.dirname(package), sys.executable if is_wheel else "")
+    copies = [this, *(copy for copy in read_copies(os.path.dirname(path())) if copy[0] != this[0])][:_KEPT_COPIES]
     contents = {
-        _COPIES: json.dumps(copies).encode(),
+        "copies.json": json.dumps(copies).encode(),
         FILE_NAME: files.read(os.path.join(package, "install", FILE_NAME)),
     }
     for name, content in contents.items():
@@ -36,10 +35,3 @@ def point_here() -> None:
 
 def leads_somewhere() -> bool:
     return os.path.isfile(path()) and bool(find_copy(os.path.dirname(path()))[0])
-
-
-def _copies() -> list[list[str]]:
-    try:
-        return [[str(folder), str(python)] for folder, python in json.loads(files.read(path(_COPIES)))]
-    except (ValueError, TypeError):
-        return []

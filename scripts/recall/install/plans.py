@@ -1,4 +1,4 @@
-"""All that connecting or disconnecting one client would change."""
+"""The changes that connect or disconnect one client."""
 
 from __future__ import annotations
 
@@ -7,18 +7,11 @@ import os
 from recall import agents
 from recall.agents.client import Client, Site
 from recall.agents.config_files import OwnFile
-from recall.base.errors import RecallError
 from recall.install import changes
 from recall.install.changes import Change
-from recall.store.project import CONTEXT, Project, open_project
+from recall.store.project import CONTEXT, Project
 
 CLIENTS = sorted((agents.load_setup(name).CLIENT for name in agents.NAMES), key=lambda each: not each.is_per_project)
-
-
-def site_in(folder: str) -> Site:
-    if not os.path.isdir(folder):
-        raise RecallError(f"{folder} is not a folder", "Give --project the folder of your project.")
-    return site_of(open_project(folder))
 
 
 def site_of(project: Project) -> Site:

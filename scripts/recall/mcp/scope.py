@@ -34,7 +34,7 @@ class Launch(NamedTuple):
 
 
 def current_project(launch: Launch) -> Project | None:
-    """None under a client such as Claude Desktop, which starts its servers in a folder that means nothing."""
+    """None if the client has no project, as Claude Desktop, which starts its servers in an arbitrary folder."""
     if launch.named:
         return settled(open_project(launch.named))
     if not launch.cwd:

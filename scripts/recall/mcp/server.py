@@ -1,4 +1,7 @@
-"""The protocol's methods."""
+"""The protocol's methods and versions.
+
+An older version is agreed once, by `initialize`. A stateless one is named in each request.
+"""
 
 from __future__ import annotations
 
@@ -12,8 +15,8 @@ from recall.agents.suggestions import spelled
 from recall.base import Progress
 from recall.base.errors import RecallError, Unclear
 from recall.base.fence import fence
-from recall.mcp import note_tools, reading_tools, rpc, thread_tools, versions
-from recall.mcp.rpc import Object, Request
+from recall.mcp import note_tools, reading_tools, rpc, thread_tools
+from recall.mcp.rpc import INVALID_PARAMS, Object, Request, RpcError
 from recall.mcp.scope import Launch
 from recall.mcp.tool import Call, checked_arguments, describe
 from recall.store import faults
@@ -34,6 +37,13 @@ _INSTRUCTIONS = (
 _IDENTITY = {"name": "recall", "title": "Recall", "version": __version__}
 _OFFER = {"capabilities": {"tools": {}}, "instructions": _INSTRUCTIONS}
 _CACHING = {"ttlMs": 0, "cacheScope": "public"}  # asking again is cheap, and a kept answer would outlive an upgrade
+_STATELESS = ("2026-07-28",)
+_WITH_HANDSHAKE = ("2025-11-25", "2025-06-18", "2025-03-26", "2024-11-05")  # newest first
+_VERSIONS = _STATELESS + _WITH_HANDSHAKE
+
+_VERSION_KEY = "io.modelcontextprotocol/protocolVersion"
+_CAPABILITIES = "io.modelcontextprotocol/clientCapabilities"
+_UNSUPPORTED_VERSION = -32022
 
 
 def serve(launch: Launch, requests: BinaryIO, replies: BinaryIO) -> None:
@@ -43,11 +53,11 @@ def serve(launch: Launch, requests: BinaryIO, replies: BinaryIO) -> None:
 def _answer(launch: Launch, replies: BinaryIO, request: Request) -> Object:
     """Each request is served in the version that it shows, so nothing is remembered of a client."""
     methods: dict[str, rpc.Method] = {"tools/call": partial(_call_tool, launch, replies)}
-    if not versions.is_stateless(request):
+    if not _is_stateless(request):
         methods |= {"initialize": _initialize, "ping": lambda _: {}, "tools/list": _list_tools}
         return rpc.dispatch(methods, request)
     methods |= {
-        "server/discover": lambda _: {"supportedVersions": versions.ALL, **_OFFER, **_CACHING},
+        "server/discover": lambda _: {"supportedVersions": _VERSIONS, **_OFFER, **_CACHING},
         "subscriptions/listen": partial(_listen, replies),
         "tools/list": lambda request: {**_list_tools(request), **_CACHING},
     }
@@ -56,7 +66,10 @@ def _answer(launch: Launch, replies: BinaryIO, request: Request) -> Object:
 
 
 def _initialize(request: Request) -> Object:
-    return {"protocolVersion": versions.agreed(request), "serverInfo": _IDENTITY, **_OFFER}
+    """Agree on the version that the client asks for, or else on the newest that has a handshake."""
+    wanted = request.params.get("protocolVersion")
+    version = wanted if wanted in _WITH_HANDSHAKE else _WITH_HANDSHAKE[0]
+    return {"protocolVersion": version, "serverInfo": _IDENTITY, **_OFFER}
 
 
 def _listen(replies: BinaryIO, request: Request) -> Object:
@@ -74,7 +87,7 @@ def _call_tool(launch: Launch, replies: BinaryIO, request: Request) -> Object:
     """A tool's failure is a result rather than a protocol error, so that the model sees it and can try again."""
     name, meta = request.params.get("name"), object_at(request.params, "_meta")
     if not isinstance(name, str) or name not in _TOOLS:
-        raise rpc.RpcError(rpc.INVALID_PARAMS, f'"name" must be one of the tools: {", ".join(_TOOLS)}.')
+        raise RpcError(INVALID_PARAMS, f'"name" must be one of the tools: {", ".join(_TOOLS)}.')
     tool = _TOOLS[name]
     try:
         arguments = checked_arguments(tool, request.params.get("arguments"))
@@ -101,3 +114,21 @@ def _progress(replies: BinaryIO, meta: Object) -> Progress:
             rpc.notify(replies, "notifications/progress", params)
 
     return report
+
+
+def _is_stateless(request: Request) -> bool:
+    """Raises if the request names an unknown version, or lacks what a stateless one must carry."""
+    meta = object_at(request.params, "_meta")
+    version = meta.get(_VERSION_KEY)
+    seems_older = version in _WITH_HANDSHAKE or not meta.keys() & {_VERSION_KEY, _CAPABILITIES}
+    if request.method == "initialize" or (seems_older and request.method != "server/discover"):
+        return False
+    if isinstance(version, str) and version not in _VERSIONS:
+        raise RpcError(
+            _UNSUPPORTED_VERSION, "Unsupported protocol version", {"supported": _VERSIONS, "requested": version}
+        )
+    if not isinstance(version, str) or not isinstance(meta.get(_CAPABILITIES), dict):
+        raise RpcError(
+            INVALID_PARAMS, f'"_meta" needs a string as "{_VERSION_KEY}" and an object as "{_CAPABILITIES}".'
+        )
+    return True

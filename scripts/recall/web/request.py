@@ -32,7 +32,7 @@ class Refused(RecallError):
         self.status = status
 
 
-class Missing(Refused):
+class ProjectMissing(Refused):
     def __init__(self, folder: str) -> None:
         remedy = "It was moved or deleted. If it was moved, run `recall serve` in its new place."
         super().__init__(HTTPStatus.GONE, f"The project's folder is missing: {folder}", remedy)
@@ -43,7 +43,7 @@ class Page(NamedTuple):
     limit: int
 
     def of(self, name: str, rest: Sequence[object]) -> Json:
-        """`rest` begins at the offset. One item beyond the limit shows that there is a next page."""
+        """The answer for this page. `rest` starts at the offset, and is longer than the limit if a page follows."""
         return {name: rest[: self.limit], "next": self.offset + self.limit if len(rest) > self.limit else None}
 
     def cut(self, items: Sequence[Item]) -> Sequence[Item]:
@@ -68,7 +68,7 @@ class Request:
             raise Refused(HTTPStatus.NOT_FOUND, "That is not a known project", remedy)
         project = open_project(folder) if os.path.isdir(folder) else None
         if not project or folder not in (project.top, project.root):  # what is left of it may lie in another
-            raise Missing(folder)
+            raise ProjectMissing(folder)
         return settled(project)
 
     def text(self, name: str) -> str:

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from http import HTTPStatus
 from urllib.parse import unquote
 
-from recall.web.api import forget, graph, how, inbox, notes, now, projects, search, sessions
+from recall.web.api import forget, graph, notes, now, projects, search, sessions
 from recall.web.request import Json, Refused, Request
 
 Handler = Callable[[Request], Json]
@@ -18,14 +18,14 @@ ROUTES: dict[str, dict[str, Handler]] = {
     "/api/now": {"GET": now.briefing, "PATCH": now.change},
     "/api/corrections": {"POST": now.mark},
     "/api/corrections/ID": {"DELETE": now.take_back},
-    "/api/how": {"GET": how.know_how},
+    "/api/how": {"GET": search.know_how},
     "/api/sessions": {"GET": sessions.list_page},
     "/api/sessions/ID": {"GET": sessions.conversation},
     "/api/search": {"GET": search.results},
     "/api/notes": {"GET": notes.list_page, "POST": notes.create},
     "/api/notes/ID": {"GET": notes.one, "PATCH": notes.change},
-    "/api/inbox": {"GET": inbox.list_page},
-    "/api/inbox/ID": {"POST": inbox.accept, "DELETE": inbox.dismiss},
+    "/api/inbox": {"GET": notes.list_suggestions},
+    "/api/inbox/ID": {"POST": notes.accept, "DELETE": notes.dismiss},
     "/api/forget/ID": {"GET": forget.preview, "POST": forget.carry_out},
     "/api/map": {"GET": graph.of_project},
 }

@@ -39,7 +39,7 @@ def _parts(site: Site) -> list[Part]:
 
 
 def _lasting_interpreter() -> str:
-    """Not that of a virtual environment, which may be gone tomorrow."""
+    """The base interpreter, since a virtual environment may be gone tomorrow."""
     return str(getattr(sys, "_base_executable", sys.executable))
 
 

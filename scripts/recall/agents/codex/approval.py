@@ -10,7 +10,7 @@ from recall.base import files
 
 
 def enabled_plugin(home: str) -> str:
-    """Its name, as "recall@MARKETPLACE"; empty if Codex does not have the plugin."""
+    """The plugin's name, as "recall@MARKETPLACE"; empty if it is missing or turned off."""
     plugins = _tables(home, "plugins")
     return next((name for name, body in plugins if name.startswith("recall@") and not _is_off(body)), "")
 

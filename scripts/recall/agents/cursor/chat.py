@@ -21,6 +21,8 @@ _PATH_FIELDS = ("path", "relativeWorkspacePath", "file_path", "target_file", "ta
 
 
 class Chat:
+    """Collects one conversation's turns, from a transcript or from the database."""
+
     def __init__(self, session: str, folder: str) -> None:
         self._session, self._folder = session, folder
         self._turns: list[tuple[str, str, Entries]] = []

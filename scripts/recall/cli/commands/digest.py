@@ -22,15 +22,12 @@ from recall.text.lines import one_line
 
 
 def configure(parser: ArgumentParser) -> None:
-    parser.add_argument(
-        "transcript",
-        metavar="TRANSCRIPT",
-        help="a session's file, as its agent wrote it; or a database, for the latest session in it",
-    )
+    about = "a session's file, as its agent wrote it; or a database, for the latest session in it"
+    parser.add_argument("transcript", metavar="TRANSCRIPT", help=about)
     parser.add_argument("--explain", action="store_true", help="show why each line was kept, and what was left out")
 
 
-def run(project: Project, args: Namespace) -> int:
+def run(project: Project, args: Namespace) -> None:
     sessions, scope = sessions_in(args.transcript), Scope(project)
     sessions.sort(key=lambda each: (not each.is_subagent, scope.holds(each.folder), each.started), reverse=True)
     turns = next(filter(None, (_turns(project, stored) for stored in sessions)), None)
@@ -41,7 +38,6 @@ def run(project: Project, args: Namespace) -> int:
     else:
         handoff = handoff_of(Work(standing(turns)), project.settings)
         print(printable(_explained(handoff) if args.explain else markdown_of(handoff.heading, handoff.rows)).rstrip())
-    return 0
 
 
 def _explained(handoff: Handoff) -> str:

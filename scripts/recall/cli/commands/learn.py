@@ -44,8 +44,8 @@ def _ask_model(project: Project, args: Namespace) -> int:
         outcome = propose(project, model, progress)
     _print_each(outcome.added)
     print(f"Your model read {counted(outcome.read, 'session')} in {counted(model.calls, 'call')}.")
-    if outcome.unfounded:
-        print(f"Dropped {counted(outcome.unfounded, 'proposal')} whose quote is not in the history.")
+    if outcome.misquoted:
+        print(f"Dropped {counted(outcome.misquoted, 'proposal')} whose quote is not in the history.")
     if outcome.left:
         print(f"The budget ran out with {counted(outcome.left, 'session')} left; the next run goes on from there.")
     for failure in outcome.failures:

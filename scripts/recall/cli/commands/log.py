@@ -19,11 +19,11 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="print the turns in full, as JSON")
 
 
-def run(project: Project, args: Namespace) -> int:
+def run(project: Project, args: Namespace) -> None:
     turns = latest_turns(project, args.limit)
     if args.json:
         print_json({"turns": [as_json(turn) for turn in turns]})
-        return 0
+        return
     sections = []
     for (day, session), group in groupby(turns, key=lambda turn: (clock.local_day(turn.time), turn.session)):
         own = list(group)
@@ -32,7 +32,6 @@ def run(project: Project, args: Namespace) -> int:
         heading = dotted(*facts, f"session {short_session(session)}", title)
         sections.append("\n".join([styled(one_line(heading, 140), "bold"), *map(_line, own)]))
     print("\n\n".join(sections) or "No turns have been recorded in this project yet.")
-    return 0
 
 
 def _line(turn: Turn) -> str:

@@ -18,7 +18,7 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument("--project", metavar="DIR", help="the project's folder (default: the one the client works in)")
 
 
-def run_in(folder: str, args: Namespace) -> int:
+def run_in(folder: str, args: Namespace) -> None:
     if args.project:
         named = os.path.abspath(os.path.expanduser(native(args.project)))
         if not os.path.isdir(named):
@@ -31,4 +31,3 @@ def run_in(folder: str, args: Namespace) -> int:
     replies = sys.stdout.buffer
     with redirect_stdout(sys.stderr):  # a stray print would break the protocol
         serve(Launch(named, folder), sys.stdin.buffer, replies)
-    return 0

@@ -7,7 +7,7 @@ from argparse import SUPPRESS, ArgumentParser, Namespace
 from recall.base import clock
 from recall.base.errors import RecallError
 from recall.base.path_patterns import matches
-from recall.cli.note_options import add_note_options, from_here, in_editor
+from recall.cli.note_options import add_note_options, edit_text, resolve_path
 from recall.cli.terminal import advise, one_line, print_json, printable, styled, warn
 from recall.notes import editing, inbox
 from recall.notes.learning.importing import read_notes
@@ -44,14 +44,14 @@ def configure(parser: ArgumentParser) -> None:
     importing.add_argument("source", metavar="PATH", help="a Markdown list, a folder of Markdown files, or JSON Lines")
 
 
-def run(project: Project, args: Namespace) -> int:
+def run(project: Project, args: Namespace) -> None:
     if args.action in _SWITCHES:
         changes, _, done = _SWITCHES[args.action]
         for note in [require_note(project, id) for id in args.ids]:
             editing.update(project, note.id, expected_version="", **changes)
             print(one_line(f"{done} {note.id}: {title(note)}", 300))
-        return 0
-    return {"show": _show, "edit": _edit, "import": _import}.get(args.action, _list)(project, args)
+        return
+    {"show": _show, "edit": _edit, "import": _import}.get(args.action, _list)(project, args)
 
 
 def _add_filters(parser: ArgumentParser) -> None:
@@ -65,20 +65,20 @@ def _add_filters(parser: ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="print them in full, as JSON")
 
 
-def _list(project: Project, args: Namespace) -> int:
+def _list(project: Project, args: Namespace) -> None:
     broken: list[Exception] = []
     every = load_notes(project, broken.append)
     for error in broken:
         warn(printable(f"warning: {error}"))
     every.sort(key=lambda note: (note.pinned, note.updated), reverse=True)
-    path = from_here(project, args.path or "")
+    path = resolve_path(project, args.path or "")
     if os.path.isabs(path):
         path = os.path.relpath(os.path.realpath(path), project.top)
     fitting = [note for note in every if _passes(note, args, path.replace(os.sep, "/"))]
     notes = [note for note in fitting if state(note) == (args.status or ACTIVE) or (args.all and not args.status)]
     if args.json:
         print_json({"notes": [as_json(note) for note in notes]})
-        return 0
+        return
     width = min(max((len(note.id) for note in notes), default=0), _WIDEST_ID)
     for note in notes:
         marks = styled(one_line(" ".join(_marks(note)), 100), "dim")
@@ -90,7 +90,6 @@ def _list(project: Project, args: Namespace) -> int:
         print(f"{len(fitting) - len(notes)} more no longer recalled: --all lists them.")
     if waiting := inbox.count_waiting(project):
         advise(f"{counted(waiting, 'suggestion')} waiting: `recall review`.")
-    return 0
 
 
 def _passes(note: Note, args: Namespace, path: str) -> bool:
@@ -110,11 +109,11 @@ def _marks(note: Note) -> list[str]:
     return [*(f"[{name}]" for name, holds in states.items() if holds), *(f"#{tag}" for tag in note.tags)]
 
 
-def _show(project: Project, args: Namespace) -> int:
+def _show(project: Project, args: Namespace) -> None:
     note = require_note(project, args.id)
     if args.json:
         print_json(as_json(note))
-        return 0
+        return
     linked = [other for other in load_notes(project) if other.id in links(note) or note.id in links(other)]
     lists = {"Concerns": note.paths, "From turns": note.sources}
     facts = [
@@ -124,27 +123,25 @@ def _show(project: Project, args: Namespace) -> int:
         f"File: {note.path}",
     ]
     print(printable(note.text), "", *(styled(one_line(fact, 1000), "dim") for fact in facts), sep="\n")
-    return 0
 
 
-def _edit(project: Project, args: Namespace) -> int:
+def _edit(project: Project, args: Namespace) -> None:
     note = require_note(project, args.id)
-    paths = args.paths and [from_here(project, path) for path in args.paths]
+    paths = args.paths and [resolve_path(project, path) for path in args.paths]
     given = {"text": args.text, "type": args.type, "tags": args.tags, "paths": paths}
-    changes = {field: value for field, value in given.items() if value is not None} or {"text": in_editor(note.text)}
+    changes = {field: value for field, value in given.items() if value is not None} or {"text": edit_text(note.text)}
     if changes == {"text": note.text}:
         print("Nothing was changed.")
-        return 0
+        return
     try:
         note = editing.update(project, note.id, expected_version=note.version, **changes)
     except editing.Conflict:
         print(printable(f"Your text was:\n{changes.get('text', note.text)}"), file=sys.stderr)
         raise
     print(one_line(f"Changed {note.id}: {title(note)}", 300))
-    return 0
 
 
-def _import(project: Project, args: Namespace) -> int:
+def _import(project: Project, args: Namespace) -> None:
     found = read_notes(os.path.expanduser(args.source), project.settings)
     for problem in found.problems:
         warn(f"skipped {one_line(problem, 500)}")
@@ -156,4 +153,3 @@ def _import(project: Project, args: Namespace) -> int:
     advise(f"Put {counted(len(added), 'suggestion')} in the inbox.{next_step}")
     if left_out := len(found.suggestions) - len(added):
         print(f"Left out {left_out}: known, dismissed before, or unfit to be a note, as a bare secret is.")
-    return 0

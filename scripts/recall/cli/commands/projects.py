@@ -20,13 +20,13 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="print the projects as JSON, with every month")
 
 
-def run_in(folder: str, args: Namespace) -> int:
+def run_in(folder: str, args: Namespace) -> None:
     projects.notice(folder)
     dropped = projects.drop_missing() if args.prune else []
     found = projects.list_projects()
     if args.json:
         print_json({"projects": [projects.as_json(project) for project in found]})
-        return 0
+        return
     if args.prune:
         print(f"Took {counted(len(dropped), 'missing folder')} off the list.\n")
     print(_table(found) if found else "No project is known yet. One is added with its first session or import.")
@@ -34,7 +34,6 @@ def run_in(folder: str, args: Namespace) -> int:
         advise(
             "\nA folder that was moved is found again when you work in it. `recall projects --prune` drops the rest."
         )
-    return 0
 
 
 def _table(found: list[KnownProject]) -> str:

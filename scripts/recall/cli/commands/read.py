@@ -13,15 +13,14 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="print it as JSON")
 
 
-def run(project: Project, args: Namespace) -> int:
+def run(project: Project, args: Namespace) -> None:
     reading = read_anywhere([project], args.id, around=args.around)
     if args.json:
         print_json(as_json(reading))
-        return 0
+        return
     if reading.project != project.root:
         print(printable(f"From the project in {reading.project}\n"))
     print("\n\n".join(styled(printable(text), "bold") if bold else printable(text) for text, bold in sections(reading)))
-    return 0
 
 
 def _count(word: str) -> int:

@@ -3,7 +3,7 @@ from __future__ import annotations
 import sys
 from argparse import ArgumentParser, Namespace
 
-from recall.cli.note_options import add_note_options, from_here, print_kept
+from recall.cli.note_options import add_note_options, print_kept, resolve_path
 from recall.cli.terminal import read_text
 from recall.notes.editing import remember
 from recall.store.project import Project
@@ -17,7 +17,7 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument("--supersedes", default="", metavar="ID", help="the note that it replaces")
 
 
-def run(project: Project, args: Namespace) -> int:
+def run(project: Project, args: Namespace) -> None:
     is_piped = args.words == ["-"] and hasattr(sys.stdin, "buffer")
     text = read_text() if is_piped else " ".join(args.words)
     kept = remember(
@@ -25,7 +25,7 @@ def run(project: Project, args: Namespace) -> int:
         text,
         type=args.type or "",
         tags=args.tags or (),
-        paths=[from_here(project, path) for path in args.paths or ()],
+        paths=[resolve_path(project, path) for path in args.paths or ()],
         pinned=args.pin,
         is_global=args.is_global,
         supersedes=args.supersedes,
@@ -33,4 +33,3 @@ def run(project: Project, args: Namespace) -> int:
     print_kept(kept)
     if kept.note.text.split() != text.split():
         print("A secret or a private passage was left out of it.")
-    return 0

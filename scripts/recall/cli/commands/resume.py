@@ -13,7 +13,7 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="print it as JSON")
 
 
-def run(project: Project, args: Namespace) -> int:
+def run(project: Project, args: Namespace) -> None:
     catch_up(project)
     if args.words:
         thread = lookup.thread_named(project, " ".join(args.words).strip())
@@ -22,7 +22,7 @@ def run(project: Project, args: Namespace) -> int:
             print_json({**lookup.as_json(thread), "handoff": handoff})
         else:
             print(printable(handoff.rstrip()))
-        return 0
+        return
     listed = lookup.open_threads(project)
     if args.json:
         print_json({"threads": [lookup.as_json(thread) for thread, _ in listed]})
@@ -31,4 +31,3 @@ def run(project: Project, args: Namespace) -> int:
         advise("\n`recall resume ID` gives a thread's handoff.")
     else:
         advise("No thread is open. `recall resume WORDS` finds a finished one.")
-    return 0

@@ -5,7 +5,7 @@ from argparse import ArgumentParser, Namespace
 
 from recall.base import clock
 from recall.base.errors import RecallError
-from recall.cli.note_options import in_editor, print_kept
+from recall.cli.note_options import edit_text, print_kept
 from recall.cli.terminal import advise, one_line, print_json, printable, read_answer, styled, warn
 from recall.notes import inbox
 from recall.notes.inbox import Suggestion
@@ -30,10 +30,10 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument("--global", action="store_true", dest="is_global", help="accept for all your projects")
 
 
-def run(project: Project, args: Namespace) -> int:
+def run(project: Project, args: Namespace) -> None:
     if args.accept or args.dismiss or args.text:
         _decide(project, args)
-        return 0
+        return
     suggestions = inbox.waiting(project)
     if args.json:
         print_json({"suggestions": [suggestion._asdict() for suggestion in suggestions]})
@@ -47,7 +47,6 @@ def run(project: Project, args: Namespace) -> int:
             print(f"\n({number} of {len(suggestions)}) {describe(suggestion)}")
             if not _ask_about(project, suggestion, args):
                 break
-    return 0
 
 
 def describe(suggestion: Suggestion) -> str:
@@ -91,7 +90,7 @@ def _ask_about(project: Project, suggestion: Suggestion, args: Namespace) -> boo
         key = (read_answer() or "q").strip().lower()[:1]
         try:
             if key in ("a", "e", "g"):
-                text = in_editor(suggestion.text) if key == "e" else suggestion.text
+                text = edit_text(suggestion.text) if key == "e" else suggestion.text
                 if not text:
                     continue
                 is_global = args.is_global or key == "g"

@@ -19,7 +19,7 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="print who reads what, as JSON")
 
 
-def run(project: Project, args: Namespace) -> int:
+def run(project: Project, args: Namespace) -> None:
     top = project.top
     if args.write:
         _write(project, top, yes=args.yes)
@@ -27,7 +27,6 @@ def run(project: Project, args: Namespace) -> int:
         print_json({"agents": [_as_json(reader) for reader in survey(top)]})
     else:
         _report(top, survey(top))
-    return 0
 
 
 def _as_json(reader: Reader) -> dict[str, object]:

@@ -38,7 +38,7 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="print the results as JSON")
 
 
-def run(project: Project, args: Namespace) -> int:
+def run(project: Project, args: Namespace) -> None:
     query = " ".join(args.query)
     is_from_here = os.path.isabs(args.file) or args.file.replace("\\", "/").partition("/")[0] in (".", "..")
     file = os.path.realpath(args.file) if is_from_here else args.file
@@ -62,7 +62,6 @@ def run(project: Project, args: Namespace) -> int:
     else:
         ways = {"other words": query.strip(), "fewer filters": any(filters), "--all for every project": not args.all}
         print(f"No match. Try {', or '.join(way for way, helps in ways.items() if helps)}.")
-    return 0
 
 
 def _describe(hit: Hit, *, names_project: bool) -> str:

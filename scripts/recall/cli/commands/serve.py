@@ -20,7 +20,7 @@ def configure(parser: ArgumentParser) -> None:
     )
 
 
-def run(project: Project, args: Namespace) -> int:
+def run(project: Project, args: Namespace) -> None:
     with Server(project.top, args.port) as server:
         print(server.address, flush=True)
         print(f"Serving the memory of {printable(project.root)}. Ctrl+C stops it.", file=sys.stderr, flush=True)
@@ -34,7 +34,6 @@ def run(project: Project, args: Namespace) -> int:
                 server.serve_forever()
         except KeyboardInterrupt:
             print(file=sys.stderr)
-    return 0
 
 
 def _has_screen() -> bool:

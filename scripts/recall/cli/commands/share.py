@@ -33,11 +33,11 @@ def configure(parser: ArgumentParser) -> None:
     how.add_argument("--undo", action="store_true", help="make them private again")
 
 
-def run(project: Project, args: Namespace) -> int:
+def run(project: Project, args: Namespace) -> None:
     store = _for_shell(project.store)
     if args.undo:
         _undo(project, store)
-        return 0
+        return
     leaks = sharing.share_notes(project) if args.notes else sharing.share(project)
     if leaks:
         for leak in leaks[:_LISTED]:
@@ -54,7 +54,6 @@ def run(project: Project, args: Namespace) -> int:
         )
     if sharing.is_ignored(project):
         print(f"\nAnother ignore rule still hides {store}. `git check-ignore -v {store}` shows which line to remove.")
-    return 0
 
 
 def _for_shell(*paths: str) -> str:

@@ -15,9 +15,10 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument("--copy", action="store_true", help="put the digest and notes on the clipboard, for any chat")
 
 
-def run(project: Project, args: Namespace) -> int:
+def run(project: Project, args: Namespace) -> None:
     if args.copy:
-        return _copy(project)
+        _copy(project)
+        return
     text = digest_for(project, Event(START, "", project.root)).text.rstrip()
     if text:
         print(printable(text))
@@ -25,10 +26,9 @@ def run(project: Project, args: Namespace) -> int:
         advise("There is no digest yet. `recall save` writes one.")
     else:
         advise("There is no digest yet. Work with your agent, or bring in earlier sessions with `recall import`.")
-    return 0
 
 
-def _copy(project: Project) -> int:
+def _copy(project: Project) -> None:
     # The user has asked for them, even if sessions are not to be given them unasked.
     asked = project.settings._replace(resume="ask", recall_notes="start")
     is_off = "off" in (project.settings.resume, project.settings.recall_notes)
@@ -37,4 +37,3 @@ def _copy(project: Project) -> int:
         raise RecallError("There is no digest or note to copy yet", "Work with your agent, or run `recall import`.")
     size = f"the digest and notes ({len(text):,} characters)"
     print(f"Copied {size}." if copy(text) else f"Asked your terminal to copy {size}.")
-    return 0

@@ -25,7 +25,7 @@ _AGENTS_INDEXES = {traits.memory_index for traits in all_traits()}
 
 class Found(NamedTuple):
     suggestions: list[Suggestion]
-    problems: list[str]  # what was passed over, and why
+    problems: list[str]  # what was skipped, and why
 
 
 def read_notes(path: str, settings: Settings) -> Found:
@@ -73,7 +73,7 @@ def _type_of(document: Document) -> str:
 
 
 def _titled(text: str, document: Document, path: str) -> str:
-    """With the file's name as a heading if it has none: in a vault, that may be all that names its subject."""
+    """Add the file's name as a heading if there is none: in an Obsidian vault, only it may name the subject."""
     if text.startswith("#") or _type_of(document):
         return text
     return f"# {document.text('title') or os.path.splitext(os.path.basename(path))[0]}\n\n{text}"

@@ -76,7 +76,7 @@ class Model:
 
 
 def _words(command: str) -> list[str]:
-    """Split as a shell would, but run by none."""
+    """Split the command as a shell would, and find its program. No shell runs it."""
     remedy = f'Correct "learn_command" in {user_file()}.'
     try:
         program, *arguments = shlex.split(command.replace("\\", "\\\\") if os.name == "nt" else command)

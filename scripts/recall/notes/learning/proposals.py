@@ -22,7 +22,7 @@ from recall.store import exclusions
 from recall.store.project import Project, locked
 from recall.text.wording import wording
 
-_READ = f"{INBOX}/read"  # a key for each session that the model has read, as it then was
+_READ = f"{INBOX}/read"  # a key for each session that the model has read; it changes as the session grows
 _MOST_NOTES = 5
 _LONGEST_TEXT = 600
 _FEWEST_QUOTED_WORDS = 3
@@ -45,18 +45,18 @@ class Outcome(NamedTuple):
     added: tuple[Suggestion, ...] = ()
     read: int = 0  # sessions
     left: int = 0  # sessions that the budget did not reach
-    unfounded: int = 0  # proposals whose quote is not in the history
+    misquoted: int = 0  # proposals whose quote is not in the history
     failures: tuple[str, ...] = ()
 
 
 def propose(project: Project, model: Model, progress: Progress) -> Outcome:
-    """The latest sessions first. Each one's result is stored at once, so a run can be stopped at any point."""
+    """Ask about each unread session, latest first. Results are stored at once, so a run can stop at any point."""
     unread = _unread_sessions(project)
     outcome, failures_in_a_row = Outcome(), 0
     for done, session in enumerate(unread):
         progress(done, len(unread))
         try:
-            added, unfounded = _read_session(project, model, session)
+            added, misquoted = _read_session(project, model, session)
         except OutOfBudget:
             return outcome._replace(left=len(unread) - done)
         except Failed as failure:
@@ -68,7 +68,7 @@ def propose(project: Project, model: Model, progress: Progress) -> Outcome:
             continue
         failures_in_a_row = 0
         outcome = outcome._replace(
-            added=(*outcome.added, *added), read=outcome.read + 1, unfounded=outcome.unfounded + unfounded
+            added=(*outcome.added, *added), read=outcome.read + 1, misquoted=outcome.misquoted + misquoted
         )
     return outcome
 
@@ -98,11 +98,11 @@ def _read_session(project: Project, model: Model, session: str) -> tuple[list[Su
     scrubbed = [turn._replace(entries=tuple(map(scrub_entry, turn.entries))) for turn in turns]
     proposals = _ask(model, f"{_TASK}\n\n{fence(scrub(compose(scrubbed, settings), settings))}\n")
     with locked(project):
-        founded = list(_founded(proposals, session_turns(project, session)))  # some may have been forgotten meanwhile
-        added = inbox.offer(project, founded)
+        quoted = list(_quoting(proposals, session_turns(project, session)))  # some may have been forgotten meanwhile
+        added = inbox.offer(project, quoted)
         inbox.make_folder(project)
         exclusions.extend_list(project.path(_READ), [_key(turns)])
-    return added, len(proposals) - len(founded)
+    return added, len(proposals) - len(quoted)
 
 
 def _ask(model: Model, prompt: str) -> list[Suggestion]:
@@ -140,7 +140,7 @@ def _find_notes(answer: str) -> list[dict[str, str]]:
     raise Failed('its answer held no JSON object with a list of "notes"')
 
 
-def _founded(proposals: list[Suggestion], turns: list[Turn]) -> Iterator[Suggestion]:
+def _quoting(proposals: list[Suggestion], turns: list[Turn]) -> Iterator[Suggestion]:
     """The proposals whose quote is in the turns. Only words are compared, since the digest drops formatting."""
     said = [(turn, f" {wording(entry.text)} ") for turn in turns for entry in turn.entries if entry.kind in PROSE_KINDS]
     for proposal in proposals:

@@ -36,25 +36,25 @@ _PATTERNS = {
     "for one task": r"""\b(?:for\ now|this\ time|for\ the\ moment|yet|today|in\ this\ (?:case|pr|task|session|branch))\b
         | \b(?:maybe|perhaps|i\ wonder|not\ sure)\b | \[(?:private|redacted)""",
     # What is tacked on to a request: "fix it, and keep the diff small".
-    "rider": r"(?i)(?:,|\band) (?:(?:and|then|also|please) )*([a-z]+(?: [a-z]+){2,5}?)(?=,| and |[.!]?$)",
-    "chatter": r"""(?ix)^(?:(?:no,|(?:yes|yeah|ok|okay|also|and|oh|btw),?)\ )*
+    "afterthought": r"(?i)(?:,|\band) (?:(?:and|then|also|please) )*([a-z]+(?: [a-z]+){2,5}?)(?=,| and |[.!]?$)",
+    "filler": r"""(?ix)^(?:(?:no,|(?:yes|yeah|ok|okay|also|and|oh|btw),?)\ )*
         (?:remember(?:[,:]|\ that|\ this:|\ to)?\ )?
         | (?<=[,)])\ (?:can|could)\ you\ .*""",
     "pasted": r"(?s)<pasted_content\b.*?(?:</pasted_content[^>]*>|\Z)",
 }
 
 
-class _Said(NamedTuple):
+class _Sentence(NamedTuple):
     sentence: str
     entry: Entry
     turn: Turn  # without its entries
 
 
 def statements(sessions: Iterable[list[Turn]]) -> list[Suggestion]:
-    stated: list[_Said] = []
-    decided: list[_Said] = []
-    corrections: list[_Said] = []
-    riders: list[_Said] = []
+    stated: list[_Sentence] = []
+    decided: list[_Sentence] = []
+    corrections: list[_Sentence] = []
+    afterthoughts: list[_Sentence] = []
     for said in (said for turns in sessions for turn in turns for said in _sentences(turn)):
         is_typed = len(said.entry.text) <= _LONGEST_TYPED
         kind = rules.rule_kind(said.sentence)
@@ -62,13 +62,15 @@ def statements(sessions: Iterable[list[Turn]]) -> list[Suggestion]:
             stated.append(said)
         elif not is_typed or said.turn.scripted:
             continue
-        elif _is("decision", said.sentence):
+        elif _matches("decision", said.sentence):
             decided.append(said)
         elif kind == rules.DIRECTIVE:
             corrections.append(said)
         else:
-            riders += (said._replace(sentence=each) for each in re.findall(_PATTERNS["rider"], said.sentence))
-    habits = _grouped([said for said in riders if is_telling(said.sentence)], by_similarity=False)
+            afterthoughts += (
+                said._replace(sentence=each) for each in re.findall(_PATTERNS["afterthought"], said.sentence)
+            )
+    habits = _grouped([said for said in afterthoughts if is_telling(said.sentence)], by_similarity=False)
     return [
         *(_suggest(group, "stated as lasting") for group in _grouped(stated, by_similarity=False)),
         *(_suggest(group, "stated as decided", DECISION) for group in _grouped(decided, by_similarity=False)),
@@ -77,7 +79,7 @@ def statements(sessions: Iterable[list[Turn]]) -> list[Suggestion]:
     ]
 
 
-def _across_sessions(groups: list[list[_Said]], fewest: int, how: str) -> Iterator[Suggestion]:
+def _across_sessions(groups: list[list[_Sentence]], fewest: int, how: str) -> Iterator[Suggestion]:
     for group in groups:
         sessions = len({said.turn.session for said in group})
         # The same long message twice is a tool's template, not a person losing patience.
@@ -86,7 +88,7 @@ def _across_sessions(groups: list[list[_Said]], fewest: int, how: str) -> Iterat
             yield _suggest(group, f"{how} in {sessions} sessions", PREFERENCE)
 
 
-def _sentences(turn: Turn) -> Iterator[_Said]:
+def _sentences(turn: Turn) -> Iterator[_Sentence]:
     """Those of the user's own sentences that could stand alone as a note."""
     origin = turn._replace(entries=())
     for entry in turn.entries:
@@ -95,18 +97,18 @@ def _sentences(turn: Turn) -> Iterator[_Said]:
         for block in textrank.read_blocks(re.sub(_PATTERNS["pasted"], "", entry.text)):
             for sentence in textrank.split_line(block.text) if block.kind in (PARAGRAPH, ITEM) else ():
                 is_whole = len(sentence) <= _LONGEST_SENTENCE and not sentence.rstrip("*_").endswith(("?", "？", ":"))
-                if is_whole and len(topic(sentence)) >= _FEWEST_TERMS and not _is("for one task", sentence):
-                    yield _Said(sentence, entry, origin)
+                if is_whole and len(topic(sentence)) >= _FEWEST_TERMS and not _matches("for one task", sentence):
+                    yield _Sentence(sentence, entry, origin)
 
 
-def _is(kind: str, sentence: str) -> bool:
+def _matches(kind: str, sentence: str) -> bool:
     return bool(re.search(_PATTERNS[kind], sentence.replace("’", "'").replace("**", "").lower(), re.VERBOSE))
 
 
-def _grouped(sayings: list[_Said], *, by_similarity: bool) -> list[list[_Said]]:
+def _grouped(sentences: list[_Sentence], *, by_similarity: bool) -> list[list[_Sentence]]:
     """Sentences that say the same, oldest first. A suggestion uses the first, so it stays as the history grows."""
-    groups: dict[frozenset[str], list[_Said]] = {}
-    for said in sorted(sayings, key=lambda said: said.turn.time):
+    groups: dict[frozenset[str], list[_Sentence]] = {}
+    for said in sorted(sentences, key=lambda said: said.turn.time):
         terms = topic(said.sentence)
         if by_similarity:
             terms = next((other for other in groups if len(terms & other) > 1 and are_near(terms, other)), terms)
@@ -116,9 +118,9 @@ def _grouped(sayings: list[_Said], *, by_similarity: bool) -> list[list[_Said]]:
     return list(groups.values())
 
 
-def _suggest(group: list[_Said], origin: str, kind: str = "") -> Suggestion:
+def _suggest(group: list[_Sentence], origin: str, kind: str = "") -> Suggestion:
     sentence, entry, _ = group[0]
-    text = re.sub(_PATTERNS["chatter"], "", sentence).rstrip(",")
+    text = re.sub(_PATTERNS["filler"], "", sentence).rstrip(",")
     if entry.kind == ANSWER and entry.detail and len(topic(text)) < _FEWEST_TERMS_ALONE:
         text = f"{text.rstrip('.')} (asked: {entry.detail})"
     sources = tuple(dict.fromkeys(said.turn.id for said in group))[:_MOST_SOURCES]

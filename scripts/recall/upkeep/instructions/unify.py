@@ -109,6 +109,6 @@ def _line_end(text: str) -> str:
 
 
 def _imports_agents(top: str) -> bool:
-    """A personal file's import does not count, since teammates lack it."""
+    """Whether Claude Code already imports AGENTS.md. A personal file does not count, since teammates lack it."""
     shared = [rule for rule in claude_code.instructions(top).rules if rule.is_always_on and ".local." not in rule.path]
     return any(os.path.normpath(path) == AGENTS for rule in shared for path in rule.imports)

@@ -1,17 +1,17 @@
-"""Listing, making and changing notes. They are removed through `forget`."""
+"""Listing, making and changing notes, and deciding on suggested ones. Notes are removed through `forget`."""
 
 from __future__ import annotations
 
 from http import HTTPStatus
 
 from recall.base.errors import RecallError, Unknown
-from recall.notes import editing
+from recall.notes import editing, inbox
 from recall.notes.loading import find_note, list_files, load_notes
 from recall.notes.markdown import Broken, read_document
 from recall.notes.note import Note, as_json, is_active
 from recall.web.request import Json, Refused, Request
 
-EDITABLE = {"text": str, "type": str, "tags": list, "paths": list, "pinned": bool}
+_EDITABLE = {"text": str, "type": str, "tags": list, "paths": list, "pinned": bool}
 
 _SHOWN = {"active": (True,), "closed": (False,), "all": (True, False)}
 
@@ -35,12 +35,12 @@ def one(request: Request) -> Json:
 
 
 def create(request: Request) -> Json:
-    fields = request.fields(**EDITABLE, is_global=bool, sources=list, supersedes=str)
-    return kept_as_json(editing.remember(request.project, fields.pop("text", ""), **fields))
+    fields = request.fields(**_EDITABLE, is_global=bool, sources=list, supersedes=str)
+    return _kept_as_json(editing.remember(request.project, fields.pop("text", ""), **fields))
 
 
 def change(request: Request) -> Json:
-    changes = request.fields(**EDITABLE, status=str, version=str)
+    changes = request.fields(**_EDITABLE, status=str, version=str)
     version = changes.pop("version", "")
     if not version:
         raise RecallError("A change must say which version of the note it was made to", "Give the note's `version`.")
@@ -48,7 +48,21 @@ def change(request: Request) -> Json:
     return {"note": as_json(editing.update(request.project, id, expected_version=version, **changes))}
 
 
-def kept_as_json(kept: editing.Kept) -> Json:
+def list_suggestions(request: Request) -> Json:
+    page = request.page()
+    return page.of("suggestions", [each._asdict() for each in page.cut(inbox.waiting(request.project))])
+
+
+def accept(request: Request) -> Json:
+    return _kept_as_json(inbox.accept(request.project, request.id, **request.fields(**_EDITABLE, is_global=bool)))
+
+
+def dismiss(request: Request) -> Json:
+    inbox.dismiss(request.project, request.id)
+    return {}
+
+
+def _kept_as_json(kept: editing.Kept) -> Json:
     return {"note": as_json(kept.note), "similar": list(map(as_json, kept.similar)), "is_new": kept.is_new}
 
 

@@ -10,7 +10,7 @@ from recall.search.sessions import turns_by_day
 from recall.store import usage
 from recall.store.known_projects import with_others
 from recall.store.project import Project
-from recall.web.request import Json, Missing, Request
+from recall.web.request import Json, ProjectMissing, Request
 
 
 def describe(request: Request) -> Json:
@@ -29,7 +29,7 @@ def list_all(request: Request) -> Json:
     """The others are listed even if the one that is served has gone."""
     try:
         projects = with_others(request.project)
-    except Missing:
+    except ProjectMissing:
         projects = with_others()
     return {"projects": sorted(map(_named, projects), key=lambda each: each["name"].lower())}
 

@@ -1,7 +1,8 @@
-"""Search, in one project or all."""
+"""Search, in one project or all, and the project's working commands and known pitfalls."""
 
 from __future__ import annotations
 
+from recall.resume.knowhow import how
 from recall.search.engine import search
 from recall.search.hit import as_json
 from recall.store.known_projects import with_others
@@ -14,3 +15,7 @@ def results(request: Request) -> Json:
     query, is_new = request.text("q"), not request.flag("again")
     hits = search(projects, query, request.filters(), limit=page.limit + 1, offset=page.offset, is_new=is_new)
     return page.of("results", list(map(as_json, hits)))
+
+
+def know_how(request: Request) -> Json:
+    return how.as_json(how.how(request.project, request.text("q")))
