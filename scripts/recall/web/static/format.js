@@ -1,6 +1,6 @@
 // Numbers and times in words. Times are shown in the browser's zone.
 
-const DAY_MS = 24 * 3600 * 1000;
+export const DAY_MS = 24 * 3600 * 1000;
 
 export const number = (value) => value.toLocaleString("en");
 
@@ -9,6 +9,8 @@ export const count = (value, noun) => `${number(value)} ${noun}${value === 1 ? "
 export const capitalized = (word) => word.charAt(0).toUpperCase() + word.slice(1);
 
 export const baseName = (path) => path.split(/[/\\]/).findLast(Boolean) ?? path;
+
+export const sessionTitle = (title) => title || "Untitled session";
 
 export const clock = (time) => written(time, { hour: "2-digit", minute: "2-digit", hourCycle: "h23" });
 

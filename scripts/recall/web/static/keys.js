@@ -1,6 +1,6 @@
 // Keyboard shortcuts, and the sheet that lists them.
 
-import { h } from "./dom.js";
+import { focusedItem, h, hasModifier, itemsIn } from "./dom.js";
 import { openDialog } from "./ui/dialog.js";
 
 const SHEET = {
@@ -17,7 +17,7 @@ const SHEET = {
 export function bindKeys(actions, signal) {
   const press = (event) => {
     const isBusy = event.target.closest("input, textarea, select") || document.querySelector("dialog[open]");
-    if (isBusy || event.metaKey || event.ctrlKey || event.altKey || !Object.hasOwn(actions, event.key)) return;
+    if (isBusy || hasModifier(event) || !Object.hasOwn(actions, event.key)) return;
     event.preventDefault();
     actions[event.key](event);
   };
@@ -26,17 +26,14 @@ export function bindKeys(actions, signal) {
 
 /** j and k move among the `[data-item]`s of `list`. Each of `keys` presses the current item's `[data-key]` button. */
 export function bindListKeys(list, signal, keys = []) {
-  const press = (event) => {
-    if (!event.repeat)
-      document.activeElement.closest("[data-item]")?.querySelector(`[data-key="${event.key}"]`)?.click();
-  };
+  const press = ({ key, repeat }) => repeat || focusedItem()?.querySelector(`[data-key="${key}"]`)?.click();
   const presses = Object.fromEntries(keys.map((key) => [key, press]));
   bindKeys({ j: () => step(list, 1), k: () => step(list, -1), ...presses }, signal);
 }
 
 export function step(list, by) {
-  const items = [...list.querySelectorAll("[data-item]")].filter((item) => item.checkVisibility());
-  const place = items.indexOf(document.activeElement.closest("[data-item]"));
+  const items = itemsIn(list).filter((item) => item.checkVisibility());
+  const place = items.indexOf(focusedItem());
   const next = items[place < 0 ? 0 : place + by];
   next?.focus();
   return next;
@@ -48,13 +45,8 @@ export function leaveEmptyField({ key, target }) {
 }
 
 export function showKeys() {
-  const row = ([keys, effect]) => [
-    h(
-      "dt",
-      keys.split(" ").map((key) => (key === "–" ? key : h("kbd", key))),
-    ),
-    h("dd", effect),
-  ];
+  const cap = (key) => (key === "–" ? key : h("kbd", key));
+  const row = ([keys, effect]) => [h("dt", keys.split(" ").map(cap)), h("dd", effect)];
   const group = ([title, rows]) => h("section", h("h3.label", title), h("dl", Object.entries(rows).map(row)));
   openDialog("Keyboard", { body: h("div.key-sheet", Object.entries(SHEET).map(group)), dismissal: "Close" });
 }

@@ -1,7 +1,7 @@
 // Showing the view that the address names.
 
 import { currentParams, go, reload, withParams } from "./address.js";
-import { fill, h } from "./dom.js";
+import { fill, h, hasModifier } from "./dom.js";
 import { bindKeys, leaveEmptyField, showKeys } from "./keys.js";
 import { keepPlace, restorePlace } from "./place.js";
 import { drawSidebar, refreshProject, SECTIONS } from "./sidebar.js";
@@ -56,16 +56,7 @@ async function show() {
 
 function followLink(event) {
   const link = event.target.closest("a[href^='/']");
-  if (
-    !link ||
-    event.defaultPrevented ||
-    event.button ||
-    event.metaKey ||
-    event.ctrlKey ||
-    event.shiftKey ||
-    event.altKey
-  )
-    return;
+  if (!link || event.defaultPrevented || event.button || event.shiftKey || hasModifier(event)) return;
   event.preventDefault();
   go(link.getAttribute("href"));
 }

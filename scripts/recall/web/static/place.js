@@ -1,11 +1,11 @@
 // Where the user was in each entry of the history: how far down, with what unfolded, and on which item.
 // Only numbers are stored, and only for this tab.
 
-const FOLDS = "details, [aria-expanded]";
+import { focusedItem, itemsIn } from "./dom.js";
 
 let onShow = null;
 
-const all = (view, selector) => [...view.querySelectorAll(selector)];
+const foldsIn = (view) => [...view.querySelectorAll("details, [aria-expanded]")];
 const isOpen = (fold) => fold.open ?? fold.ariaExpanded === "true";
 
 export function unfold(fold) {
@@ -16,9 +16,9 @@ export function unfold(fold) {
 /** Call before `view` is emptied. By then, Back may have changed the history's entry. */
 export function keepPlace(view) {
   if (!onShow) return;
-  const open = all(view, FOLDS).flatMap((fold, place) => (isOpen(fold) ? [place] : []));
-  const item = all(view, "[data-item]").indexOf(document.activeElement.closest("[data-item]"));
-  withStorage((storage) => storage.setItem(onShow, JSON.stringify({ scroll: scrollY, open, item })));
+  const open = foldsIn(view).flatMap((fold, place) => (isOpen(fold) ? [place] : []));
+  const item = itemsIn(view).indexOf(focusedItem());
+  withStorage(() => sessionStorage.setItem(onShow, JSON.stringify({ scroll: scrollY, open, item })));
   onShow = null;
 }
 
@@ -26,17 +26,18 @@ export function keepPlace(view) {
 export function restorePlace(view) {
   onShow = history.state?.place ?? crypto.randomUUID();
   history.replaceState({ ...history.state, place: onShow }, "");
-  const kept = withStorage((storage) => JSON.parse(storage.getItem(onShow)));
-  all(view, FOLDS).forEach((fold, place) => kept?.open.includes(place) && unfold(fold));
-  all(view, "[data-item]")[kept?.item]?.focus({ preventScroll: true });
+  const kept = withStorage(() => JSON.parse(sessionStorage.getItem(onShow)));
+  foldsIn(view).forEach((fold, place) => kept?.open.includes(place) && unfold(fold));
+  itemsIn(view)[kept?.item]?.focus({ preventScroll: true });
   scrollTo(0, kept?.scroll ?? 0);
   return Boolean(kept);
 }
 
-function withStorage(use) {
+/** What `use` gives, or null if the browser blocks storage. The page then works without remembering anything. */
+export function withStorage(use) {
   try {
-    return use(sessionStorage);
+    return use();
   } catch {
-    return null; // the browser blocks storage, so views open at their top
+    return null;
   }
 }

@@ -2,10 +2,10 @@
 
 import { currentParams, go, withParams } from "./address.js";
 import { get, GONE, NOT_FOUND } from "./api.js";
-import { fill, h } from "./dom.js";
+import { fill, h, options } from "./dom.js";
 import { baseName } from "./format.js";
 import { showKeys } from "./keys.js";
-import { toggleTheme } from "./theme.js";
+import { withStorage } from "./place.js";
 import { icon, iconButton } from "./ui/icons.js";
 
 export const SECTIONS = [
@@ -23,6 +23,10 @@ const switcher = h("select", { "aria-label": "Project", onchange: switchProject,
 const recording = h("span.recording");
 let waiting = 0;
 let projects = null;
+
+// Light or dark: the system's choice, until the user makes one.
+const page = document.documentElement;
+page.dataset.theme = withStorage(() => localStorage.getItem("theme")) ?? "";
 
 fill(
   document.getElementById("sidebar"),
@@ -74,10 +78,7 @@ function drawSwitcher(project, known) {
   const all = [project, ...others].sort((one, other) => one.name.localeCompare(other.name));
   const label = ({ name, root }) =>
     all.some((each) => each.name === name && each.root !== root) ? `${name} (${root})` : name;
-  fill(
-    switcher,
-    all.map((each) => h("option", { value: each.root, selected: each === project }, label(each))),
-  );
+  fill(switcher, options(Object.fromEntries(all.map((each) => [each.root, label(each)])), project.root));
   switcher.title = project.root;
   switcher.hidden = false;
 }
@@ -85,4 +86,11 @@ function drawSwitcher(project, known) {
 function switchProject() {
   const section = SECTIONS.find(({ also }) => also === location.pathname)?.path ?? location.pathname;
   go(withParams(section, { project: switcher.value, q: currentParams().q }));
+}
+
+function toggleTheme() {
+  const system = matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light";
+  const chosen = (page.dataset.theme || system) === "dark" ? "light" : "dark";
+  page.dataset.theme = chosen === system ? "" : chosen;
+  withStorage(() => localStorage.setItem("theme", page.dataset.theme));
 }

@@ -1,5 +1,7 @@
 // Panning and zooming, by pointer, wheel, pinch and keyboard.
 
+import { hasModifier } from "../dom.js";
+
 const MARGIN = 40;
 const CLOSEST = 6;
 const CLOSEST_FIT = 3;
@@ -25,11 +27,9 @@ export function createCamera(surface, { moved, tapped }) {
   }
 
   function fit(nodes) {
-    const range = (axis) => [
-      Math.min(...nodes.map((node) => node[axis])),
-      Math.max(...nodes.map((node) => node[axis])),
-    ];
-    const [[west, east], [north, south]] = [range("x"), range("y")];
+    const range = (values) => [Math.min(...values), Math.max(...values)];
+    const [west, east] = range(nodes.map(({ x }) => x));
+    const [north, south] = range(nodes.map(({ y }) => y));
     const [width, height] = [surface.clientWidth, surface.clientHeight];
     scale = Math.min((width - 2 * MARGIN) / (east - west), (height - 2 * MARGIN) / (south - north), CLOSEST_FIT);
     widest = Math.min(widest || scale, scale / 2);
@@ -71,7 +71,7 @@ export function createCamera(surface, { moved, tapped }) {
   });
   surface.addEventListener("keydown", (event) => {
     const factor = { "+": 1.4, "=": 1.4, "-": 1 / 1.4 }[event.key];
-    if (event.metaKey || event.ctrlKey || event.altKey || !(factor || ARROWS[event.key])) return;
+    if (hasModifier(event) || !(factor || ARROWS[event.key])) return;
     event.preventDefault();
     if (factor) zoom(factor);
     else pan(...ARROWS[event.key].map((direction) => direction * KEY_PIXELS));

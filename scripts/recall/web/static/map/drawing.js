@@ -18,12 +18,10 @@ const SHAPES = {
   file: "M-.8-.8h1.6v1.6h-1.6z",
 };
 
+const shape = (name, kind) => svg(name, { d: SHAPES[kind], "data-kind": kind });
+
 export const symbol = (kind) =>
-  svg(
-    "svg.symbol",
-    { viewBox: "-1.5 -1.5 3 3", "aria-hidden": "true" },
-    svg("path", { d: SHAPES[kind], "data-kind": kind }),
-  );
+  svg("svg.symbol", { viewBox: "-1.5 -1.5 3 3", "aria-hidden": "true" }, shape("path", kind));
 
 export const byImportance = (nodes) => nodes.toSorted((one, other) => importance(other) - importance(one));
 
@@ -36,14 +34,8 @@ export function createDrawing(nodes, links, picked) {
   const [lines, litLines] = [svg("path.links"), svg("path.links.lit")];
   const each = (name) => [...parts.values()].map((part) => part[name]);
   const description = `${nodes.length} notes, files and sessions. The arrow keys pan; plus and minus zoom. The list beside it has the same links.`;
-  const element = svg(
-    "svg.graph",
-    { role: "img", "aria-label": description, tabindex: 0 },
-    lines,
-    litLines,
-    each("shape"),
-    each("label"),
-  );
+  const attributes = { role: "img", "aria-label": description, tabindex: 0 };
+  const element = svg("svg.graph", attributes, lines, litLines, each("shape"), each("label"));
   const camera = createCamera(element, { moved: schedule, tapped: (event) => picked(nearest(event)) });
   let [selected, hovered, matching, frame] = [null, null, null, 0];
 
@@ -77,20 +69,16 @@ export function createDrawing(nodes, links, picked) {
     lines.setAttribute("d", path(links));
     lines.classList.toggle("dim", Boolean(lit));
     litLines.setAttribute("d", path(links.filter((ends) => ends.includes(centre))));
-    name(lit);
+    showLabels(lit);
   }
 
-  function name(lit) {
+  function showLabels(lit) {
     const [width, height] = [element.clientWidth, element.clientHeight];
     const isOnScreen = ({ x, y }) => x > 0 && y > 0 && x < width && y < height;
     const marks = (lit ?? ranked).map((node) => parts.get(node)).filter(isOnScreen);
     const most = lit ? Infinity : (width * height) / PIXELS_PER_LABEL;
-    const places = placeLabels(marks, {
-      width,
-      height,
-      most,
-      insistent: lit ? Infinity : Math.min(ALWAYS_NAMED, most / 10),
-    });
+    const insistent = lit ? Infinity : Math.min(ALWAYS_NAMED, most / 10);
+    const places = placeLabels(marks, { width, height, most, insistent });
     for (const label of each("label")) label.classList.remove("placed");
     marks.forEach(({ label }, place) => {
       if (!places[place]) return;
@@ -106,10 +94,9 @@ export function createDrawing(nodes, links, picked) {
     schedule();
   }
 
-  element.addEventListener(
-    "pointermove",
-    (event) => event.pointerType === "mouse" && !event.buttons && hover(nearest(event)),
-  );
+  element.addEventListener("pointermove", (event) => {
+    if (event.pointerType === "mouse" && !event.buttons) hover(nearest(event));
+  });
   element.addEventListener("pointerleave", () => hover(null));
   return {
     element,
@@ -123,17 +110,9 @@ export function createDrawing(nodes, links, picked) {
   };
 }
 
-function partsOf(node) {
-  const whole = [...(node.kind === "file" && !node.label.includes("*") ? baseName(node.label) : node.label)];
-  const text =
-    whole.length > LONGEST_LABEL
-      ? `${whole
-          .slice(0, LONGEST_LABEL - 1)
-          .join("")
-          .trimEnd()}…`
-      : whole.join("");
-  return {
-    shape: svg("path.node", { d: SHAPES[node.kind], "data-kind": node.kind }),
-    label: svg("text", { "data-kind": node.kind }, text),
-  };
+function partsOf({ kind, label }) {
+  const name = kind === "file" && !label.includes("*") ? baseName(label) : label;
+  const start = [...name].slice(0, LONGEST_LABEL - 1).join("");
+  const text = [...name].length > LONGEST_LABEL ? `${start.trimEnd()}…` : name;
+  return { shape: shape("path.node", kind), label: svg("text", { "data-kind": kind }, text) };
 }

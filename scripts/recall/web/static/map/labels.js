@@ -4,6 +4,8 @@ const HEIGHT = 15;
 const GAP = 4;
 const CONTROLS = { width: 52, height: 128 }; // the zoom buttons, in the bottom right corner
 
+const boxAt = (left, top, width, height) => ({ left, top, right: left + width, bottom: top + height });
+
 const overlap = (one, other) =>
   one.left < other.right && other.left < one.right && one.top < other.bottom && other.top < one.bottom;
 
@@ -12,12 +14,7 @@ const overlap = (one, other) =>
  * label starts, or null. The first `insistent` may cover nodes if they must, though never another label.
  */
 export function placeLabels(marks, { width: right, height: bottom, insistent, most }) {
-  const nodes = marks.map(({ x, y, radius }) => ({
-    left: x - radius,
-    right: x + radius,
-    top: y - radius,
-    bottom: y + radius,
-  }));
+  const nodes = marks.map(({ x, y, radius }) => boxAt(x - radius, y - radius, 2 * radius, 2 * radius));
   const labels = [{ left: right - CONTROLS.width, top: bottom - CONTROLS.height, right, bottom }];
   const isInside = (box) => box.left > GAP && box.top > 0 && box.right < right - GAP && box.bottom < bottom;
   const isClear = (box, others) => !others.some((other) => overlap(box, other));
@@ -41,5 +38,5 @@ function candidates({ x, y, radius, width }) {
     [x - radius, y + reach - 2],
     [x + radius - width, y + reach - 2],
   ];
-  return corners.map(([left, top]) => ({ left, top, right: left + width, bottom: top + HEIGHT }));
+  return corners.map(([left, top]) => boxAt(left, top, width, HEIGHT));
 }

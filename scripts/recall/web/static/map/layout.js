@@ -9,31 +9,10 @@ const GOLDEN_ANGLE = Math.PI * (3 - Math.sqrt(5));
 
 /** Sets `x` and `y` on each node, which has `neighbours`. `aspect` is the width over the height to be filled. */
 export function layOut(nodes, links, aspect) {
-  const bodies = new Map(
-    nodes
-      .toSorted((one, other) => other.neighbours.length - one.neighbours.length)
-      .map((node, place) => {
-        const radius = 14 * Math.sqrt(place + 0.5);
-        const charge = 0.6 + 0.35 * Math.sqrt(node.neighbours.length); // busy nodes need more room
-        return [
-          node,
-          {
-            x: radius * Math.cos(place * GOLDEN_ANGLE),
-            y: radius * Math.sin(place * GOLDEN_ANGLE),
-            dx: 0,
-            dy: 0,
-            charge,
-          },
-        ];
-      }),
-  );
+  const busiestFirst = nodes.toSorted((one, other) => other.neighbours.length - one.neighbours.length);
+  const bodies = new Map(busiestFirst.map((node, place) => [node, bodyOnSpiral(place, node.neighbours.length)]));
   const all = [...bodies.values()];
-  const springs = links.map(([one, other]) => [
-    bodies.get(one),
-    bodies.get(other),
-    one.neighbours.length,
-    other.neighbours.length,
-  ]);
+  const springs = links.map((ends) => ends.map((end) => bodies.get(end)));
   for (let round = 0; round < ROUNDS; round++) {
     const heat = 0.01 ** (round / ROUNDS);
     pushApart(all, heat);
@@ -46,6 +25,12 @@ export function layOut(nodes, links, aspect) {
     }
   }
   for (const [node, { x, y }] of bodies) Object.assign(node, { x, y });
+}
+
+function bodyOnSpiral(place, links) {
+  const [radius, angle] = [14 * Math.sqrt(place + 0.5), place * GOLDEN_ANGLE];
+  const charge = 0.6 + 0.35 * Math.sqrt(links); // busy nodes need more room
+  return { x: radius * Math.cos(angle), y: radius * Math.sin(angle), dx: 0, dy: 0, charge, links };
 }
 
 function pushApart(bodies, heat) {
@@ -66,13 +51,13 @@ function pushApart(bodies, heat) {
 
 /** A link between two busy nodes is long and weak, and of its ends the less busy one moves more: clusters stay apart. */
 function pullTogether(springs, heat) {
-  for (const [one, other, oneLinks, otherLinks] of springs) {
+  for (const [one, other] of springs) {
     const x = other.x + other.dx - one.x - one.dx;
     const y = other.y + other.dy - one.y - one.dy;
     const length = Math.hypot(x, y) || 1;
-    const fewer = Math.min(oneLinks, otherLinks);
+    const fewer = Math.min(one.links, other.links);
     const force = ((length - LINK_LENGTH * Math.sqrt(fewer)) / length) * (heat / fewer);
-    const share = otherLinks / (oneLinks + otherLinks);
+    const share = other.links / (one.links + other.links);
     one.dx += x * force * share;
     one.dy += y * force * share;
     other.dx -= x * force * (1 - share);

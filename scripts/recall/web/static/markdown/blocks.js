@@ -78,18 +78,14 @@ const startsTable = (rest) => rest.at(-1).includes("|") && TABLE_RULE.test(rest.
 function table(rest) {
   if (!startsTable(rest)) return null;
   const [head, , ...body] = takeWhile(rest, (line) => line.includes("|"));
-  const cells = (line) =>
-    line
-      .trim()
-      .replace(/^\||\|$/g, "")
-      .split(/(?<!\\)\|/);
-  const row = (line, tag) =>
-    h(
-      "tr",
-      cells(line).map((cell) => h(tag, inline(cell.trim().replaceAll("\\|", "|")))),
-    );
-  const rows = body.map((line) => row(line, "td"));
-  return h("div.table", { tabindex: 0 }, h("table", h("thead", row(head, "th")), h("tbody", rows)));
+  const rows = body.map((line) => tableRow(line, "td"));
+  return h("div.table", { tabindex: 0 }, h("table", h("thead", tableRow(head, "th")), h("tbody", rows)));
+}
+
+function tableRow(line, tag) {
+  const inside = line.trim().replace(/^\||\|$/g, "");
+  const cell = (text) => h(tag, inline(text.trim().replaceAll("\\|", "|")));
+  return h("tr", inside.split(/(?<!\\)\|/).map(cell));
 }
 
 function paragraph(rest) {

@@ -1,7 +1,7 @@
 // The box for a note to the next session.
 
 import { h } from "../dom.js";
-import { unsaved } from "../ui/unsaved.js";
+import { unsaved } from "../ui/dialog.js";
 import { panel } from "./panels.js";
 
 // By project, so that what was typed is still there after a visit to another view.

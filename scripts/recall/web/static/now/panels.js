@@ -11,7 +11,8 @@ const AT_FIRST = 4;
 
 export const panel = (title, ...content) => h("section.side", { "aria-label": title }, h("h2.label", title), content);
 
-function some(name, rows, needed = 0) {
+/** The first few rows, and the rest folded away unless row number `needed` is among them. */
+function firstFew(name, rows, needed = 0) {
   if (rows.length <= AT_FIRST + 1) return rows;
   const rest = rows.slice(AT_FIRST);
   return [
@@ -38,11 +39,8 @@ export function threads({ threads: open, thread: leading }, act) {
   const finish = (id) => (event) => event.detail > 1 || act.finish(id);
   const row = (thread) => h("div.with-button", button(thread), iconButton("check", "Finish thread", finish(thread.id)));
   const advice = open.length ? "Choose where the next session starts." : "None: all the work is finished.";
-  const rows = some(
-    "threads",
-    open.map(row),
-    open.findIndex(({ id }) => id === leading),
-  );
+  const leadingPlace = open.findIndex(({ id }) => id === leading);
+  const rows = firstFew("threads", open.map(row), leadingPlace);
   const reset = chosen && h("button.link", { onclick: () => act.choose("", chosen) }, "Let Recall choose");
   return panel("Open threads", h("p.hint", advice), rows, reset);
 }
@@ -54,8 +52,8 @@ export function knowHow({ commands, pitfalls }, act) {
     return item(content, [strikeButton(() => act.mark("struck", text)), keepButton(keep), turn && turnLink(turn)]);
   };
   return [
-    commands.length && panel("Commands", some("commands", commands.map(row))),
-    pitfalls.length && panel("Pitfalls", some("pitfalls", pitfalls.map(row))),
+    commands.length && panel("Commands", firstFew("commands", commands.map(row))),
+    pitfalls.length && panel("Pitfalls", firstFew("pitfalls", pitfalls.map(row))),
   ];
 }
 
@@ -66,5 +64,5 @@ export function corrections({ corrections: made }, act) {
       h("p", h("span.detail", `${capitalized(kind)} `), h(kind === "struck" ? "s" : "span", withCode(text))),
       iconButton("undo", "Put it back", () => act.takeBack(id)),
     );
-  return made.length && panel("Corrections", some("corrections", made.map(row)));
+  return made.length && panel("Corrections", firstFew("corrections", made.map(row)));
 }

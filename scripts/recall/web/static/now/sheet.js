@@ -18,15 +18,12 @@ export function formatted(briefing, act) {
   const opening = lines.findIndex(({ text }) => FENCE.test(text));
   const start = lines.findIndex(({ text }, place) => place > opening && !text);
   const isContent = ({ text }) => text && !FENCE.test(text);
-  const framing = lines
-    .slice(0, start)
-    .filter(isContent)
-    .map(({ text }) => h("p", text));
+  const [introduction, memory] = [lines.slice(0, start).filter(isContent), lines.slice(start).filter(isContent)];
+  const framing = introduction.map(({ text }) => h("p", text));
   const goal = lines[lines.findIndex(({ text }) => text === "## Goal") + 2];
-  const rows = lines
-    .slice(start)
-    .filter(isContent)
-    .map((line) => row(line === goal && line.marks.includes("done") ? { ...line, thread } : line, thread, act));
+  const rows = memory.map((line) =>
+    row(line === goal && line.marks.includes("done") ? { ...line, thread } : line, thread, act),
+  );
   return [
     thread &&
       h("p.hint", "Something wrong or finished? Pick the line to mark it done, strike it or keep it as a note."),

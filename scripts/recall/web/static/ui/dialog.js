@@ -2,9 +2,18 @@
 
 import { fill, h } from "../dom.js";
 import { inOneLine } from "./states.js";
-import { unsaved } from "./unsaved.js";
 
 const edited = new WeakMap();
+
+/**
+ * Functions that each say whether typed text would be lost. The browser asks before it leaves the page while one does.
+ * Such text is never put in the browser's storage, since it has not been redacted.
+ */
+export const unsaved = new Set();
+
+addEventListener("beforeunload", (event) => {
+  if ([...unsaved].some((hasText) => hasText())) event.preventDefault();
+});
 
 /** For when the view changes. A dialog with typed text stays, over the new view. */
 export function closeIdleDialogs() {
@@ -22,13 +31,8 @@ export function openDialog(title, { body, action, submit, isDangerous, dismissal
   const actions = h("div.actions", button("button.button", dismissal, dismiss), confirm);
   const goOn = button("button.button.primary", "Keep editing", () => ask(false));
   const discard = button("button.button", "Discard", () => dialog.close());
-  const question = h(
-    "div.actions",
-    { hidden: true },
-    h("p", { role: "alert" }, "Discard what you typed?"),
-    discard,
-    goOn,
-  );
+  const warning = h("p", { role: "alert" }, "Discard what you typed?");
+  const question = h("div.actions", { hidden: true }, warning, discard, goOn);
   const form = h("form", { onsubmit }, h("h2", title), body, problem, actions, question);
   const dialog = h("dialog", { "aria-label": title, tabindex: -1, onkeydown, oncancel }, form);
   const values = () =>

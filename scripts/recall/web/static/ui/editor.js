@@ -2,13 +2,11 @@
 
 import { currentParams } from "../address.js";
 import { CONFLICT, get, item, NOT_FOUND, send } from "../api.js";
-import { fill, h } from "../dom.js";
-import { capitalized } from "../format.js";
+import { fill, h, options } from "../dom.js";
 import { openDialog } from "./dialog.js";
-import { difference } from "./difference.js";
 import { inOneLine, toast } from "./states.js";
 
-export const TYPES = ["preference", "fact", "decision", "lesson", "open"];
+export const TYPES = { preference: "Preference", fact: "Fact", decision: "Decision", lesson: "Lesson", open: "Open" };
 
 const MARKER = /\[(?:private|redacted: [^\]]+)\]/;
 
@@ -94,17 +92,22 @@ function whatWouldChange(onDisk, changes) {
   ];
 }
 
-function noteForm(
-  { text: words, type: kind = "", tags: tagList = [], paths: pathList = [], pinned: isPinned },
-  { isNew },
-) {
-  const option = (value, label) => h("option", { value, selected: value === kind }, label);
+/** The lines of `after`, with those that are new marked, and those that only `before` has in their places. */
+function difference(before, after) {
+  const [old, lines] = [before.split("\n"), after.split("\n")];
+  const rows = lines.map((line, place) => {
+    const found = line.trim() ? old.indexOf(line) : -1;
+    const staying = found < 0 ? old.findIndex((each) => lines.includes(each, place)) : found;
+    const gone = old.splice(0, staying < 0 ? old.length : staying).map((each) => h("del", each));
+    return [gone, old[0] === line ? h("span", old.shift()) : h("ins", line)];
+  });
+  return h("pre.difference", { tabindex: 0 }, rows, ...old.map((line) => h("del", line)));
+}
+
+function noteForm(note, { isNew }) {
+  const { text: words, type: kind = "", tags: tagList = [], paths: pathList = [], pinned: isPinned } = note;
   const text = h("textarea", { rows: 6, required: true, autofocus: true }, words);
-  const type = h(
-    "select",
-    !kind && option("", "Automatic"),
-    TYPES.map((each) => option(each, capitalized(each))),
-  );
+  const type = h("select", options(kind ? TYPES : { "": "Automatic", ...TYPES }, kind));
   const tags = h("input", { value: tagList.join(", "), placeholder: "testing, deploys" });
   const paths = h("input", { value: pathList.join(", "), placeholder: "src/billing/**", spellcheck: "false" });
   const pinned = h("input", { type: "checkbox", checked: isPinned });

@@ -5,11 +5,11 @@ import { capitalized } from "../format.js";
 import { withCode } from "../markdown/inline.js";
 import { icon } from "./icons.js";
 
-export const facts = (...items) =>
-  h(
-    "div.facts",
-    items.flat().map((item) => (typeof item === "string" ? item && h("span", item) : item)),
-  );
+const asElement = (item) => (typeof item === "string" ? item && h("span", item) : item);
+
+export const facts = (...items) => h("div.facts", items.flat().map(asElement));
+
+export const typeFact = (type) => h("span.type", { "data-type": type }, capitalized(type));
 
 export const agentFact = (agent, project) =>
   agent && h("span.agent", { "data-agent": agent }, project.agents[agent] ?? agent);

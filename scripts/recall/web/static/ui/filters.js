@@ -1,7 +1,7 @@
 // The filters that sessions and search share.
 
 import { setParams } from "../address.js";
-import { h } from "../dom.js";
+import { h, options } from "../dom.js";
 
 const PAUSE_MS = 120;
 const AGES = { "": "Any time", today: "Today", "7d": "Last 7 days", "30d": "Last 30 days", "1y": "Last year" };
@@ -10,23 +10,17 @@ const DAY = /^\d{4}-\d\d-\d\d$/;
 
 export const isFiltered = ({ agent, branch, since, until, file }) => Boolean(agent || branch || since || until || file);
 
-/** A value from the address that is not among `options` is added to them, so that no filter acts unseen. */
-export function choice(name, label, options, value = "") {
-  const all = Object.hasOwn(options, value) ? options : { ...options, [value]: value };
-  const option = ([key, text]) => h("option", { value: key, selected: key === value }, text);
-  return h("select", { name, "aria-label": label }, Object.entries(all).map(option));
+/** A value from the address that is not among `labels` is added to them, so that no filter acts unseen. */
+export function choice(name, label, labels, value = "") {
+  const all = Object.hasOwn(labels, value) ? labels : { ...labels, [value]: value };
+  return h("select", { name, "aria-label": label }, options(all, value));
 }
 
+export const searchField = (label, attributes) =>
+  h("input", { type: "search", placeholder: label, "aria-label": label, ...attributes });
+
 export function filterFields(params, project) {
-  const text = (name, label) =>
-    h("input", {
-      name,
-      type: "search",
-      value: params[name],
-      placeholder: label,
-      "aria-label": label,
-      spellcheck: "false",
-    });
+  const text = (name, label) => searchField(label, { name, value: params[name], spellcheck: "false" });
   return [
     choice("agent", "Agent", { "": "Any agent", ...project.agents }, params.agent),
     timeFields(params),
@@ -41,12 +35,8 @@ function timeFields({ since = "", until = "" }) {
   const ages = choice("since", "When", { ...AGES, [DATES]: "Between dates…" }, hasDates ? DATES : since);
   const day = (name, label, value) =>
     h("label", label, h("input", { name, type: "date", value: DAY.exec(value)?.[0] }));
-  const dates = h(
-    "fieldset.dates",
-    { "aria-label": "Dates" },
-    day("since", "From", since),
-    day("until", "Until", until),
-  );
+  const days = [day("since", "From", since), day("until", "Until", until)];
+  const dates = h("fieldset.dates", { "aria-label": "Dates" }, days);
   function follow() {
     dates.hidden = dates.disabled = ages.value !== DATES;
     ages.name = dates.hidden ? "since" : "";

@@ -7,18 +7,16 @@ import { refreshProject } from "../sidebar.js";
 import { openDialog } from "./dialog.js";
 import { toast } from "./states.js";
 
-const opening = ({ time, text }) => h("li.excerpt", h("time", moment(time)), " ", text);
+const opening = ({ time, text }) => h("li.excerpt", h("time.hint", moment(time)), " ", text);
 
 /** Resolves with whether it was forgotten. `what` is "turn", "session" or "note". */
 export async function askToForget(what, id, project) {
   const { turns, openings, notes } = await get(item("forget", id));
   const amount = turns.length > 1 ? `Its ${count(turns.length, "turn")} are` : "It is";
+  const effect = `${amount} removed from the history, the digest and search, and will not be imported again.`;
   const body = turns.length
     ? [
-        h(
-          "p",
-          `${amount} removed from the history, the digest and search, and will not be imported again. This cannot be undone.`,
-        ),
+        h("p", `${effect} This cannot be undone.`),
         h("ul.openings", { tabindex: 0, "aria-label": "Turns" }, openings.map(opening)),
         notes.length && h("p", "So are the notes that were made from it:"),
       ]

@@ -1,7 +1,7 @@
 // A list that is fetched a page at a time.
 
 import { get } from "../api.js";
-import { fill, h } from "../dom.js";
+import { fill, h, itemsIn } from "../dom.js";
 import { attempt, failed } from "./states.js";
 
 /**
@@ -10,7 +10,6 @@ import { attempt, failed } from "./states.js";
  */
 export function pager({ path, name, signal, draw, none }) {
   const element = h("div.pager");
-  const itemElements = () => [...element.querySelectorAll("[data-item]")];
   let params, items, next, latest;
 
   async function fetchUpTo(wanted, have = [], offset = 0) {
@@ -28,10 +27,8 @@ export function pager({ path, name, signal, draw, none }) {
       fill(element, items.length ? [h("div.list", draw(items)), more] : none(params));
     } catch (error) {
       if (either.aborted) return;
-      fill(
-        element,
-        failed(error, () => fetchUpTo(wanted)),
-      );
+      const retry = () => fetchUpTo(wanted);
+      fill(element, failed(error, retry));
     }
     element.ariaBusy = null;
   }
@@ -40,7 +37,7 @@ export function pager({ path, name, signal, draw, none }) {
     const shown = items.length;
     await fetchUpTo(shown + 1, items, next);
     history.replaceState({ ...history.state, shown: items.length }, "");
-    itemElements()[shown]?.focus({ preventScroll: true });
+    itemsIn(element)[shown]?.focus({ preventScroll: true });
   }
 
   return {
@@ -58,7 +55,7 @@ export function pager({ path, name, signal, draw, none }) {
       const placeOf = () => items?.findIndex((item) => item.id === id) ?? -1;
       const before = placeOf();
       await fetchUpTo(items?.length ?? 1);
-      const shown = itemElements();
+      const shown = itemsIn(element);
       (shown[placeOf()] ?? shown[Math.max(before, 0)] ?? shown.at(-1))?.focus();
     },
   };

@@ -23,18 +23,15 @@ export function backLink(path, label) {
   return h("a.back", { href: address, onclick }, icon("back"), label);
 }
 
-export const loading = () =>
-  h(
-    "div.loading",
-    { role: "status" },
-    h("i"),
-    h("i"),
-    h("i"),
-    h("p.footnote", "Loading. A large history takes a while to index, the first time."),
-  );
+export function loading() {
+  const note = h("p.footnote", "Loading. A large history takes a while to index, the first time.");
+  return h("div.loading", { role: "status" }, h("i"), h("i"), h("i"), note);
+}
 
 export const empty = (glyph, title, advice, action) =>
   h("div.state", icon(glyph), h("h2", title), h("p", inline(advice)), action);
+
+export const HOW_TO_BEGIN = "Work with your agent, or bring in earlier sessions with `recall import`.";
 
 export function failed(error, retry) {
   const { message, remedy } = explained(error);

@@ -2,10 +2,9 @@
 
 import { get } from "../api.js";
 import { h } from "../dom.js";
-import { date, number } from "../format.js";
+import { date, DAY_MS, number } from "../format.js";
 import { empty, heading } from "../ui/states.js";
 
-const DAY_MS = 24 * 3600 * 1000;
 const MOST_BARS = 90;
 const FEWEST_DAYS = 30;
 const MEASURES = {
@@ -20,23 +19,10 @@ export async function activity({ signal }) {
   const dated = Object.entries(days)
     .map(([day, counts]) => ({ time: Date.parse(day), ...counts }))
     .filter(({ time }) => time >= 0);
-  if (!dated.length)
-    return {
-      title: "Activity",
-      content: [head, empty("activity", "No activity yet", "It shows here after the first session.")],
-    };
-  return {
-    title: "Activity",
-    content: [
-      head,
-      Object.keys(MEASURES).map((measure) =>
-        chart(
-          measure,
-          dated.filter((day) => day[measure]),
-        ),
-      ),
-    ],
-  };
+  const content = dated.length
+    ? Object.keys(MEASURES).map((measure) => chart(measure, dated))
+    : empty("activity", "No activity yet", "It shows here after the first session.");
+  return { title: "Activity", content: [head, content] };
 }
 
 /** From the first day to today, in bars of a day, or of as many weeks as it takes to keep them few. */
@@ -48,7 +34,8 @@ function span(days) {
   return { first: last - (bars * daysEach - 1) * DAY_MS, last, daysEach, bars };
 }
 
-function chart(measure, days) {
+function chart(measure, everyDay) {
+  const days = everyDay.filter((day) => day[measure]);
   const { first, last, daysEach, bars } = span(days);
   const [title, meaning] = MEASURES[measure];
   const values = Array(bars).fill(0);
@@ -58,22 +45,18 @@ function chart(measure, days) {
   const named = (time) => date(time, { timeZone: "UTC", year: "numeric" });
   const period = { 1: "a day", 7: "a week" }[daysEach] ?? `${daysEach / 7} weeks`;
   const bar = (value, place) => {
-    const element = h("span", {
-      title: `${daysEach > 1 ? "From " : ""}${named(first + place * daysEach * DAY_MS)}: ${number(value)}`,
-    });
+    const start = `${daysEach > 1 ? "From " : ""}${named(first + place * daysEach * DAY_MS)}`;
+    const element = h("span", { title: `${start}: ${number(value)}` });
     element.style.setProperty("--share", value / (most || 1));
     return element;
   };
   const peak = most ? `At most ${number(most)} in ${period}` : "None yet";
+  const description = `${title}, from ${named(first)} to ${named(last)}. ${peak}.`;
   return h(
     "section.chart.panel",
     { "data-measure": measure },
     h("header", h("div", h("h2", title), h("p", meaning)), h("div.total", h("strong", number(total)), h("p", peak))),
-    h(
-      "div.bars",
-      { role: "img", "aria-label": `${title}, from ${named(first)} to ${named(last)}. ${peak}.` },
-      values.map(bar),
-    ),
+    h("div.bars", { role: "img", "aria-label": description }, values.map(bar)),
     h("footer", h("span", named(first)), h("span", named(last))),
   );
 }

@@ -8,7 +8,7 @@ import { bindListKeys, step } from "../keys.js";
 import { markdown } from "../markdown/blocks.js";
 import { refreshProject } from "../sidebar.js";
 import { acceptEdited, tellKept } from "../ui/editor.js";
-import { facts, fileFact } from "../ui/facts.js";
+import { facts, fileFact, typeFact } from "../ui/facts.js";
 import { icon } from "../ui/icons.js";
 import { pager } from "../ui/pager.js";
 import { attempt, empty, onReturn, toast } from "../ui/states.js";
@@ -20,23 +20,17 @@ export async function inbox({ project, signal }) {
     const [{ waiting }] = await Promise.all([refreshProject(), list.refresh(id)]);
     fill(tabs, noteTabs("inbox", waiting));
   }
-  const none = () =>
-    empty(
-      "inbox",
-      "The inbox is clear",
-      "Suggestions from your sessions wait here. No agent sees one until you accept it.",
-    );
-  const list = pager({
-    path: "inbox",
-    name: "suggestions",
-    signal,
-    draw: (all) => all.map((each) => card(each, decided)),
-    none,
-  });
+  const draw = (all) => all.map((each) => card(each, decided));
+  const list = pager({ path: "inbox", name: "suggestions", signal, draw, none });
   bindListKeys(list.element, signal, ["a", "e", "d"]);
   onReturn(() => decided(), signal);
   await list.load({});
   return { title: "Inbox", content: [notesHeading(), tabs, list.element], shown: () => step(list.element, 1) };
+}
+
+function none() {
+  const advice = "Suggestions from your sessions wait here. No agent sees one until you accept it.";
+  return empty("inbox", "The inbox is clear", advice);
 }
 
 function card(suggestion, decided) {
@@ -51,30 +45,23 @@ function card(suggestion, decided) {
       }
       await decided(id);
     });
-    return h(
-      style,
-      { onclick, "data-key": key, "aria-keyshortcuts": key },
-      label,
-      h("kbd", { "aria-hidden": "true" }, key),
-    );
+    const hint = h("kbd", { "aria-hidden": "true" }, key);
+    return h(style, { onclick, "data-key": key, "aria-keyshortcuts": key }, label, hint);
   };
+  const dismiss = () => send("DELETE", item("inbox", id)).then(() => toast("Dismissed"));
+  const hashtags = tags.map((tag) => `#${tag}`);
   return h(
     "article.card",
     { tabindex: -1, "data-item": true, "aria-label": text.slice(0, 80) },
-    h("header", facts(h("span.type", { "data-type": type }, capitalized(type)), capitalized(origin), date(created))),
+    h("header", facts(typeFact(type), capitalized(origin), date(created))),
     markdown(text),
     quote && quote !== text && h("blockquote.excerpt", quote),
-    facts(
-      tags.map((tag) => `#${tag}`),
-      paths.map(fileFact),
-    ),
+    facts(hashtags, paths.map(fileFact)),
     h(
       "div.actions",
       button("button.button", "Accept", "a", () => send("POST", item("inbox", id)).then(tellKept)),
       button("button.button.quiet", "Edit", "e", () => acceptEdited(suggestion)),
-      button("button.button.quiet", "Dismiss", "d", () =>
-        send("DELETE", item("inbox", id)).then(() => toast("Dismissed")),
-      ),
+      button("button.button.quiet", "Dismiss", "d", dismiss),
       facts(sources.slice(0, 3).map((turn) => h("a", { href: toSession(turn) }, icon("source"), "Source"))),
     ),
   );

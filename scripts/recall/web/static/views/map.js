@@ -8,6 +8,7 @@ import { bindKeys, bindListKeys } from "../keys.js";
 import { byImportance, createDrawing, symbol } from "../map/drawing.js";
 import { layOut } from "../map/layout.js";
 import { facts } from "../ui/facts.js";
+import { searchField } from "../ui/filters.js";
 import { icon, iconButton } from "../ui/icons.js";
 import { empty, heading } from "../ui/states.js";
 
@@ -24,25 +25,15 @@ export async function map({ params, signal }) {
     ? "The picture has the latest notes and sessions. The list has everything"
     : "How notes, files and sessions are tied together";
   if (!graph.nodes.length) {
-    return {
-      title: "Map",
-      content: [
-        heading("Map", about),
-        empty("map", "Nothing to map yet", "It grows as sessions change files and you keep notes."),
-      ],
-    };
+    const nothing = empty("map", "Nothing to map yet", "It grows as sessions change files and you keep notes.");
+    return { title: "Map", content: [heading("Map", about), nothing] };
   }
   const { nodes, links } = connected(graph);
   const everything = byImportance(connected(whole).nodes);
   const [listed, drawn] = [everything, nodes].map((some) => new Map(some.map((node) => [node.key, node])));
   const inPicture = (some) => some.map(({ key }) => drawn.get(key)).filter(Boolean);
   const drawing = createDrawing(nodes, links, (node) => select(listed.get(node?.key)));
-  const finder = h("input", {
-    type: "search",
-    placeholder: "Find on the map",
-    "aria-label": "Find on the map",
-    oninput: () => select(null),
-  });
+  const finder = searchField("Find on the map", { oninput: () => select(null) });
   const details = h("div.map-details");
 
   function select(node) {
@@ -50,12 +41,9 @@ export async function map({ params, signal }) {
     const matches = everything.filter(({ label }) => label.toLowerCase().includes(sought));
     drawing.highlight(drawn.get(node?.key), node || sought ? inPicture(node?.neighbours ?? matches) : null);
     setParams({ node: node?.key });
-    fill(
-      details,
-      node
-        ? [summary(node, () => choose(null)), entries(byImportance(node.neighbours), "Nothing links to it yet.")]
-        : entries(matches, "Nothing here has that name."),
-    );
+    const close = () => choose(null);
+    if (node) fill(details, summary(node, close), entries(byImportance(node.neighbours), "Nothing links to it yet."));
+    else fill(details, entries(matches, "Nothing here has that name."));
     details.scrollTop = 0;
   }
 

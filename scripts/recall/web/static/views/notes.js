@@ -7,7 +7,7 @@ import { capitalized, date } from "../format.js";
 import { bindKeys, bindListKeys } from "../keys.js";
 import { markdown } from "../markdown/blocks.js";
 import { editNote, newNote, TYPES } from "../ui/editor.js";
-import { authorFact, facts } from "../ui/facts.js";
+import { authorFact, facts, typeFact } from "../ui/facts.js";
 import { choice, followForm, valuesOf } from "../ui/filters.js";
 import { askToForget } from "../ui/forgetting.js";
 import { icon, iconButton } from "../ui/icons.js";
@@ -28,12 +28,7 @@ async function allNotes({ params, project, signal }) {
     "form.filters",
     { "aria-label": "Filters" },
     params.tag && choice("tag", "Tag", { "": "Any tag" }, params.tag),
-    choice(
-      "type",
-      "Type",
-      { "": "Any type", ...Object.fromEntries(TYPES.map((type) => [type, capitalized(type)])) },
-      params.type,
-    ),
+    choice("type", "Type", { "": "Any type", ...TYPES }, params.type),
   );
   async function create() {
     const note = await newNote();
@@ -54,10 +49,8 @@ async function allNotes({ params, project, signal }) {
 
 async function oneNote({ params, project, signal }) {
   const { note } = await get(item("notes", params.id), {}, signal);
-  const element = card(note, project, {
-    changed: reload,
-    forgotten: () => go(withParams("/notes"), { replace: true }),
-  });
+  const forgotten = () => go(withParams("/notes"), { replace: true });
+  const element = card(note, project, { changed: reload, forgotten });
   markWords(element, params.mark);
   bindListKeys(element, signal, KEYS);
   return {
@@ -76,11 +69,8 @@ function none({ show, type, tag }) {
   if (type || tag) return empty("note", "No note fits this filter", "Choose another.");
   if (show === "closed")
     return empty("check", "No closed notes", "Notes come here when they are resolved or superseded, or lapse.");
-  return empty(
-    "note",
-    "No notes yet",
-    "Write down a preference, a decision or a lesson, and your agent is told when it matters.",
-  );
+  const advice = "Write down a preference, a decision or a lesson, and your agent is told when it matters.";
+  return empty("note", "No notes yet", advice);
 }
 
 function card(note, project, { changed, forgotten = changed }) {
@@ -104,12 +94,9 @@ function card(note, project, { changed, forgotten = changed }) {
   const forget = async () => (await askToForget("note", note.id, project)) && forgotten();
   const tools = [
     iconButton("edit", "Edit", edit, "e"),
-    iconButton(
-      "pin",
-      note.pinned ? "Unpin" : "Pin",
-      set({ pinned: !note.pinned }, note.pinned ? "Unpinned" : "Pinned"),
-      "p",
-    ),
+    note.pinned
+      ? iconButton("pin", "Unpin", set({ pinned: false }, "Unpinned"), "p")
+      : iconButton("pin", "Pin", set({ pinned: true }, "Pinned"), "p"),
     isActive
       ? iconButton("check", "Resolve", set({ status: "resolved" }, "Resolved. It is under Closed."), "r")
       : iconButton("undo", "Reopen", set({ status: "active" }, "Reopened"), "r"),
@@ -118,15 +105,15 @@ function card(note, project, { changed, forgotten = changed }) {
   return h(
     "article.card",
     { tabindex: -1, "data-item": true, "aria-label": note.title },
-    h("header", standing(note), h("div.tools", tools)),
+    h("header", stateFacts(note), h("div.tools", tools)),
     markdown(note.text),
-    ties(note),
+    linkFacts(note),
   );
 }
 
-function standing({ type, pinned, status, is_global: isGlobal, author, teammate, written_by: writer }) {
+function stateFacts({ type, pinned, status, is_global: isGlobal, author, teammate, written_by: writer }) {
   return facts(
-    h("span.type", { "data-type": type }, capitalized(type)),
+    typeFact(type),
     pinned && h("span.kind", icon("pin"), "Pinned"),
     status !== "active" && h("span.tag", capitalized(status)),
     isGlobal && "All projects",
@@ -135,7 +122,7 @@ function standing({ type, pinned, status, is_global: isGlobal, author, teammate,
   );
 }
 
-function ties({ updated, tags, paths, sources, supersedes, superseded_by: successor }) {
+function linkFacts({ updated, tags, paths, sources, supersedes, superseded_by: successor }) {
   const link = (href, ...label) => h("a", { href }, label);
   const path = (each) => [icon("file"), h("span.clipped", each)];
   return facts(

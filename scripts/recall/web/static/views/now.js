@@ -11,22 +11,20 @@ import { messageBox } from "../now/message.js";
 import { corrections, knowHow, threads } from "../now/panels.js";
 import { formatted } from "../now/sheet.js";
 import { icon } from "../ui/icons.js";
-import { copy, empty, heading, onReturn } from "../ui/states.js";
+import { copy, empty, heading, HOW_TO_BEGIN, onReturn } from "../ui/states.js";
 
 const FROM_FILE =
   "Sessions are given `context.md` as it stands, so its lines cannot be corrected here. `recall save` writes it anew.";
+
+const notice = (text) => h("p.notice", inline(text));
 
 export async function now({ project, signal }) {
   const [head, notices, chooser, others] = [h("div"), h("div"), h("div"), h("div.now-after")];
   const sheet = h("article.sheet.panel", { "aria-label": "What the next session will be given" });
   const act = actions(refresh);
   const message = messageBox(project, act);
-  const view = h(
-    "div.now",
-    head,
-    notices,
-    h("div.now-body", h("div.now-before", chooser, message.element), sheet, others),
-  );
+  const body = h("div.now-body", h("div.now-before", chooser, message.element), sheet, others);
+  const view = h("div.now", head, notices, body);
   let briefing, latest;
 
   /** Everything is drawn from a new answer after each change, so that the page shows what a session would get. */
@@ -38,10 +36,7 @@ export async function now({ project, signal }) {
     briefing = answer;
     keepingPlace(view, () => {
       const warnings = [...project.warnings, ...briefing.warnings, briefing.text && briefing.is_from_file && FROM_FILE];
-      fill(
-        notices,
-        warnings.filter(Boolean).map((warning) => h("p.notice", inline(warning))),
-      );
+      fill(notices, warnings.filter(Boolean).map(notice));
       const canChoose = briefing.text && !briefing.is_from_file && briefing.resume !== "off";
       fill(chooser, canChoose && threads(briefing, act));
       fill(others, knowHow(how, act), corrections(briefing, act));
@@ -58,12 +53,8 @@ export async function now({ project, signal }) {
       const onclick = () => [setParams({ as: value }), keepingPlace(view, drawSheet)];
       return h("button", { onclick, "aria-pressed": `${Boolean(value) === isExact}` }, label);
     };
-    const modes = h(
-      "div.segments",
-      { role: "group", "aria-label": "Show as" },
-      mode("", "Formatted"),
-      mode("text", "Exact text"),
-    );
+    const buttons = [mode("", "Formatted"), mode("text", "Exact text")];
+    const modes = h("div.segments", { role: "group", "aria-label": "Show as" }, buttons);
     const size = h("strong", `about ${number(briefing.tokens)} tokens`);
     const copyButton = h("button.button", { onclick: copy(briefing.text) }, icon("copy"), "Copy");
     fill(head, heading("Now", [about, ": ", size], modes, copyButton));
@@ -85,12 +76,8 @@ function keepingPlace(view, draw) {
   const isUsable = (each) => each.checkVisibility() && !each.disabled && !each.closest(".tools");
   const candidates = () => [...(part?.querySelectorAll(selector) ?? [])].filter(isUsable);
   const place = candidates().indexOf(focused.closest(selector));
-  const onward =
-    selector === "button"
-      ? []
-      : candidates()
-          .slice(place)
-          .map(({ textContent }) => textContent);
+  const following = selector === "button" ? [] : candidates().slice(place);
+  const onward = following.map(({ textContent }) => textContent);
   const open = [...view.querySelectorAll("details[open]")].map(({ className }) => className);
   draw();
   for (const fold of view.querySelectorAll("details")) if (open.includes(fold.className)) fold.open = true;
@@ -102,9 +89,5 @@ function keepingPlace(view, draw) {
 
 function nothingYet({ resume }) {
   if (resume === "off") return empty("now", "Sessions start without a digest", "The setting `resume` is `off`.");
-  return empty(
-    "now",
-    "Nothing to hand over yet",
-    "Work with your agent, or bring in earlier sessions with `recall import`.",
-  );
+  return empty("now", "Nothing to hand over yet", HOW_TO_BEGIN);
 }

@@ -2,25 +2,19 @@
 
 import { toNote, toSession } from "../address.js";
 import { fill, h } from "../dom.js";
-import { baseName, count, date } from "../format.js";
+import { baseName, count, date, sessionTitle } from "../format.js";
 import { bindKeys, bindListKeys, step } from "../keys.js";
 import { agentFact, authorFact, branchFact, facts, struckFact, undoneFact } from "../ui/facts.js";
-import { choice, filterFields, followForm, isFiltered, valuesOf } from "../ui/filters.js";
+import { choice, filterFields, followForm, isFiltered, searchField, valuesOf } from "../ui/filters.js";
 import { icon } from "../ui/icons.js";
 import { pager } from "../ui/pager.js";
 import { empty, heading } from "../ui/states.js";
 
+const PLACEHOLDER = "Words, a file name, or a “phrase”";
 const SCOPES = { "": "This project", 1: "All projects" };
 
 export async function search({ params, project, signal }) {
-  const query = h("input", {
-    name: "q",
-    type: "search",
-    value: params.q,
-    placeholder: "Words, a file name, or a “phrase”",
-    "aria-label": "Search",
-    onkeydown,
-  });
+  const query = searchField("Search", { name: "q", value: params.q, placeholder: PLACEHOLDER, onkeydown });
   const fields = h("div.filters", choice("all", "Where", SCOPES, params.all), filterFields(params, project));
   const form = h("form", { role: "search" }, h("div.query", icon("search"), query), fields);
   const announcement = h("p.unseen", { role: "status" });
@@ -29,11 +23,8 @@ export async function search({ params, project, signal }) {
     return hits.map((hit) => result(hit, project));
   };
   const list = pager({ path: "search", name: "results", signal, draw, none });
-  const invitation = empty(
-    "search",
-    "Search sessions and notes",
-    "Ask in your own words. Put a phrase in quotes to find it exactly.",
-  );
+  const advice = "Ask in your own words. Put a phrase in quotes to find it exactly.";
+  const invitation = empty("search", "Search sessions and notes", advice);
 
   // A query that grows letter by letter, or that the user comes back to, counts as one search.
   let again = Boolean(params.q);
@@ -83,7 +74,7 @@ function result(hit, project) {
   return h(
     "a.row",
     { href: (isNote ? toNote : toSession)(id, { ...elsewhere, mark }), "data-item": true },
-    !(isNote && passage.startsWith(title.replace(/…$/, ""))) && h("h2", title || "Untitled session"),
+    !(isNote && passage.startsWith(title.replace(/…$/, ""))) && h("h2", sessionTitle(title)),
     h("p.passage", marked(passage, highlights)),
     facts(
       elsewhere && h("span.tag", baseName(root)),

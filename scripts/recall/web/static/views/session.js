@@ -3,7 +3,7 @@
 import { go, listAsLeft, toSession } from "../address.js";
 import { get, item } from "../api.js";
 import { h } from "../dom.js";
-import { count, moment } from "../format.js";
+import { count, moment, sessionTitle } from "../format.js";
 import { bindListKeys } from "../keys.js";
 import { newNote } from "../ui/editor.js";
 import { agentFact, authorFact, branchFact, facts, outcome, undoneFact } from "../ui/facts.js";
@@ -24,11 +24,9 @@ async function oneSession({ params, project, signal }) {
     go(toSession(params.id, { project: found.project }), { replace: true }); // as from a note for all projects
     return null;
   }
-  const title = found.title || "Untitled session";
-  const turns = h(
-    "div.turns",
-    found.page.map((turn, place) => turnArticle(turn, found.offset + place, found, project)),
-  );
+  const title = sessionTitle(found.title);
+  const articles = found.page.map((turn, place) => turnArticle(turn, found.offset + place, found, project));
+  const turns = h("div.turns", articles);
   const pageLink = (offset, label) => h("a.button.more", { href: toSession(found.session, { offset }) }, label);
   bindListKeys(turns, signal, ["n", "x"]);
   return {

@@ -2,13 +2,13 @@
 
 import { toSession } from "../address.js";
 import { h } from "../dom.js";
-import { baseName, clock, count, day, weekday } from "../format.js";
+import { baseName, clock, count, day, sessionTitle, weekday } from "../format.js";
 import { bindListKeys } from "../keys.js";
 import { agentFact, authorFact, branchFact, facts, outcome, undoneFact } from "../ui/facts.js";
 import { filterFields, followForm, isFiltered, valuesOf } from "../ui/filters.js";
 import { icon } from "../ui/icons.js";
 import { pager } from "../ui/pager.js";
-import { empty, heading } from "../ui/states.js";
+import { empty, heading, HOW_TO_BEGIN } from "../ui/states.js";
 
 export async function sessions({ params, project, signal }) {
   const form = h("form.filters", { "aria-label": "Filters" }, filterFields(params, project));
@@ -24,25 +24,15 @@ export async function sessions({ params, project, signal }) {
 
 function none(params) {
   if (isFiltered(params)) return empty("session", "No session fits these filters", "Loosen one of them.");
-  return empty(
-    "session",
-    "No sessions yet",
-    "Work with your agent, or bring in earlier sessions with `recall import`.",
-  );
+  return empty("session", "No sessions yet", HOW_TO_BEGIN);
 }
 
 function byDay(all, project) {
   const days = Map.groupBy(all, (session) => day(session.ended));
-  return [...days].map(([name, own]) =>
-    h(
-      "section.day",
-      h("h2", name, " ", h("span", weekday(own[0].ended))),
-      h(
-        "div",
-        own.map((session) => row(session, project)),
-      ),
-    ),
-  );
+  return [...days].map(([name, own]) => {
+    const rows = own.map((session) => row(session, project));
+    return h("section.day", h("h2", name, " ", h("span", weekday(own[0].ended))), h("div", rows));
+  });
 }
 
 function row(summary, project) {
@@ -52,10 +42,10 @@ function row(summary, project) {
   return h(
     "a.row.timed",
     { href: toSession(session), "data-item": true },
-    h("time", { datetime: ended }, clock(ended)),
+    h("time.hint", { datetime: ended }, clock(ended)),
     h(
       "div",
-      h("h3", title || "Untitled session"),
+      h("h3", sessionTitle(title)),
       outcome(ending),
       facts(
         authorFact(teammate, author),

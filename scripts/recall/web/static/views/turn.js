@@ -13,15 +13,15 @@ const MOST_UNFOLDED = 5;
 const LONG_CHARS = 1200;
 const LONG_LINES = 16;
 
-const isDeed = ({ kind }) => Object.hasOwn(DEEDS, kind);
+const isAction = ({ kind }) => Object.hasOwn(ACTIONS, kind);
 
 export function conversation(entries, speaker) {
   const runs = [];
   for (const entry of entries.filter(({ kind, text }) => (text ? kind !== "title" : !kind.startsWith("task")))) {
-    if (isDeed(entry) && isDeed(runs.at(-1)?.[0] ?? {})) runs.at(-1).push(entry);
+    if (isAction(entry) && isAction(runs.at(-1)?.[0] ?? {})) runs.at(-1).push(entry);
     else runs.push([entry]);
   }
-  return runs.map((run) => (isDeed(run[0]) ? work(run) : message(run[0], speaker)));
+  return runs.map((run) => (isAction(run[0]) ? work(run) : message(run[0], speaker)));
 }
 
 function message({ kind, text, status, detail }, speaker) {
@@ -47,10 +47,8 @@ function folded(text, body) {
 }
 
 function work(entries) {
-  const list = h(
-    "ul",
-    entries.map((entry) => DEEDS[entry.kind](entry)),
-  );
+  const rows = entries.map((entry) => ACTIONS[entry.kind](entry));
+  const list = h("ul", rows);
   return entries.length > MOST_UNFOLDED ? h("details.work", h("summary", tally(entries)), list) : h("div.work", list);
 }
 
@@ -62,32 +60,26 @@ function tally(entries) {
   return [kinds.join(" · "), failures && [" · ", h("span.bad", `${failures} failed`)]];
 }
 
-const deed = (glyph, verb, outcome, ...content) =>
-  h(
-    "li",
-    { "data-outcome": outcome },
-    h("span.verb", { title: verb }, icon(glyph), h("span.unseen", verb)),
-    h("div", content),
-  );
+function action(glyph, verb, outcome, ...content) {
+  const label = h("span.verb", { title: verb }, icon(glyph), h("span.unseen", verb));
+  return h("li", { "data-outcome": outcome }, label, h("div", content));
+}
 
-const DEEDS = {
+const aside = (status) => status && h("span.aside", status);
+
+const ACTIONS = {
   file: ({ text, status }) =>
-    deed("file", "Changed", "", h("a", { href: toFile(text) }, h("code", text)), status && h("span.aside", status)),
-  commit: ({ text, detail }) => deed("commit", "Committed", "", text || "A commit", detail && h("code.aside", detail)),
-  push: ({ text }) => deed("branch", "Push", "", "Pushed ", text && h("code", text)),
-  revert: ({ text }) => deed("undo", "Revert", "", "Reverted ", text && h("code", text)),
-  "unnamed-changes": () => deed("file", "Changed", "", "Perhaps other files too"),
+    action("file", "Changed", "", h("a", { href: toFile(text) }, h("code", text)), aside(status)),
+  commit: ({ text, detail }) =>
+    action("commit", "Committed", "", text || "A commit", detail && h("code.aside", detail)),
+  push: ({ text }) => action("branch", "Push", "", "Pushed ", text && h("code", text)),
+  revert: ({ text }) => action("undo", "Revert", "", "Reverted ", text && h("code", text)),
+  "unnamed-changes": () => action("file", "Changed", "", "Perhaps other files too"),
   "pull-request": ({ text, status }) =>
-    deed(
-      "branch",
-      status ? "Merged" : "Opened",
-      "",
-      inline(text || "A pull request"),
-      status && h("span.aside", status),
-    ),
-  task: ({ text, status }) => deed(status === "done" ? "check" : "task", "Task", "", text, h("span.aside", status)),
+    action("branch", status ? "Merged" : "Opened", "", inline(text || "A pull request"), aside(status)),
+  task: ({ text, status }) => action(status === "done" ? "check" : "task", "Task", "", text, h("span.aside", status)),
   command({ text, status, detail }) {
     const [glyph, verb] = { ok: ["check", "Ran"], failed: ["cross", "Failed"] }[status] ?? ["command", "Ran"];
-    return deed(glyph, verb, status, h("code.command", text), detail && h("samp", detail));
+    return action(glyph, verb, status, h("code.command", text), detail && h("samp", detail));
   },
 };
