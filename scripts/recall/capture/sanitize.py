@@ -11,7 +11,7 @@ from recall.base.drives import spellings
 from recall.base.turn import COMMAND, FILE, MESSAGE_KINDS, USER_KINDS, Entry
 from recall.git.checkout import find_checkout
 from recall.redact import drop_private, redact
-from recall.redact.conversation import MAX_PROSE_CHARS
+from recall.redact.conversation import MAX_PROSE_CHARS, cached_secrets
 from recall.redact.private import PRIVATE
 from recall.redact.scan import NOTHING_KNOWN, Known, hide_known
 from recall.store.project import Project
@@ -25,7 +25,9 @@ _SUBAGENT_WORKTREE = f"{WORKTREES}agent-"
 def scrub(text: str, settings: Settings, question: str = "", known: Known = NOTHING_KNOWN) -> str:
     """The one way for text to reach the disk."""
     text = drop_private(text)
-    return redact(text, settings.redact_patterns, question, known) if settings.redact else hide_known(text, known)
+    if settings.redact and (known or cached_secrets(text, settings.redact_patterns, question)):
+        return redact(text, settings.redact_patterns, question, known)
+    return hide_known(text, known)
 
 
 def sanitize(

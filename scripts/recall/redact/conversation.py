@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 
 from recall.base.turn import ANSWER, REPLY, USER_KINDS, Entry, last_reply
 from recall.redact.private import PRIVATE, drop_private, passages
-from recall.redact.scan import NOTHING_KNOWN, Known, find_secrets, followed_values, redact
+from recall.redact.scan import NOTHING_KNOWN, Finding, Known, find_secrets, followed_values, redact
 
 MAX_PROSE_CHARS = 100_000  # fifty pages; a longer message is a pasted file, of which only the ends are stored
 
@@ -56,8 +57,14 @@ def learn(known: Known, pairs: Iterable[tuple[Entry, str]], patterns: tuple[str,
             private = [part for passage in passages(text) for part in _ends(passage)]
             found.update(dict.fromkeys(private, PRIVATE))
             for part in (*_ends(drop_private(text)), *private) if text and secrets_too else ():
-                found.update(followed_values(part, find_secrets(part, patterns, asked)))
+                found.update(followed_values(part, cached_secrets(part, patterns, asked)))
     return known if found.keys() <= known.keys() else {**found, **known}
+
+
+@lru_cache(256)  # more texts than nearly any turn has
+def cached_secrets(text: str, patterns: tuple[str, ...], question: str) -> list[Finding]:
+    """`find_secrets`, for a text that is read twice: by `learn`, and then when it is stored."""
+    return find_secrets(text, patterns, question)
 
 
 def _ends(text: str) -> list[str]:
