@@ -10,7 +10,7 @@ import pytest
 
 import recall
 from recall.redact import Finding, find_secrets, redact
-from recall.redact.rules import PHRASES
+from recall.redact.phrases import PHRASES
 from recall.redact.tokens import TOKENS
 from tests.support.secret_shapes import TUNED, Sample, fill, look_alikes, secrets
 

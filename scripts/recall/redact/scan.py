@@ -1,13 +1,14 @@
 """Run every rule over a text, and turn what they find into markers."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
 from recall.redact.characters import Span, contains_any, has_invisible, long_words, word_set
 from recall.redact.names import classify_word, foreign_names, secret_names
+from recall.redact.phrases import phrase_rules
 from recall.redact.private import MARKER, PRIVATE
-from recall.redact.rules import Rule, may_set_secret, phrase_rules
+from recall.redact.rules import matches
 from recall.redact.values import QUESTION_CHARS, REACH
 
 _MARKER_OPENING = "[redacted: "
@@ -23,6 +24,28 @@ _Find = Callable[[str, str], list[Span]]  # given a text and the question that i
 
 _CUES = word_set("? ？ 请 ください please paste provide send give share enter tell need know what")
 _SEPARATORS = (",", ";", "|", "\t", "  ")
+# Parts of the commands in `commands.py`, each under a shorter string that must be in the text too.
+_SETTERS = {
+    "secret": (
+        *(
+            f"secret{link}{verb}"
+            for link in (" ", "s ", "s:")
+            for verb in ("set", "put", "add", "create", "update", "import")
+        ),
+        *("secrets versions", "secret generic", "-secret ", "secret-value", "secret-tool", "secret:create"),
+    ),
+    "set": (
+        *("env set", "env:set", "config set", "config:set", "configure set", "variable set", "variables set"),
+        *("--set ", "vars set", "keyring set", "cryptsetup"),
+    ),
+    "env": ("env add", "env:add", "env update", "env create", "env:create"),
+    "pass": ("pass insert", "chpasswd", "change_password", "passphrase-fd"),
+    "--": ("-stdin", "--with-", "put-parameter"),
+    "vault": ("kv put", "kv patch", "vault write", "vault login", "encrypt_string"),
+    "|": ("sudo -", "kinit"),
+    "<<": ("sudo -", "kinit"),
+    "rabbitmqctl": ("add_user",),
+}
 
 
 class Finding(NamedTuple):
@@ -132,7 +155,7 @@ def _by_shape(text: str) -> list[Span]:
         return []
     from recall.redact.tokens import token_rules  # many turns have no long word
 
-    return [span for rule in token_rules(words) for span in _matches(rule, text)]
+    return list(matches(token_rules(words), text))
 
 
 def _by_context(text: str, question: str) -> list[Span]:
@@ -140,7 +163,7 @@ def _by_context(text: str, question: str) -> list[Span]:
     # One byte for each character, so that offsets hold in `text`; `str.lower` does not promise that.
     plain = text.encode("ascii", "replace")
     lowered = plain.lower().decode()
-    spans = [span for rule in phrase_rules(lowered) for span in _matches(rule, text)]
+    spans = list(matches(phrase_rules(lowered), text))
     if names := list(secret_names(text, plain, lowered)):
         from recall.redact.assignments import named_values
 
@@ -157,7 +180,7 @@ def _by_context(text: str, question: str) -> list[Span]:
         from recall.redact.answers import in_answer
 
         spans += in_answer(text, question)
-    if may_set_secret(lowered):
+    if _may_set_secret(lowered):
         from recall.redact.commands import in_commands
 
         spans += in_commands(text)
@@ -189,11 +212,9 @@ def _may_ask_for_secret(question: str) -> bool:
     return bool(foreign_names(question)) or any(classify_word(*pair)[0] for pair in zip(["", *words], words))
 
 
-def _matches(rule: Rule, text: str) -> Iterator[Span]:
-    for match in re.finditer(rule.pattern, text, re.ASCII):
-        group = match.lastindex or 0
-        if rule.accepts(match[group]):
-            yield (rule.kind, *match.span(group))
+def _may_set_secret(lowered: str) -> bool:
+    """Whether a text, given in lower case, could hold one of the commands that `commands.py` knows."""
+    return any(stem in lowered and contains_any(lowered, phrases) for stem, phrases in _SETTERS.items())
 
 
 def _merged(spans: list[Span]) -> list[Span]:
