@@ -35,7 +35,8 @@ def command_entries(command: str, output: str, failed: bool | None, folder: str 
         return [entry]
     from recall.agents.shell.effects import effects_of
 
-    effects = effects_of(steps, output, True if entry.status == FAILED else failed, folder)
+    failed = True if entry.status == FAILED else failed
+    effects = [effects_of(steps, index, output, failed, folder) for index in range(len(steps))]
     checked = max((index + 1 for index, step in enumerate(steps) if step.is_check), default=0)
     return [*_without_repeats(effects[:checked]), entry, *_without_repeats(effects[checked:])]
 

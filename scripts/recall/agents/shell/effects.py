@@ -2,22 +2,18 @@
 
 from __future__ import annotations
 
-from recall.agents.entries import changed_file, is_temporary
-from recall.agents.shell.files import UNNAMED, Change, changes_of
+from recall.agents.entries import is_temporary
+from recall.agents.shell.files import UNNAMED, changes_of
 from recall.agents.shell.steps import Step, joined
-from recall.base.turn import UNNAMED_CHANGES, Entry
+from recall.base.turn import Entry
 
 _NOT_LITERAL = frozenset("$*?{\n")
 _OUTPUT_SUFFIXES = (".log", ".out", ".err", ".bak", ".orig", ".tmp", ".pyc")
 _BUILT = frozenset("__pycache__ node_modules .pytest_cache .mypy_cache .venv .next .turbo dist target coverage".split())
 
 
-def effects_of(steps: list[Step], output: str, failed: bool | None, folder: str) -> list[list[Entry]]:
-    """A list of entries for each step."""
-    return [_effects(steps, index, output, failed, folder) for index in range(len(steps))]
-
-
-def _effects(steps: list[Step], index: int, output: str, failed: bool | None, folder: str) -> list[Entry]:
+def effects_of(steps: list[Step], index: int, output: str, failed: bool | None, folder: str) -> list[Entry]:
+    """Return the entries for the step at `index`."""
     step = _in_repository(steps[index])
     place = joined(folder, step.folder) if step.folder else folder
     is_certain = failed is False and _decides_status(steps, index)
@@ -32,7 +28,7 @@ def _effects(steps: list[Step], index: int, output: str, failed: bool | None, fo
         changes += by_git
     files = list(filter(None, (_entry(change, place, folder) for change in changes)))
     if has_worked is None and files:
-        return [*events, Entry(UNNAMED_CHANGES)]
+        return [*events, UNNAMED]
     return [*events, *files] if has_worked else events
 
 
@@ -88,14 +84,14 @@ def _is_elsewhere(place: str, folder: str) -> bool:
     return not is_own and (is_temporary(f"{place}/") or place.startswith("$(mktemp"))
 
 
-def _entry(change: Change, place: str, folder: str) -> Entry | None:
-    path = joined(place, change.path.removeprefix("./"))
+def _entry(change: Entry, place: str, folder: str) -> Entry | None:
+    path = joined(place, change.text.removeprefix("./"))
     if _is_elsewhere(path.rstrip("/"), folder) and (change is UNNAMED or not _NOT_LITERAL.isdisjoint(path)):
         return None
-    if change.path.endswith(_OUTPUT_SUFFIXES) or not _BUILT.isdisjoint(change.path.split("/")):
+    if change.text.endswith(_OUTPUT_SUFFIXES) or not _BUILT.isdisjoint(change.text.split("/")):
         return None
-    if change.path.startswith("/dev/"):
+    if change.text.startswith("/dev/"):
         return None
-    if change.path.rpartition("/")[2] in ("", ".", "..", "...") or not _NOT_LITERAL.isdisjoint(path):
-        return Entry(UNNAMED_CHANGES)
-    return changed_file(path, deleted=change.is_deleted)
+    if change.text.rpartition("/")[2] in ("", ".", "..", "...") or not _NOT_LITERAL.isdisjoint(path):
+        return UNNAMED
+    return change._replace(text=path)

@@ -1,10 +1,14 @@
 """The files that one step of a command line changes, going by its words."""
 
-from typing import NamedTuple
+from __future__ import annotations
 
 from recall.agents.codex import patched_files
+from recall.agents.entries import changed_file
 from recall.agents.shell.programs import PYTHON, RUNNERS
 from recall.agents.shell.steps import Step
+from recall.base.turn import UNNAMED_CHANGES, Entry
+
+UNNAMED = Entry(UNNAMED_CHANGES)
 
 _ALWAYS_FORMAT = ("black", "isort", "rustfmt")
 _FIXING = frozenset({"--fix", "--write", "--in-place", "--apply", "--autocorrect"})
@@ -19,32 +23,24 @@ _SCRIPT_SUFFIXES = (".py", ".sh", ".js", ".mjs", ".ts", ".rb")
 _WRITING_CALLS = ("write", "unlink", "rename", "remove(", "shutil.", "dump(")
 
 
-class Change(NamedTuple):
-    path: str
-    is_deleted: bool = False
-
-
-UNNAMED = Change("")
-
-
-def changes_of(step: Step, *, is_fed_by_check: bool) -> list[Change]:
+def changes_of(step: Step, *, is_fed_by_check: bool) -> list[Entry]:
     """A check's output is not the work, wherever it is sent."""
     written = [*step.writes, *(step.operands if step.program == "tee" else ())]
-    return [*([] if is_fed_by_check else map(Change, written)), *_by_program(step)]
+    return [*([] if is_fed_by_check else map(changed_file, written)), *_by_program(step)]
 
 
-def moved(paths: list[str], *, is_copy: bool = False) -> list[Change]:
+def moved(paths: list[str], *, is_copy: bool = False) -> list[Entry]:
     if len(paths) < 2:
         return []
     *sources, target = paths
     names = [source.rstrip("/").rpartition("/")[2] for source in sources]
     is_folder = target.endswith(("/", ".")) or len(sources) > 1 or (is_file_name(names[0]) and not is_file_name(target))
     targets = [f"{target.rstrip('/')}/{name}" for name in names] if is_folder else [target]
-    return [*(Change(source.rstrip("/"), True) for source in sources if not is_copy), *map(Change, targets)]
+    return [*([] if is_copy else removed(sources)), *map(changed_file, targets)]
 
 
-def removed(paths: list[str]) -> list[Change]:
-    return [Change(path.rstrip("/"), True) for path in paths]
+def removed(paths: list[str]) -> list[Entry]:
+    return [changed_file(path.rstrip("/"), deleted=True) for path in paths]
 
 
 def is_file_name(word: str) -> bool:
@@ -53,16 +49,16 @@ def is_file_name(word: str) -> bool:
     return suffix[:1].isalpha() if dot else suffix.endswith("file") or suffix in ("LICENSE", "README")
 
 
-def _by_program(step: Step) -> list[Change]:
+def _by_program(step: Step) -> list[Entry]:
     program, operands = step.program, step.operands
     if program == "rm":
         return removed(operands)
     if program in ("mv", "cp"):
         return [UNNAMED] if "-t" in step.arguments else moved(operands, is_copy=program == "cp")
     if program in ("touch", "truncate"):
-        return list(map(Change, operands))
+        return list(map(changed_file, operands))
     if program == "curl":
-        return [Change(path) for option, path in zip(step.arguments, step.arguments[1:]) if _names_output(option)]
+        return [changed_file(path) for option, path in zip(step.arguments, step.arguments[1:]) if _names_output(option)]
     if _writes_unnamed(step):
         return [UNNAMED]
     if program in ("sed", "gsed", "perl"):
@@ -71,7 +67,8 @@ def _by_program(step: Step) -> list[Change]:
         is_editing = not _EDITING.isdisjoint(step.arguments) and not {"__pycache__", "*.pyc", "-n"} & {*step.arguments}
         return [UNNAMED] if is_editing else []
     if program == "apply_patch":
-        return [Change(*file) for file in patched_files("\n".join([step.here_document, *operands]))]
+        patch = "\n".join([step.here_document, *operands])
+        return [changed_file(path, deleted=is_deleted) for path, is_deleted in patched_files(patch)]
     if program == PYTHON or (program in ("node", "ruby", "bun") and (step.here_document or "-e" in step.arguments)):
         return _by_script(step)
     return [] if step.is_everyday or not _ONLY_LOOKING.isdisjoint(step.arguments) else _by_tool(step)
@@ -93,7 +90,7 @@ def _writes_unnamed(step: Step) -> bool:
     return program in _WRITING_CMDLETS or (not step.is_everyday and not _REGENERATING.isdisjoint(step.arguments))
 
 
-def _edited_in_place(step: Step) -> list[Change]:
+def _edited_in_place(step: Step) -> list[Entry]:
     is_in_place, has_script, paths = False, False, []
     words = iter(step.arguments)
     for word in words:
@@ -104,10 +101,10 @@ def _edited_in_place(step: Step) -> list[Change]:
                 has_script = next(words, None) is not None
         elif word not in ("", ".bak"):  # the backup suffix that BSD's sed asks for
             paths.append(word)
-    return list(map(Change, paths if has_script else paths[1:])) if is_in_place else []
+    return list(map(changed_file, paths if has_script else paths[1:])) if is_in_place else []
 
 
-def _by_script(step: Step) -> list[Change]:
+def _by_script(step: Step) -> list[Entry]:
     source = step.here_document or "".join(step.operands[:1])
     if not any(call in source.replace("stdout.write", "").replace("stderr.write", "") for call in _WRITING_CALLS):
         return []
@@ -115,10 +112,10 @@ def _by_script(step: Step) -> list[Change]:
         return [UNNAMED]
     from recall.agents.shell.python_script import written_paths
 
-    return list(map(Change, written_paths(source)))
+    return list(map(changed_file, written_paths(source)))
 
 
-def _by_tool(step: Step) -> list[Change]:
+def _by_tool(step: Step) -> list[Entry]:
     """Formatters, fixers, generators and package managers."""
     program, operands = step.program, step.operands
     is_formatter = (
@@ -129,7 +126,7 @@ def _by_tool(step: Step) -> list[Change]:
     )
     if is_formatter:
         paths = [word for word in operands if word not in ("check", "format", "run")]
-        return [Change(path) if is_file_name(path) else UNNAMED for path in paths] or [UNNAMED]
+        return [changed_file(path) if is_file_name(path) else UNNAMED for path in paths] or [UNNAMED]
     names = [program] if program.endswith(_SCRIPT_SUFFIXES) else []
     names += operands[:2] if (program in RUNNERS or program in ("make", "prisma", "buf")) else []
     parts = {part for name in names for part in name.translate(str.maketrans(":-_./", "     ")).split()}

@@ -2,7 +2,8 @@
 
 from typing import NamedTuple
 
-from recall.agents.shell.files import UNNAMED, Change, is_file_name, moved, removed
+from recall.agents.entries import changed_file
+from recall.agents.shell.files import UNNAMED, is_file_name, moved, removed
 from recall.agents.shell.steps import Step
 from recall.base.turn import COMMIT, MERGED, PULL_REQUEST, PUSH, REVERT, Entry
 
@@ -34,21 +35,18 @@ class Run(NamedTuple):
         return self.is_certain or (self.has_run and not is_refused)
 
 
-def git_effects(run: Run) -> tuple[list[Entry], list[Change]]:
-    step = run.step
-    if (
-        not step.arguments
-        or not _HARMLESS.isdisjoint(step.arguments[:3])
-        or tuple(step.arguments[:2]) in _HARMLESS_WITH
-    ):
+def git_effects(run: Run) -> tuple[list[Entry], list[Entry]]:
+    """Return the step's commits, pushes, reverts and pull requests, and the files that it changes."""
+    step, arguments = run.step, run.step.arguments
+    if not arguments or not _HARMLESS.isdisjoint(arguments[:3]) or tuple(arguments[:2]) in _HARMLESS_WITH:
         return [], []
     if step.program != "git":
         return _pull_requests(run), []
-    verb, operands = step.arguments[0], step.operands[1:]
+    verb, operands = arguments[0], step.operands[1:]
     if verb == "push":
         return _pushes(run), []
     if verb in ("rm", "mv"):
-        is_done = "--cached" not in step.arguments and "fatal: " not in run.output
+        is_done = "--cached" not in arguments and "fatal: " not in run.output
         changes = removed(operands) if verb == "rm" else moved(operands)
         return [], changes if is_done else []
     if verb == "merge" and "Merge made by" in run.output:
@@ -128,7 +126,7 @@ def _pushes(run: Run) -> list[Entry]:
     return [Entry(PUSH, "" if branch == "HEAD" or "$" in branch else branch)]
 
 
-def _reverts(run: Run, verb: str, operands: list[str]) -> tuple[list[Entry], list[Change]]:
+def _reverts(run: Run, verb: str, operands: list[str]) -> tuple[list[Entry], list[Entry]]:
     arguments = run.step.arguments
     if verb == "revert" and "--continue" not in arguments:
         is_done = run.has_succeeded or bool(_announced(run.lines))
@@ -138,7 +136,7 @@ def _reverts(run: Run, verb: str, operands: list[str]) -> tuple[list[Entry], lis
     paths = _restored_paths(run, verb, operands) if run.has_succeeded else []
     is_conflict = not {"--ours", "--theirs"}.isdisjoint(arguments)
     reverts = [Entry(REVERT, " ".join(paths))] if paths and not is_conflict else []
-    return reverts, list(map(Change, paths))
+    return reverts, list(map(changed_file, paths))
 
 
 def _restored_paths(run: Run, verb: str, operands: list[str]) -> list[str]:
