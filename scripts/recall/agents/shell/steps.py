@@ -8,6 +8,7 @@ from recall.agents.shell.programs import EVERYDAY, SHELLS, from_program, name_of
 from recall.agents.shell.words import HERE_DOCUMENT, Scanner
 
 _NO_FILES = ("", "/dev/null", "NUL", "nul", "$null")
+_JOINS_LIKE = {"\n": ";", "(": ";", ")": ";", "|&": "|"}
 _MAX_CHARS = 200_000
 _MAX_STEPS = 200
 _MAX_VARIABLE_CHARS = 1000  # or `a=$a$a`, repeated, would fill the memory
@@ -55,7 +56,7 @@ def steps_of(line: str) -> list[Step]:
             if word not in _NO_FILES and operator != ">&" and not is_comparison:
                 writes.append(word)
         elif operator != "<":
-            then = {"\n": ";", "(": ";", ")": ";", "|&": "|"}.get(operator, operator)
+            then = _JOINS_LIKE.get(operator, operator)
             if words or writes:
                 step = Step(words, typed, folders[-1], writes, here_document, then)
                 steps += _in_shell(step) or [step]

@@ -5,10 +5,10 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-_OPERATORS = ("<<<", "<<-", "&>>", "&&", "||", "|&", "<<", ">>", ">&", "&>", ">|", *"|&;()<>\n")
+_OPERATORS = frozenset({"<<<", "<<-", "&>>", "&&", "||", "|&", "<<", ">>", ">&", "&>", ">|", *"|&;()<>\n"})
 _WORD_ENDS = frozenset(" \t\r|&;()<>\n")
 _SPECIAL = _WORD_ENDS | frozenset("'\"\\$`")
-_PLAIN = re.compile(r"""[^ \t\r|&;()<>\n'"\\$`]*""")
+_NEXT_SPECIAL = re.compile(r"""[ \t\r|&;()<>\n'"\\$`]""")
 _DEEPEST = 20  # substitutions inside one another
 
 HERE_DOCUMENT = "<<"
@@ -24,15 +24,16 @@ class Scanner:
     def tokens(self) -> Iterator[tuple[str, str]]:
         """Pairs of an operator and a word. A redirection has both; a here-document's word is its body."""
         line = self._line
-        while self._skip_blanks() < len(line):
-            if line[self._at] == "#":
-                self._at = self._find("\n", self._at)
-            elif line.startswith("((", self._at):  # arithmetic, in which ">" compares
-                self._at = self._find("))", self._at) + 2
-            elif line[self._at] in "12" and line.startswith(">", self._at + 1):
+        while (start := self._skip_blanks()) < len(line):
+            first = line[start]
+            if first == "#":
+                self._at = self._find("\n", start)
+            elif first == "(" and line.startswith("((", start):  # arithmetic, in which ">" compares
+                self._at = self._find("))", start) + 2
+            elif first in "12" and line.startswith(">", start + 1):
                 self._at += 1
-            elif line[self._at] not in _WORD_ENDS:
-                start, word = self._at, self._word()
+            elif first not in _WORD_ENDS:
+                word = self._word()
                 self.typed = line[start : self._at]
                 yield "", word
             else:
@@ -62,14 +63,11 @@ class Scanner:
 
     def _word(self) -> str:
         line, is_quoted = self._line, False
-        pieces: list[str] = []
+        pieces = [self._plain_text()]
         while self._at < len(line) and (is_quoted or line[self._at] not in _WORD_ENDS):
             character = line[self._at]
             self._at += 1
-            if character not in _SPECIAL and (plain := _PLAIN.match(line, self._at)):
-                pieces += character, plain[0]
-                self._at = plain.end()
-            elif character == '"':
+            if character == '"':
                 is_quoted = not is_quoted
             elif character == "'" and not is_quoted:
                 pieces.append(self._up_to("'"))
@@ -82,7 +80,14 @@ class Scanner:
                 self._at += 1
             else:
                 pieces.append(character)
+            pieces.append(self._plain_text())
         return "".join(pieces)
+
+    def _plain_text(self) -> str:
+        """Read up to the next character that means something to the shell."""
+        start, special = self._at, _NEXT_SPECIAL.search(self._line, self._at)
+        self._at = special.start() if special else len(self._line)
+        return self._line[start : self._at]
 
     @staticmethod
     def _is_escapable(character: str, is_quoted: bool) -> bool:
