@@ -15,33 +15,31 @@ _SCANNED_CHARS = 50_000  # of one output; clients cut a command's at about this
 _LINE_REACH = 200
 _MOST_LINES = 100  # of one output; more is a log, not a file of settings
 _STEMS = (b"pass", b"pw", b"secret", b"token", b"key", b"auth", b"cred")
-# What follows a stem. Finding the stems first is many times faster than one pattern, and compiles less than one each.
 _IS_SET = rb"""[\w.-]{0,30}["'*]{0,2}(?: {0,40}[:=]>?| is|(?<=password) |>)[ *]{0,40}[^\s(]{4}"""
-_URL_LOGIN = rb"://[^\s/:]*:\S{4,200}@"
-_ACCOUNT = rb"(?:user|username|_db|db_name|database)(?:=|: )"  # a password that is one of these is not followed
+_URL_LOGIN = rb"[^\s/:]*:\S{4,200}@"
+_ACCOUNTS = (b"user", b"username", b"_db", b"db_name", b"database")  # a password that is one of these is not followed
 
 
 def setting_lines(output: str) -> list[str]:
     """The lines that may give a secret its value, and those that name its account."""
     lowered = output[:_SCANNED_CHARS].encode("ascii", "replace").lower()  # one byte a character, so offsets hold
-    places = sorted(_setting_starts(lowered))
-    places += [found.start() for found in re.finditer(_ACCOUNT, lowered)] if places else []
+    places = sorted([*_starts(lowered, _STEMS, _IS_SET), *_starts(lowered, [b"://"], _URL_LOGIN)])
+    places += sorted(_starts(lowered, _ACCOUNTS, rb"=|: ")) if places else []
     return [
         output[max(0, at - _LINE_REACH) : at].rpartition("\n")[2] + output[at : at + _LINE_REACH].partition("\n")[0]
         for at in places[:_MOST_LINES]
     ]
 
 
-def _setting_starts(lowered: bytes) -> Iterator[int]:
-    for stem in _STEMS:
+def _starts(text: bytes, words: Sequence[bytes], followed_by: bytes) -> Iterator[int]:
+    """Yield where each word stands before a match of `followed_by`. One pattern for it all is many times slower."""
+    for word in words:
         end = 0
-        while (start := lowered.find(stem, end)) >= 0:
-            end = start + len(stem)
-            if setting := re.compile(_IS_SET).match(lowered, end):
+        while (start := text.find(word, end)) >= 0:
+            end = start + len(word)
+            if match := re.compile(followed_by).match(text, end):
                 yield start
-                end = setting.end()
-    if b"@" in lowered and b"://" in lowered:
-        yield from (login.start() for login in re.finditer(_URL_LOGIN, lowered))
+                end = match.end()
 
 
 def shown_secrets(lines: Sequence[str]) -> Known:
