@@ -9,9 +9,13 @@ from pathlib import Path
 import pytest
 
 import recall
-from recall.redact import Finding, find_secrets, redact
+from recall.base.turn import PROMPT, Entry
+from recall.capture.sanitize import scrub
+from recall.redact import Finding, find_secrets, redact, scan
+from recall.redact.conversation import cached_secrets, learn
 from recall.redact.phrases import PHRASES
 from recall.redact.tokens import TOKENS
+from recall.store.settings import Settings
 from tests.support.secret_shapes import TUNED, Sample, fill, look_alikes, secrets
 
 SECRETS = secrets(TUNED)
@@ -180,6 +184,14 @@ def test_ordinary_prose_compiles_no_pattern():
     scripts = str(Path(recall.__file__).parent.parent)
     result = subprocess.run([sys.executable, "-I", "-c", program, scripts, prose], capture_output=True, text=True)
     assert (result.stdout.strip(), result.stderr) == (prose, "")
+
+
+def test_a_text_with_no_secret_is_scanned_once_to_be_learnt_from_and_stored(monkeypatch):
+    scanned = []
+    monkeypatch.setattr(scan, "phrase_rules", lambda text: scanned.append(text) or [])
+    cached_secrets.cache_clear()
+    known = learn({}, [(Entry(PROMPT, "fix the cart"), "")], (), True)
+    assert (scrub("fix the cart", Settings(), "", known), scanned) == ("fix the cart", ["fix the cart"])
 
 
 @pytest.mark.parametrize("form", ["DB_PASSWORD={}", '"password": "{}"', "password: {}", "my password is {} now"])
