@@ -24,13 +24,13 @@ def command_entries(command: str, output: str, failed: bool | None, folder: str 
     steps = steps_of(drop_private(command))
     if not command.strip() or _runs_recall(steps):
         return []
-    if failed is False and all(map(_reads, steps)) and "not found" not in output:
+    if failed is False and all(map(_is_read_only, steps)) and "not found" not in output:
         return [Entry(COMMAND, command, OK)]
     # Most turns need one of these at most, and a hook pays for each module.
     from recall.agents.shell.status import status_of
 
     output = drop_private(output)
-    entry = Entry(COMMAND, _placed(command, steps, folder), *status_of(steps, output, failed))
+    entry = Entry(COMMAND, _with_cd(command, steps, folder), *status_of(steps, output, failed))
     if not any(map(_may_change, steps)):
         return [entry]
     from recall.agents.shell.effects import effects_of
@@ -38,11 +38,11 @@ def command_entries(command: str, output: str, failed: bool | None, folder: str 
     failed = True if entry.status == FAILED else failed
     effects = [effects_of(steps, index, output, failed, folder) for index in range(len(steps))]
     checked = max((index + 1 for index, step in enumerate(steps) if step.is_check), default=0)
-    return [*_without_repeats(effects[:checked]), entry, *_without_repeats(effects[checked:])]
+    return [*_flattened(effects[:checked]), entry, *_flattened(effects[checked:])]
 
 
 def has_failed(exit_code: object) -> bool | None:
-    """None if the client gave no exit code."""
+    """Whether an exit code means failure; None if the client gave none."""
     return exit_code != 0 if isinstance(exit_code, int) else None
 
 
@@ -57,12 +57,12 @@ def is_everyday(command: str) -> bool:
 
 
 def delegated_work(entries: list[Entry]) -> list[Entry]:
-    """What is kept of a subagent's entries: its changes and checks, but not its words or how it looked around."""
+    """Return a subagent's changes and checks. Its messages and its other commands are not kept."""
     return [entry for entry in entries if entry.kind in _CHANGES or (entry.kind == COMMAND and is_check(entry.text))]
 
 
 def only_reads(command: str) -> bool:
-    return all(step.program != "echo" and _reads(step) for step in steps_of(command))
+    return all(step.program != "echo" and _is_read_only(step) for step in steps_of(command))
 
 
 @lru_cache(maxsize=4096)  # the handoff and the know-how ask about the same commands, many times
@@ -71,8 +71,8 @@ def stored_steps(command: str) -> list[Step]:
     return steps_of(command.replace(" ↵ ", "\n").replace("<<", "<"))
 
 
-def _placed(command: str, steps: list[Step], folder: str) -> str:
-    """With a `cd` to where an earlier line or the client had it run. One to the project's top is not stored."""
+def _with_cd(command: str, steps: list[Step], folder: str) -> str:
+    """Put `cd folder &&` before a command that depends on its folder. A `cd` to the project's top is dropped later."""
     folder = folder.rstrip("/\\")
     if not folder or all(step.is_everyday or joined(folder, step.folder) == step.folder for step in steps):
         return command
@@ -80,8 +80,8 @@ def _placed(command: str, steps: list[Step], folder: str) -> str:
     return f"cd {folder} && {command}" if is_plain else f'cd "{folder}" && {command}'
 
 
-def _without_repeats(effects: list[list[Entry]]) -> list[Entry]:
-    """The steps' entries in one list. Only a file's may be there twice."""
+def _flattened(effects: list[list[Entry]]) -> list[Entry]:
+    """Return the steps' entries as one list, without duplicates other than those of files."""
     entries: list[Entry] = []
     for entry in (entry for own in effects for entry in own):
         if entry not in entries or entry.kind == FILE:
@@ -89,7 +89,7 @@ def _without_repeats(effects: list[list[Entry]]) -> list[Entry]:
     return entries
 
 
-def _reads(step: Step) -> bool:
+def _is_read_only(step: Step) -> bool:
     has_option = step.program in ("sed", "find") and any(word.startswith(_READERS_WRITING) for word in step.arguments)
     return step.program in _READERS and not has_option and not step.writes
 
@@ -98,11 +98,14 @@ def _may_change(step: Step) -> bool:
     if step.is_check:
         return any(mark in word for word in step.arguments for mark in _CHECKS_WRITING)
     is_look = step.program in ("git", "gh") and not step.writes and not _LOOKING.isdisjoint(step.arguments[:1])
-    return not (is_look or _reads(step))
+    return not (is_look or _is_read_only(step))
 
 
 def _runs_recall(steps: list[Step]) -> bool:
-    """Recall's output must not feed back into the history. Another project may have a `scripts/cli.py` too."""
+    """Whether the line only runs Recall, whose output must not feed back into the history.
+
+    Another project may have a `scripts/cli.py` too, so the path has to name Recall.
+    """
     others = [step for step in steps if step.program not in ("cd", "head", "tail")]
     return bool(others) and all(
         step.program == "recall"

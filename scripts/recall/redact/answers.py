@@ -61,7 +61,7 @@ _CANDIDATE = r"""`([^`\n]+)`|"([^"\n]+)"|(?<!\w)'([^'\n]+)'|\*\*([^\s*]+)\*\*|([
 def in_answer(text: str, question: str) -> list[Span]:
     """The secrets in `text`, if `question` ends by asking for one."""
     wanted = _asked_for(question)
-    return list(_values(text, 0, question, *wanted)) if wanted else []
+    return list(_answer_values(text, 0, question, *wanted)) if wanted else []
 
 
 def after_questions(text: str, names: list[tuple[int, int]]) -> Iterator[Span]:
@@ -78,7 +78,7 @@ def after_questions(text: str, names: list[tuple[int, int]]) -> Iterator[Span]:
             question = opening + text[start:end] + up_to_mark
             next_line = [line_end] if len(line) < QUESTION_CHARS else []
             for at in {min(done + 1, line_end), *next_line}:
-                yield from _values(text, at, question, *wanted, is_message=False)
+                yield from _answer_values(text, at, question, *wanted, is_message=False)
 
 
 @lru_cache(256)
@@ -145,8 +145,8 @@ def _is_request(words: list[str], wanted: str) -> bool:
     return False
 
 
-def _values(text: str, at: int, question: str, kind: str, least: int, is_message: bool = True) -> Iterator[Span]:
-    """A value that is the whole answer may be plain words; one amid other words has to look like a secret."""
+def _answer_values(text: str, at: int, question: str, kind: str, least: int, is_message: bool = True) -> Iterator[Span]:
+    """Yield the secrets in the answer at `at`. Plain words count only if they are the whole answer."""
     window = text[at : at + _ANSWER_CHARS]
     lead = len(window) - len(re.sub(_LEAD_IN, "", window))
     line = window[lead:].partition("\n")[0].rstrip().removesuffix(".")
@@ -179,7 +179,7 @@ def _values(text: str, at: int, question: str, kind: str, least: int, is_message
 
 
 def _is_plain_answer(line: str, kind: str, least: int, may_be_words: bool) -> bool:
-    """`swordfish`, `1234`, `correct horse battery staple`; but not "skip" or "write more unit tests"."""
+    """True for `swordfish`, `1234` and `correct horse battery staple`; false for "skip" or "write more tests"."""
     words = line.lower().replace("_", "-").replace("-", " ").rstrip("!").split()
     if not words or not _REPLIES.isdisjoint(words) or (" " in line and not may_be_words) or grade(line) > WORDS:
         return False

@@ -1,6 +1,6 @@
 """Find the value that belongs to a secret name, in settings, code, commands and prose.
 
-The plainer it is that the value is a literal, the less it has to look like a secret: `PASSWORD=swordfish` is one,
+The more clearly the value is a literal, the less it has to look like a secret: `PASSWORD=swordfish` is one,
 `password=password` in a call is not, and "the password is wrong" is not.
 """
 
@@ -28,6 +28,7 @@ _SHORTEST_KEY = 8  # passwords can be shorter; keys and tokens are not
 
 
 def named_values(text: str, names: list[tuple[int, int, str, int]]) -> list[Span]:
+    """Return the secret values of `names`, which come from `names.secret_names`."""
     spans: list[Span] = []
     done = 0
     for start, end, kind, least in names:
@@ -40,7 +41,7 @@ def named_values(text: str, names: list[tuple[int, int, str, int]]) -> list[Span
 def _value_after(text: str, start: int, end: int, kind: str, least: int) -> tuple[int, int] | None:
     """The start and end of the secret that belongs to the name at `text[start:end]`."""
     found = (
-        _assigned(text, start, end, least)
+        _after_operator(text, start, end, least)
         or _in_code(text, start, end, least)
         or _as_argument(text, start, end, kind, least)
         or value_in_prose(text, start, end, kind, least)
@@ -54,16 +55,16 @@ def _value_after(text: str, start: int, end: int, kind: str, least: int) -> tupl
     name, value = text[start:end], text[found[0] : found[1]]
     is_short = len(value) < _SHORTEST_KEY
     is_no_key = (is_short or value.isdigit()) if least > WORDS else (is_short and value.isdigit())
-    return None if (is_no_key and kind != "password") or _repeats(name, value) else found
+    return None if (is_no_key and kind != "password") or _repeats_name(name, value) else found
 
 
-def _repeats(name: str, value: str) -> bool:
+def _repeats_name(name: str, value: str) -> bool:
     """Whether the value only repeats its name: `SET_TOKEN = "auth/SET_TOKEN"`, `--password PASSWORD`."""
     name, value = (word.lower().replace("_", "").replace("-", "") for word in (name, value))
     return name.endswith(value.rpartition("/")[2] or value)
 
 
-def _assigned(text: str, start: int, end: int, least: int) -> tuple[int, int] | None:
+def _after_operator(text: str, start: int, end: int, least: int) -> tuple[int, int] | None:
     if not text[end : end + 44].lstrip("\\\"'`]* \t").startswith(_SIGNS):
         return None
     is_segment = text.endswith(":", 0, start) and text[end] == ":" and text[end + 1 : end + 2].isalpha()  # of an ARN
@@ -82,10 +83,10 @@ def _assigned(text: str, start: int, end: int, least: int) -> tuple[int, int] | 
         is_comparison = sign[0].startswith(" ")
         return value_at(text, at, max(least, ODD), RANDOM if is_comparison else max(least, ODD))
     before = text[max(0, start - 40) : start].rpartition("\n")[2]
-    return _on_the_line(text, at, before, text[start:end], sign[0], line, least)
+    return _on_same_line(text, at, before, text[start:end], sign[0], line, least)
 
 
-def _on_the_line(
+def _on_same_line(
     text: str, at: int, before: str, name: str, sign: str, line: str, least: int
 ) -> tuple[int, int] | None:
     if line[0] == "{" and before.endswith(";") and "}" in line:  # how ODBC quotes

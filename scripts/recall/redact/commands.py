@@ -9,14 +9,14 @@ from recall.redact.characters import Span, word_set
 from recall.redact.names import LONGEST_NAME, classify_name
 from recall.redact.values import CHOSEN, ODD, RANDOM, WORDS, grade
 
-# Whatever these are given is a secret.
+# Commands that store secrets: any value is one.
 _STORES = (
     r"(?:secrets?(?:[ :]|(?<=secrets) versions )(?:set|put|add|create|update|import)|create secret generic"
     r"|(?:create|update)-secret|put-secret-value|kv (?:put|patch)|config set(?=[^\n]{0,99} --secret\b)"
     r"|put-parameter(?=(?:[^\n]|(?<=\\)\n){0,400}SecureString)|encrypt_string|(?:pass|gopass) insert"
     r"|secret-tool store|keyring set|rabbitmqctl (?:add_user|change_password))"
 )
-# These take any setting, so its name or its looks have to tell.
+# Commands that store any setting: the name or the value has to look secret.
 _SETTINGS = (
     r"(?:(?:env|config|variables?|vars|configure)[ :](?:add|set|update|create)|put-parameter|vault write"
     r"|variables --set)"
@@ -54,17 +54,17 @@ def in_commands(text: str) -> Iterator[Span]:
             continue
         arguments, done = _arguments(text, command.end())
         is_store, is_login = bool(command[1]), not command.lastindex
-        name, given = ("", []) if is_login else _given(arguments, command[0], is_store)
+        name, given = ("", []) if is_login else _name_and_values(arguments, command[0], is_store)
         takes_password = is_login and not command[0].startswith("--with-")  # as in `--with-token`
-        piped = _input(text, command.start(), done)
+        piped = _stdin_spans(text, command.start(), done)
         for own_name, start, end in given + [(name, *span) for span in piped]:
             start, end = _unquoted(text, start, end)
-            kind, least = ("password", WORDS) if takes_password else _needs(own_name, is_store)
+            kind, least = ("password", WORDS) if takes_password else _kind_and_grade(own_name, is_store)
             if grade(text[start:end]) >= least and "$(" not in text[start:end]:
                 yield kind, start, end
 
 
-def _needs(name: str, is_store: bool) -> tuple[str, int]:
+def _kind_and_grade(name: str, is_store: bool) -> tuple[str, int]:
     """The kind of secret that is set under this name, and the least grade of value that can be one."""
     kind, least = classify_name(name[-LONGEST_NAME:])
     is_public = name.lower().replace("-", "_").rpartition("_")[2] in _PUBLIC or "PUBLIC" in name
@@ -83,7 +83,9 @@ def _arguments(text: str, at: int) -> tuple[list[re.Match[str]], int]:
     return arguments, at
 
 
-def _given(arguments: list[re.Match[str]], command: str, is_store: bool) -> tuple[str, list[tuple[str, int, int]]]:
+def _name_and_values(
+    arguments: list[re.Match[str]], command: str, is_store: bool
+) -> tuple[str, list[tuple[str, int, int]]]:
     """The name that a command sets, and the values among its arguments, each with its name and its place."""
     values: list[tuple[str, int, int]] = []
     operands = []
@@ -112,8 +114,8 @@ def _given(arguments: list[re.Match[str]], command: str, is_store: bool) -> tupl
     return name, [(own_name or name, start, end) for own_name, start, end in values]
 
 
-def _input(text: str, start: int, end: int) -> list[tuple[int, int]]:
-    """Where the literal text is that the command from `start` to `end` reads."""
+def _stdin_spans(text: str, start: int, end: int) -> list[tuple[int, int]]:
+    """Return the places of the literal text that is fed to the command at `text[start:end]`."""
     first = max(0, start - _REACH)
     found = [re.compile(_HERE).match(text, end)]
     if (pipe := text.rfind("|", first, start)) >= 0:

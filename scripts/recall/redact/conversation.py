@@ -1,4 +1,4 @@
-"""What a session has hidden so far. It is held in memory only."""
+"""Track the secrets and private passages of a session from entry to entry. They are held in memory only."""
 
 from __future__ import annotations
 
@@ -7,13 +7,13 @@ from functools import lru_cache
 
 from recall.base.turn import ANSWER, REPLY, USER_KINDS, Entry, last_reply
 from recall.redact.private import PRIVATE, drop_private, passages
-from recall.redact.scan import NOTHING_KNOWN, Finding, Known, find_secrets, followed_values, redact
+from recall.redact.scan import NOTHING_KNOWN, Finding, Known, find_secrets, redact, values_to_track
 
 MAX_PROSE_CHARS = 100_000  # fifty pages; a longer message is a pasted file, of which only the ends are stored
 
 
 class Conversation:
-    """Redacts a session's stored entries anew, a few at a time and in their order."""
+    """Redacts a session's stored entries again by today's rules. Give it the turns in order."""
 
     def __init__(self, patterns: tuple[str, ...], secrets_too: bool) -> None:
         self._patterns, self._secrets_too = patterns, secrets_too
@@ -40,7 +40,7 @@ class Conversation:
 
 
 def with_questions(entries: Sequence[Entry], question: str) -> list[tuple[Entry, str]]:
-    """Each entry with the question that it may answer: the agent's last message, which at first is `question`."""
+    """Pair each entry with the question that it may answer: the agent's last message, which at first is `question`."""
     pairs = []
     for entry in entries:
         asked = entry.detail.rstrip("?") + "?" if entry.kind == ANSWER else question
@@ -50,14 +50,14 @@ def with_questions(entries: Sequence[Entry], question: str) -> list[tuple[Entry,
 
 
 def learn(known: Known, pairs: Iterable[tuple[Entry, str]], patterns: tuple[str, ...], secrets_too: bool) -> Known:
-    """`known`, with what is hidden in the entries that `with_questions` gave."""
+    """Return `known` plus the secrets and private passages in `pairs`, which come from `with_questions`."""
     found: dict[str, str] = {}
     for entry, question in pairs:
         for text, asked in ((entry.text, question), (entry.detail, "")):
-            private = [part for passage in passages(text) for part in _ends(passage)]
+            private = [part for passage in passages(text) for part in _head_and_tail(passage)]
             found.update(dict.fromkeys(private, PRIVATE))
-            for part in (*_ends(drop_private(text)), *private) if text and secrets_too else ():
-                found.update(followed_values(part, cached_secrets(part, patterns, asked)))
+            for part in (*_head_and_tail(drop_private(text)), *private) if text and secrets_too else ():
+                found.update(values_to_track(part, cached_secrets(part, patterns, asked)))
     return known if found.keys() <= known.keys() else {**found, **known}
 
 
@@ -67,5 +67,5 @@ def cached_secrets(text: str, patterns: tuple[str, ...], question: str) -> list[
     return find_secrets(text, patterns, question)
 
 
-def _ends(text: str) -> list[str]:
+def _head_and_tail(text: str) -> list[str]:
     return [text] if len(text) <= MAX_PROSE_CHARS else [text[: MAX_PROSE_CHARS * 3 // 4], text[-MAX_PROSE_CHARS // 4 :]]

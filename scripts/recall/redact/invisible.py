@@ -15,8 +15,8 @@ _LINK = r"\x1b\][^\a\x1b]{0,999}(?:\a|\x1b\\)"
 _INVISIBLE = rf"([{ODD_SPACES}]|&nbsp;|\\u00[aA]0|\\xa0)|[{ZERO_WIDTH}]|{_COLOUR}|{_LINK}"
 
 
-def as_shown(text: str, find: Callable[[str], list[Span]]) -> list[Span]:
-    """What `find` finds in the text as it shows, each at its place in `text`."""
+def find_in_visible(text: str, find: Callable[[str], list[Span]]) -> list[Span]:
+    """Run `find` on the visible text, and return its spans with their offsets in `text`."""
     pieces = []
     shown_starts, true_starts = [0], [0]  # of each run of characters that is the same in both
     for match in re.finditer(_INVISIBLE, text):
@@ -32,6 +32,6 @@ def as_shown(text: str, find: Callable[[str], list[Span]]) -> list[Span]:
     return [(kind, place(start), place(end - 1) + 1) for kind, start, end in find(shown)]
 
 
-def blanked(text: str) -> str:
-    """The text with spaces for what does not show, so that all else keeps its place."""
+def blank_invisible(text: str) -> str:
+    """Replace what is invisible with as many spaces, so that offsets stay the same."""
     return re.sub(_INVISIBLE, lambda match: " " * len(match[0]), text)

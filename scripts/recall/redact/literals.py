@@ -31,7 +31,7 @@ def value_at(text: str, at: int, quoted: int, bare: int, may_be_code: bool = Tru
         whole = match_at(_QUOTED, text, at) or sample
         return whole.span(whole.lastindex or 0)
     value = _bare_value(text, at, at + SAMPLE, may_be_code)
-    if not _reaches(value, bare) or (may_be_code and is_expression(value) and not looks_generated(value)):
+    if not _has_grade(value, bare) or (may_be_code and is_expression(value) and not looks_generated(value)):
         return None
     return at, at + len(_bare_value(text, at, len(text), may_be_code))
 
@@ -41,7 +41,7 @@ def _opens_quote(opening: str) -> bool:
 
 
 def _is_quoted_secret(value: str, least: int) -> bool:
-    if not _reaches(value, least):
+    if not _has_grade(value, least):
         return False
     if looks_generated(value):
         return True
@@ -62,11 +62,11 @@ def _is_quoted_secret(value: str, least: int) -> bool:
     return not (is_label or is_translation or is_variable or value.endswith(" "))
 
 
-def _reaches(value: str, least: int) -> bool:
-    return grade(value) >= least and not (least == RANDOM and _is_identifier(value))
+def _has_grade(value: str, least: int) -> bool:
+    return grade(value) >= least and not (least == RANDOM and _is_uuid_or_hash(value))
 
 
-def _is_identifier(value: str) -> bool:
+def _is_uuid_or_hash(value: str) -> bool:
     """A UUID, or a hash with a label, as in `build-3fa9…`: a secret only under a name that leaves no doubt."""
     *label, last = value.replace(":", "-").replace("/", "-").split("-")
     return bool(label) and len(last) >= 12 and is_hex(last)

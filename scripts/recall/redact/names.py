@@ -48,7 +48,7 @@ _ACTIONS = word_set(
 _ACCOUNTS = word_set("db database smtp mail ssh ftp proxy user admin root become sudo")
 _PROPERTIES = word_set("id ids name file path dir url uri arn ref type hash sha version fingerprint prefix")
 
-# Only a random value tells these from a table's keys and a generator's seed.
+# These also name a table's keys and a generator's seed, so only a random value counts.
 _SHORT_FOR_KEY = word_set("pk sk pkey priv privkey seed")
 _CODES = word_set("2fa mfa verification recovery backup access")
 
@@ -64,7 +64,7 @@ def secret_names(text: str, plain: bytes, lowered: str) -> Iterator[tuple[int, i
     if not stems and not foreign:
         return
     mask = word_mask(plain)
-    for start, end in sorted({*_words_with(stems, lowered, mask), *_places(foreign, text)}):
+    for start, end in sorted({*_words_with(stems, lowered, mask), *_occurrences(foreign, text)}):
         name = text[max(start, end - LONGEST_NAME) : end]
         if lowered[start:end].rstrip("-") in ("key", "token", "pass") and text.endswith(" ", 0, start):  # "cache key"
             name = lowered[max(0, start - 12) : start - 1].rpartition(" ")[2] + " " + name
@@ -105,7 +105,7 @@ def _words_with(stems: list[str], lowered: str, mask: bytes) -> list[tuple[int, 
     return words
 
 
-def _places(words: list[str], text: str) -> list[tuple[int, int]]:
+def _occurrences(words: list[str], text: str) -> list[tuple[int, int]]:
     return [found.span() for word in words for found in re.finditer(word, text)]
 
 
@@ -116,7 +116,7 @@ def classify_name(name: str) -> tuple[str, int]:
         return "password", ODD
     if name in _FOREIGN_KEYS:
         return "secret", RANDOM
-    words = _split(name)
+    words = _split_name(name)
     while len(words) > 1 and words[-1] in _QUALIFIERS:
         words.pop()
     is_variable = name.isupper() and "_" in name
@@ -133,7 +133,7 @@ def _by_ending(joined: str) -> tuple[str, int] | None:
 
 
 def _by_last_word(words: list[str], is_variable: bool, name: str) -> tuple[str, int]:
-    """The last word says what a name is for: `token_address` is an address. In `UPPER_CASE`, any word may tell."""
+    """Classify by the last word, since `token_address` is an address. In `UPPER_CASE`, the other words count too."""
     last = words[-1]
     if last in _PROPERTIES or not _OTHER_SENSES.isdisjoint(words[-2:-1]):
         return "", 0
@@ -154,7 +154,7 @@ def _by_last_word(words: list[str], is_variable: bool, name: str) -> tuple[str, 
     return ("", 0) if _HINTS.isdisjoint(words) else ("secret", RANDOM)
 
 
-def _split(name: str) -> list[str]:
+def _split_name(name: str) -> list[str]:
     """The words of `snake_case`, `kebab-case` or `camelCase`, in lower case and without digits at the end."""
     name = name.rstrip("0123456789") if not name.endswith("64") else name
     if not name.islower():

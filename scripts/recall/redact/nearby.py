@@ -49,7 +49,7 @@ def _words(stretch: str, at: int) -> Iterator[tuple[int, str]]:
 
 
 def _is_key(word: str, least: int) -> bool:
-    """A random word in one case is as often a hash, so it takes a name that leaves no doubt."""
+    """Whether it looks like a key. A random word in one case may be a hash, so it needs an unmistakable name."""
     is_random = len(word) >= 24 and word.isalnum() and looks_random(word) and not is_commit(word)
     return looks_like_key(word) or (least == WORDS and is_random)
 

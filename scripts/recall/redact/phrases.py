@@ -27,8 +27,8 @@ def phrase_rules(lowered: str) -> list[Rule]:
     return [*rules, _PGPASS] if has_port else rules
 
 
-def _flag(programs: tuple[str, ...], flag: str, gap: str = "[ =]?", within: str = _SAME_COMMAND) -> Rule:
-    """A password after a one-letter flag, which means something else to other programs."""
+def _password_flag(programs: tuple[str, ...], flag: str, gap: str = "[ =]?", within: str = _SAME_COMMAND) -> Rule:
+    """Return a rule for the password after a one-letter flag. Other programs use that flag for something else."""
     names = (f"{name[:-1]}(?= )" if name.endswith(" ") else name for name in programs)  # the flag may come first
     pattern = rf"\b(?:{'|'.join(names)}){within} {flag}{gap}{_ARGUMENT}"
     return Rule("password", (f" {flag.lower()}",), pattern, _is_password, programs)
@@ -216,13 +216,13 @@ PHRASES = (
     ),
     Rule("token", (" login ",), r"\b(?:wandb|vault|cargo) login (?:--\w+ )?([\w.-]+)", looks_random),
     Rule("password", ("%",), r""" -U ?["']?[\w.\\/-]{1,99}%([^\s"']+)""", is_literal, ("smbclient", "rpcclient")),
-    _flag(("mysql", "mariadb", "7z"), "-p", gap=""),
-    _flag(("sshpass",), "-p", within=""),
-    _flag(("docker login", "podman login", "registry login", "az login", "oc login", "mongo", "twine"), "-p"),
-    _flag(("sqlcmd", "mosquitto_", "bcp ", "zip ", "unzip "), "-P"),
-    _flag(("redis-cli", "valkey-cli"), "-a"),
-    _flag(("openssl enc",), "-k", gap=" "),
-    _flag(("ldap", "-generic-password"), "-w"),
+    _password_flag(("mysql", "mariadb", "7z"), "-p", gap=""),
+    _password_flag(("sshpass",), "-p", within=""),
+    _password_flag(("docker login", "podman login", "registry login", "az login", "oc login", "mongo", "twine"), "-p"),
+    _password_flag(("sqlcmd", "mosquitto_", "bcp ", "zip ", "unzip "), "-P"),
+    _password_flag(("redis-cli", "valkey-cli"), "-a"),
+    _password_flag(("openssl enc",), "-k", gap=" "),
+    _password_flag(("ldap", "-generic-password"), "-w"),
     Rule("password", (" -p",), r"""-pass(?:in|out|word)? ["']?pass:([^\s"']+)""", is_literal, ("pass:",)),
     Rule(
         "password",

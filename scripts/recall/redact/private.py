@@ -25,7 +25,7 @@ def passages(text: str) -> list[str]:
 def private_spans(text: str) -> list[tuple[int, int]]:
     """The start and end of each private passage, with its tags.
 
-    An opening tag that is all of a code span or block is only being named, unless a closing tag answers it.
+    An opening tag alone in a code span or block only mentions the tag, and opens nothing unless a closing tag follows.
     """
     if "<" not in text or "<private" not in text.lower():
         return []

@@ -34,13 +34,13 @@ def value_in_prose(text: str, start: int, end: int, kind: str, least: int) -> tu
     if text.endswith("$", 0, start):
         return None
     if text[start:end].lower() == "pass":  # far more often the verb
-        return _after(text, end, False, max(least, CHOSEN))
+        return _after_name(text, end, False, max(least, CHOSEN))
     is_password = kind == "password"
-    found = _after(text, end, is_password, least) or _before(text, start, is_password)
-    return found or (_plain_word(text, end) if is_password else None)
+    found = _after_name(text, end, is_password, least) or _before_name(text, start, is_password)
+    return found or (_plain_word_after_is(text, end) if is_password else None)
 
 
-def _after(text: str, end: int, is_password: bool, least: int) -> tuple[int, int] | None:
+def _after_name(text: str, end: int, is_password: bool, least: int) -> tuple[int, int] | None:
     """The word after the name, or after a verb close by: "the password for staging is …"."""
     at = end + len("'s " if text.startswith("'s ", end) else " ")
     if text[at - 1 : at] != " ":
@@ -66,8 +66,8 @@ def _after(text: str, end: int, is_password: bool, least: int) -> tuple[int, int
     return None
 
 
-def _before(text: str, start: int, is_password: bool) -> tuple[int, int] | None:
-    """As in "… is my API key" and "use … as the password"."""
+def _before_name(text: str, start: int, is_password: bool) -> tuple[int, int] | None:
+    """Find a value before its name, as in "… is my API key" and "use … as the password"."""
     first = max(0, start - SAMPLE)
     at = max(text.rfind(link, max(0, start - 24), start) for link in (" is my ", " is the ", " as the "))
     if at < 0 or text.count(" ", at, start) > 4 or not (words := text[first:at].rsplit(None, 1)):
@@ -78,8 +78,8 @@ def _before(text: str, start: int, is_password: bool) -> tuple[int, int] | None:
     return value_at(text, text.rfind(words[-1], first, at), ODD, ODD)
 
 
-def _plain_word(text: str, end: int) -> tuple[int, int] | None:
-    """As in "my password is swordfish.": one word that ends the clause, and describes no state."""
+def _plain_word_after_is(text: str, end: int) -> tuple[int, int] | None:
+    """Find one word that ends the clause and is no state such as "wrong", as in "my password is swordfish."."""
     if not text.startswith(" is ", end):
         return None
     at = end + len(" is ")

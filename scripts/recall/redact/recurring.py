@@ -1,6 +1,6 @@
-"""Find what has been hidden once, where it turns up again with no name or tag beside it.
+"""Find the repeats of a known secret or private passage, which may have no name or tag beside them.
 
-An ordinary word is not followed: hiding every "postgres" would ruin a session, and give the password away as well.
+An ordinary word is not tracked: hiding every "postgres" would ruin a session, and give the password away as well.
 """
 
 from __future__ import annotations
@@ -42,19 +42,19 @@ _THOUSANDS = ",. '_\u00a0\u202f"
 _CLAUSE_END = r"[.!?;:,](?:\s|$)|[\n。、，！？]"
 
 
-def worth_following(secrets: Mapping[str, str], text: str) -> dict[str, str]:
-    """Those of the secrets in `text` that can be told from ordinary words, and from its accounts' names."""
+def trackable(secrets: Mapping[str, str], text: str) -> dict[str, str]:
+    """Return the `secrets` that are neither ordinary words nor the name of an account in `text`."""
     words = {value for value in secrets if value.replace("_", "").replace("-", "").isalpha()}
     names = {name for pair in re.findall(_ACCOUNT, text) for name in pair} if words else set()
     plain = {word for word in words if word in names or len(word) < _SHORTEST_PLAIN_PASSWORD}
-    return {value: kind for value, kind in secrets.items() if value not in plain and _is_telling(value)}
+    return {value: kind for value, kind in secrets.items() if value not in plain and _is_distinctive(value)}
 
 
 def recurrences(text: str, known: Mapping[str, str]) -> Iterator[Span]:
-    """`known` has the kind of each secret and private passage."""
+    """Yield each repeat in `text` of a secret or private passage. `known` maps each to its kind."""
     lowered = text.lower()
     for hidden, kind in known.items():
-        for part in _parts(hidden, kind == PRIVATE):
+        for part in _search_terms(hidden, kind == PRIVATE):
             if part.lower() in lowered:
                 yield from ((kind, *match.span()) for match in re.finditer(_pattern(part), text))
 
@@ -73,21 +73,21 @@ def _pattern(part: str) -> str:
 
 
 @lru_cache(4096)
-def _parts(hidden: str, is_passage: bool) -> frozenset[str]:
-    """The forms and pieces in which it may come back."""
+def _search_terms(hidden: str, is_passage: bool) -> frozenset[str]:
+    """Return the spellings and pieces of a secret or private passage that count as a repeat of it."""
     if is_passage:
-        return frozenset(filter(_is_telling, _passage_parts(hidden)))
+        return frozenset(filter(_is_distinctive, _passage_terms(hidden)))
     encoded = quote(hidden, safe="", errors="replace")
     pieces = filter(looks_random, re.findall(r"[\w+/-]+", hidden.removeprefix("0x")))  # of a cookie or a key
-    return frozenset(filter(_is_telling, [hidden, encoded, unquote(hidden), *pieces]))
+    return frozenset(filter(_is_distinctive, [hidden, encoded, unquote(hidden), *pieces]))
 
 
-def _passage_parts(passage: str) -> Iterator[str]:
-    """The whole, its clauses, and its words that are no ordinary ones. Of a remark, its names and phrases too."""
+def _passage_terms(passage: str) -> Iterator[str]:
+    """Yield the passage, its clauses and its unusual words; if it is short, also its numbers, names and phrases."""
     yield passage.strip().rstrip(".!")
     words = (word.strip(".,;:!?()[]{}<>*") for word in re.split(r"[\s\"'`=\u2000-\uffff]+", passage))
     yield from (word for word in words if is_odd(word) or re.fullmatch(r"\w+(?:[.-]\w+){2,}", word))
-    yield from _numbers(passage) if len(passage) <= _REMARK_CHARS else ()
+    yield from _number_spellings(passage) if len(passage) <= _REMARK_CHARS else ()
     for clause in map(str.strip, re.split(_CLAUSE_END, passage)):
         said = clause.split()
         if len(said) >= _PHRASE_WORDS or (len(clause) > _PHRASE_WORDS and min(clause) > "\u2000"):
@@ -97,19 +97,19 @@ def _passage_parts(passage: str) -> Iterator[str]:
             yield from re.findall(_NAME, " ".join(said[1:]))
             yield from re.findall(rf"^{_NAME}(?= [A-Z]|['’]s\b| (?:is|was|has|had|will|wants|said)\b)", clause)
             phrases = (said[start : start + _PHRASE_WORDS] for start in range(len(said) - _PHRASE_WORDS + 1))
-            yield from (" ".join(phrase) for phrase in phrases if sum(map(_is_telling, phrase)) > 1)
+            yield from (" ".join(phrase) for phrase in phrases if sum(map(_is_distinctive, phrase)) > 1)
 
 
-def _numbers(passage: str) -> Iterator[str]:
-    """Each as it is written, bare, and with its thousands set apart in any other way."""
+def _number_spellings(passage: str) -> Iterator[str]:
+    """Yield each number as it is written, as digits alone, and with every thousands separator."""
     for pattern in (r"\d[\d,.]{2,}\d", rf"\d+(?:[{_THOUSANDS}]\d{{3}}(?!\d))*", r"\d+(?:[ -]\d+)+"):
         for number in re.findall(pattern, passage):
             yield number
-            if _is_telling(digits := re.sub(r"\D", "", number)):
+            if _is_distinctive(digits := re.sub(r"\D", "", number)):
                 yield from (digits, *(f"{int(digits):,}".replace(",", mark) for mark in _THOUSANDS))
 
 
-def _is_telling(text: str) -> bool:
+def _is_distinctive(text: str) -> bool:
     words = re.findall(r"[^\W_]+", text.lower())
     is_common = all(word in _COMMON or word in STOP_WORDS or word in FILLER for word in words)
     is_year = len(text) == 4 and text.isdigit() and text.startswith(("19", "20"))

@@ -16,16 +16,16 @@ _MARKER = r"\[redacted: [A-Za-z0-9 .]{1,32}\]"
 
 # Removing a secret can expose another beside it. After this many rounds, the rest of the stretch is redacted whole.
 _MAX_ROUNDS = 8
-_MAX_FOLLOWED = 200  # secrets of one text; looking for each of a log's tokens all through it would take quadratic time
+_MAX_TRACKED = 200  # secrets of one text; looking for each of a log's tokens all through it would take quadratic time
 
 Known = Mapping[str, str]  # secrets and private passages that were met before, each with its kind
 NOTHING_KNOWN: Known = {}
 _Find = Callable[[str, str], list[Span]]  # given a text and the question that it answers
 
-_CUES = word_set("? ？ 请 ください please paste provide send give share enter tell need know what")
+_REQUEST_CUES = word_set("? ？ 请 ください please paste provide send give share enter tell need know what")
 _SEPARATORS = (",", ";", "|", "\t", "  ")
 # Parts of the commands in `commands.py`, each under a shorter string that must be in the text too.
-_SETTERS = {
+_COMMAND_TRIGGERS = {
     "secret": (
         *(
             f"secret{link}{verb}"
@@ -59,46 +59,46 @@ def redact(text: str, patterns: tuple[str, ...] = (), question: str = "", known:
 
     `patterns` are the user's own regular expressions. `question` is the message that `text` answers, if any.
     """
-    return _marked(text, find_secrets(text, patterns, question, known))
+    return _with_markers(text, find_secrets(text, patterns, question, known))
 
 
 def hide_known(text: str, known: Known) -> str:
-    """Replace only what is known, and apply no rule."""
+    """Replace the secrets and private passages in `known`, and apply no rule."""
     if not known:
         return text
     from recall.redact.recurring import recurrences
 
-    return _marked(text, _between_markers(text, lambda part, _: list(recurrences(part, known))))
+    return _with_markers(text, _find_between_markers(text, lambda part, _: list(recurrences(part, known))))
 
 
 def find_secrets(
     text: str, patterns: tuple[str, ...] = (), question: str = "", known: Known = NOTHING_KNOWN
 ) -> list[Finding]:
-    """The secrets in `text`, in order and never overlapping, with their repeats and those of what is `known`."""
-    found = _between_markers(text, lambda part, asked: _spans(part, patterns, asked), question)
+    """Return the secrets in `text`, their repeats, and the repeats of `known`: in order, and never overlapping."""
+    found = _find_between_markers(text, lambda part, asked: _apply_rules(part, patterns, asked), question)
     if not found and not known:
         return found
     from recall.redact.recurring import recurrences
 
-    followed = {**followed_values(text, found), **known}
-    if {span[1:] for span in recurrences(text, followed)} <= {finding[1:] for finding in found}:
+    tracked = {**values_to_track(text, found), **known}
+    if {span[1:] for span in recurrences(text, tracked)} <= {finding[1:] for finding in found}:
         return found
-    return _between_markers(
-        text, lambda part, asked: [*_spans(part, patterns, asked), *recurrences(part, followed)], question
+    return _find_between_markers(
+        text, lambda part, asked: [*_apply_rules(part, patterns, asked), *recurrences(part, tracked)], question
     )
 
 
-def followed_values(text: str, findings: list[Finding]) -> Known:
-    """Those of a text's secrets that are to be hidden wherever they recur."""
+def values_to_track(text: str, findings: list[Finding]) -> Known:
+    """Return the values of the findings that are to be hidden wherever they recur, each with its kind."""
     if not findings:
         return NOTHING_KNOWN
-    from recall.redact.recurring import worth_following
+    from recall.redact.recurring import trackable
 
     values = {text[start:end]: kind for kind, start, end in findings}
-    return worth_following(dict(list(values.items())[:_MAX_FOLLOWED]), text)
+    return trackable(dict(list(values.items())[:_MAX_TRACKED]), text)
 
 
-def _marked(text: str, findings: list[Finding]) -> str:
+def _with_markers(text: str, findings: list[Finding]) -> str:
     pieces = []
     position = 0
     for kind, start, end in findings:
@@ -107,21 +107,21 @@ def _marked(text: str, findings: list[Finding]) -> str:
     return "".join(pieces) + text[position:]
 
 
-def _between_markers(text: str, find: _Find, question: str = "") -> list[Finding]:
-    """The stretches between markers are read one by one, and so is each stretch that a new marker would leave.
+def _find_between_markers(text: str, find: _Find, question: str = "") -> list[Finding]:
+    """Run `find` on each stretch between existing markers, and again on each stretch that a new marker would leave.
 
-    That is why redacted text has no findings, whatever the rules are.
+    So redacting a redacted text finds nothing more, whatever the rules are.
     """
     findings = []
     start = 0
     if _MARKER_OPENING in text:
         for marker in re.finditer(_MARKER, text):
-            findings += _search(text, start, marker.start(), find, _MAX_ROUNDS, question)
+            findings += _find_in_stretch(text, start, marker.start(), find, _MAX_ROUNDS, question)
             start, question = marker.end(), ""
-    return findings + _search(text, start, len(text), find, _MAX_ROUNDS, question)
+    return findings + _find_in_stretch(text, start, len(text), find, _MAX_ROUNDS, question)
 
 
-def _search(text: str, start: int, end: int, find: _Find, rounds: int, question: str = "") -> list[Finding]:
+def _find_in_stretch(text: str, start: int, end: int, find: _Find, rounds: int, question: str = "") -> list[Finding]:
     spans = find(text[start:end], question)
     if not spans:
         return []
@@ -130,24 +130,24 @@ def _search(text: str, start: int, end: int, find: _Find, rounds: int, question:
     findings = []
     position = start
     for kind, first, last in _merged(spans):
-        findings += _search(text, position, start + first, find, rounds - 1)
+        findings += _find_in_stretch(text, position, start + first, find, rounds - 1)
         findings.append(Finding(kind, start + first, start + last))
         position = start + last
-    return findings + _search(text, position, end, find, rounds - 1)
+    return findings + _find_in_stretch(text, position, end, find, rounds - 1)
 
 
-def _spans(text: str, patterns: tuple[str, ...], question: str) -> list[Span]:
-    """What every rule finds, the most specific rules first."""
+def _apply_rules(text: str, patterns: tuple[str, ...], question: str) -> list[Span]:
+    """Return what every rule finds, the most specific rules first."""
 
     def find(text: str) -> list[Span]:
-        return _by_shape(text) + _by_context(text, question) + _custom(text, patterns)
+        return _by_shape(text) + _by_context(text, question) + _by_user_patterns(text, patterns)
 
     if not has_invisible(text):
         return find(text)
-    from recall.redact.invisible import as_shown, blanked
+    from recall.redact.invisible import blank_invisible, find_in_visible
 
-    # A colour may be all that sets a token apart from the word before it.
-    return as_shown(text, find) + _by_shape(blanked(text)) + _custom(text, patterns)
+    # A colour code may be all that separates a token from the word before it.
+    return find_in_visible(text, find) + _by_shape(blank_invisible(text)) + _by_user_patterns(text, patterns)
 
 
 def _by_shape(text: str) -> list[Span]:
@@ -159,7 +159,7 @@ def _by_shape(text: str) -> list[Span]:
 
 
 def _by_context(text: str, question: str) -> list[Span]:
-    """Secrets that are known by the words around them. Each module is imported only if a quick test calls for it."""
+    """Find secrets by the words around them. Each module is imported only if a quick test says that it may match."""
     # One byte for each character, so that offsets hold in `text`; `str.lower` does not promise that.
     plain = text.encode("ascii", "replace")
     lowered = plain.lower().decode()
@@ -187,7 +187,7 @@ def _by_context(text: str, question: str) -> list[Span]:
     return spans
 
 
-def _custom(text: str, patterns: tuple[str, ...]) -> list[Span]:
+def _by_user_patterns(text: str, patterns: tuple[str, ...]) -> list[Span]:
     return [("custom", *match.span()) for pattern in patterns for match in re.finditer(pattern, text) if match[0]]
 
 
@@ -202,11 +202,11 @@ def _may_be_heading(text: str, start: int, end: int) -> bool:
 def _may_be_answered(text: str, start: int, end: int) -> bool:
     after = text[end : end + QUESTION_CHARS]
     line = text[max(0, start - REACH) : start].rpartition("\n")[2] + after.partition("\n")[0]
-    return ("\n" in after or "?" in after[:-1] or "？" in after[:-1]) and contains_any(line.lower(), _CUES)
+    return ("\n" in after or "?" in after[:-1] or "？" in after[:-1]) and contains_any(line.lower(), _REQUEST_CUES)
 
 
 def _may_ask_for_secret(question: str) -> bool:
-    if not (question.endswith(":") or contains_any(question.lower(), _CUES)):
+    if not (question.endswith(":") or contains_any(question.lower(), _REQUEST_CUES)):
         return False
     words = [word.strip("?!.,:;()*`\"'") for word in question.split()]
     return bool(foreign_names(question)) or any(classify_word(*pair)[0] for pair in zip(["", *words], words))
@@ -214,7 +214,7 @@ def _may_ask_for_secret(question: str) -> bool:
 
 def _may_set_secret(lowered: str) -> bool:
     """Whether a text, given in lower case, could hold one of the commands that `commands.py` knows."""
-    return any(stem in lowered and contains_any(lowered, phrases) for stem, phrases in _SETTERS.items())
+    return any(stem in lowered and contains_any(lowered, phrases) for stem, phrases in _COMMAND_TRIGGERS.items())
 
 
 def _merged(spans: list[Span]) -> list[Span]:

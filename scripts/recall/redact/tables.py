@@ -35,7 +35,7 @@ class Cell(NamedTuple):
 
 
 def in_tables(text: str, names: list[int]) -> Iterator[Span]:
-    """`names` are the places of the secret names that could be headings."""
+    """Yield the secrets in table cells. `names` are the offsets of the secret names that could be headings."""
     for head, *rows in _tables(text, names):
         is_heading = all(len(cell.text) <= _LONGEST_HEADING and grade(cell.text) < CHOSEN for cell in head)
         headings = {cell.column: cell.text for cell in head} if is_heading else {}
@@ -45,14 +45,14 @@ def in_tables(text: str, names: list[int]) -> Iterator[Span]:
             # Numbers are often aligned on the right, so a full row goes by the order of its cells.
             for above, cell in zip(head if len(row) == len(head) else row, row):
                 least = ODD if cell is row[0] and not is_ruled else WORDS
-                yield from _secret(cell, headings.get(above.column, ""), least)
+                yield from _secret_in_cell(cell, headings.get(above.column, ""), least)
         has_values = len(head) > 1 and head[1].text.lower() == "value"
         for row in (head, *rows):
             if len(row) > 1 and (len(row) == 2 or has_values or "|" in text[row[0].start : row[1].start]):
-                yield from _secret(row[1], row[0].text, WORDS if has_values else CHOSEN)
+                yield from _secret_in_cell(row[1], row[0].text, WORDS if has_values else CHOSEN)
 
 
-def _secret(cell: Cell, heading: str, least: int) -> Iterator[Span]:
+def _secret_in_cell(cell: Cell, heading: str, least: int) -> Iterator[Span]:
     name = re.split(r" ?[(/:]| (?:for|or|of) ", heading)[0].replace("words", "word")
     if len(name) > _LONGEST_HEADING or name.count(" ") > 2 or not name.replace(" ", "").replace("-", "").isidentifier():
         return

@@ -33,7 +33,7 @@ def _is_machine_made(token: str) -> bool:
 
 
 def _is_prefixed_token(word: str) -> bool:
-    """The form that most providers now share, `acme_live_…`. With Stripe, `pk_` and `cs_` are public."""
+    """Whether it has the form that most providers share, `acme_live_…`. Stripe's `pk_` and `cs_` are public."""
     prefix, _, body = word.rstrip(".").rpartition("_")
     return prefix.islower() and not prefix.startswith(("pk_", "cs_")) and looks_like_key(body)
 

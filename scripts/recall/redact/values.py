@@ -100,7 +100,7 @@ def is_hex(value: str) -> bool:
 
 
 def looks_random(value: str) -> bool:
-    """Whether digits, capitals and small letters alternate as they do in no name.
+    """Whether digits, capitals and small letters alternate more often than they do in identifiers.
 
     Shannon entropy cannot tell the two apart at these lengths: `getUserAccountByEmail` scores as high as a hex key.
     """
@@ -112,7 +112,7 @@ def looks_random(value: str) -> bool:
 
 
 def looks_like_key(word: str) -> bool:
-    """Long random text in both cases, as keys are. Hashes and UUIDs have one case; SSH's public keys begin `AAAA`."""
+    """Whether it is long, random and in both cases. Hashes and UUIDs have one case; SSH's public keys begin `AAAA`."""
     prefix = word.replace("-", "_").partition("_")[0]
     length = len(word) - len(prefix) if prefix.isalpha() and prefix.islower() else len(word)
     if length < _KEY_LENGTH or word.startswith(("AAAA", "sha", "pk_", "cs_")):

@@ -14,7 +14,7 @@ _TRIMMING = (
 
 
 def bare(command: str) -> str:
-    """Without what only trimmed or labelled its output. Of a line with checks in it, only those."""
+    """Strip what only trims or labels the output, such as `| tail`. If the line has checks, keep only those."""
     parts = re.findall(rf"(?:{_QUOTED}|[^;&↵]|(?<!&)&(?!&))+", re.sub(_TRIMMING, "", command[:1000]))
     parts = [part for part in map(str.strip, parts) if part not in ("", "cd .") and not part.startswith("echo ")]
     checks = [part for part in parts if is_check(part) or part.startswith(("cd ", "export "))]

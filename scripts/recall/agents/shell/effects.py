@@ -14,19 +14,19 @@ _BUILT = frozenset("__pycache__ node_modules .pytest_cache .mypy_cache .venv .ne
 
 def effects_of(steps: list[Step], index: int, output: str, failed: bool | None, folder: str) -> list[Entry]:
     """Return the entries for the step at `index`."""
-    step = _in_repository(steps[index])
+    step = _without_git_options(steps[index])
     place = joined(folder, step.folder) if step.folder else folder
     is_certain = failed is False and _decides_status(steps, index)
     has_worked = is_certain or _has_worked(steps, index, output, failed)
     changes = changes_of(step, is_fed_by_check=_is_fed_by_check(steps, index))
     events: list[Entry] = []
     # A commit in a throwaway folder is an experiment, unless it is pushed.
-    if step.program in ("git", "gh", "glab") and (not _is_elsewhere(place, folder) or "To " in output):
-        from recall.agents.shell.git import Run, git_effects
+    if step.program in ("git", "gh", "glab") and (not _is_other_temp_folder(place, folder) or "To " in output):
+        from recall.agents.shell.git import GitCall, git_effects
 
-        events, by_git = git_effects(Run(step, steps, output, is_certain, bool(has_worked) and failed is not None))
+        events, by_git = git_effects(GitCall(step, steps, output, is_certain, bool(has_worked) and failed is not None))
         changes += by_git
-    files = list(filter(None, (_entry(change, place, folder) for change in changes)))
+    files = list(filter(None, (_resolved(change, place, folder) for change in changes)))
     if has_worked is None and files:
         return [*events, UNNAMED]
     return [*events, *files] if has_worked else events
@@ -42,7 +42,7 @@ def _has_worked(steps: list[Step], index: int, output: str, failed: bool | None)
     start = index
     while start and steps[start - 1].then in ("&&", "|"):
         start -= 1
-    if any(_has_complained(step, output) for step in steps[start : index + 1]):
+    if any(_printed_error(step, output) for step in steps[start : index + 1]):
         return False
     if start and steps[start - 1].then == "||":
         return None
@@ -53,8 +53,8 @@ def _has_worked(steps: list[Step], index: int, output: str, failed: bool | None)
     return None if failed and is_in_doubt else True
 
 
-def _has_complained(step: Step, output: str) -> bool:
-    """As in `rm: cannot remove 'x'`, or `bash: cd: x: No such file or directory`."""
+def _printed_error(step: Step, output: str) -> bool:
+    """Whether the output has an error of this step's: `rm: cannot remove 'x'`, or `bash: cd: x: No such file`."""
     marks = [f"\n{step.program}: ", f": {step.program}: ", f"\n(eval):{step.program}:"]
     marks += [f"{path}: {why}" for path in step.writes for why in ("No such file", "Permission denied")]
     return any(mark in f"\n{output}" for mark in marks)
@@ -66,7 +66,7 @@ def _is_fed_by_check(steps: list[Step], index: int) -> bool:
     return steps[index].is_check
 
 
-def _in_repository(step: Step) -> Step:
+def _without_git_options(step: Step) -> Step:
     """A git step without the options before its verb, and in the folder that `-C` names."""
     words, folder = step.arguments, step.folder
     if step.program != "git":
@@ -78,15 +78,16 @@ def _in_repository(step: Step) -> Step:
     return Step(["git", *words], step.typed, folder, step.writes, step.here_document, step.then)
 
 
-def _is_elsewhere(place: str, folder: str) -> bool:
+def _is_other_temp_folder(place: str, folder: str) -> bool:
     """Whether `place` is in a temporary folder other than the one that the session works in."""
     is_own = bool(folder) and (f"{place}/".startswith(f"{folder}/") or folder.startswith(f"{place}/"))
     return not is_own and (is_temporary(f"{place}/") or place.startswith("$(mktemp"))
 
 
-def _entry(change: Entry, place: str, folder: str) -> Entry | None:
+def _resolved(change: Entry, place: str, folder: str) -> Entry | None:
+    """Return the change with its full path, UNNAMED if that is not literal, or None for a by-product."""
     path = joined(place, change.text.removeprefix("./"))
-    if _is_elsewhere(path.rstrip("/"), folder) and (change is UNNAMED or not _NOT_LITERAL.isdisjoint(path)):
+    if _is_other_temp_folder(path.rstrip("/"), folder) and (change is UNNAMED or not _NOT_LITERAL.isdisjoint(path)):
         return None
     if change.text.endswith(_OUTPUT_SUFFIXES) or not _BUILT.isdisjoint(change.text.split("/")):
         return None

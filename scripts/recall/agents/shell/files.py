@@ -24,7 +24,7 @@ _WRITING_CALLS = ("write", "unlink", "rename", "remove(", "shutil.", "dump(")
 
 
 def changes_of(step: Step, *, is_fed_by_check: bool) -> list[Entry]:
-    """A check's output is not the work, wherever it is sent."""
+    """Return the files that a step changes. A file that only receives a check's output does not count."""
     written = [*step.writes, *(step.operands if step.program == "tee" else ())]
     return [*([] if is_fed_by_check else map(changed_file, written)), *_by_program(step)]
 

@@ -17,7 +17,7 @@ _FAILURES = ("...Failed", "hook exited", "script failed", "Aborting commit", "re
 _NO_BRANCH_PUSHED = ("rejected]", "[new tag]", "-> origin/", "-> FETCH_HEAD")
 
 
-class Run(NamedTuple):
+class GitCall(NamedTuple):
     step: Step  # without git's own options
     steps: list[Step]  # the whole line
     output: str  # of the whole line
@@ -30,65 +30,65 @@ class Run(NamedTuple):
 
     @property
     def has_succeeded(self) -> bool:
-        """Git is silent, or says what it did, unless it fails."""
+        """Whether the exit status shows success, or the step ran and the output has no error message."""
         is_refused = any(line.startswith(_REFUSALS) or any(mark in line for mark in _FAILURES) for line in self.lines)
         return self.is_certain or (self.has_run and not is_refused)
 
 
-def git_effects(run: Run) -> tuple[list[Entry], list[Entry]]:
+def git_effects(call: GitCall) -> tuple[list[Entry], list[Entry]]:
     """Return the step's commits, pushes, reverts and pull requests, and the files that it changes."""
-    step, arguments = run.step, run.step.arguments
+    step, arguments = call.step, call.step.arguments
     if not arguments or not _HARMLESS.isdisjoint(arguments[:3]) or tuple(arguments[:2]) in _HARMLESS_WITH:
         return [], []
     if step.program != "git":
-        return _pull_requests(run), []
+        return _pull_requests(call), []
     verb, operands = arguments[0], step.operands[1:]
     if verb == "push":
-        return _pushes(run), []
+        return _pushes(call), []
     if verb in ("rm", "mv"):
-        is_done = "--cached" not in arguments and "fatal: " not in run.output
+        is_done = "--cached" not in arguments and "fatal: " not in call.output
         changes = removed(operands) if verb == "rm" else moved(operands)
         return [], changes if is_done else []
-    if verb == "merge" and "Merge made by" in run.output:
+    if verb == "merge" and "Merge made by" in call.output:
         return [Entry(COMMIT, _subject(step) or " ".join(["Merge", *operands]))], [UNNAMED]
-    reverts, restored = _reverts(run, verb, operands)
-    is_rewriting = verb in _REWRITING and "Already up to date" not in run.output
-    commits = _commits(run) if verb in _COMMITTING else []
+    reverts, restored = _reverts(call, verb, operands)
+    is_rewriting = verb in _REWRITING and "Already up to date" not in call.output
+    commits = _commits(call) if verb in _COMMITTING else []
     return reverts + commits, [UNNAMED] if is_rewriting else restored
 
 
-def _commits(run: Run) -> list[Entry]:
-    subject, announced = _subject(run.step), _announced(run.lines)
-    if own := [commit for commit in announced if commit.text == subject]:
+def _commits(call: GitCall) -> list[Entry]:
+    subject, printed = _subject(call.step), _printed_commits(call.lines)
+    if own := [commit for commit in printed if commit.text == subject]:
         return own[:1]
-    is_quiet = not {"-q", "--quiet", "-qm", "-qam", "-aqm"}.isdisjoint(run.step.arguments)
-    if announced and not is_quiet:
-        subjects = set(map(_subject, run.steps))
-        if others := [commit for commit in announced if commit.text not in subjects]:
+    is_quiet = not {"-q", "--quiet", "-qm", "-qam", "-aqm"}.isdisjoint(call.step.arguments)
+    if printed and not is_quiet:
+        subjects = set(map(_subject, call.steps))
+        if others := [commit for commit in printed if commit.text not in subjects]:
             return others
-    if run.step.arguments[0] != "commit":
+    if call.step.arguments[0] != "commit":
         return []
-    listed = [(word, rest) for word, _, rest in (line.strip().partition(" ") for line in run.lines) if _is_hash(word)]
+    listed = [(word, rest) for word, _, rest in (line.strip().partition(" ") for line in call.lines) if _is_hash(word)]
     if subject and (found := next((word for word, rest in listed if rest.endswith(subject)), "")):
         return [Entry(COMMIT, subject, "", found[:12])]
-    if not (run.has_succeeded or _went_on_to_push(run)) or _had_nothing(run):
+    if not (call.has_succeeded or _went_on_to_push(call)) or _had_nothing_staged(call):
         return []
-    if not subject and listed and any({"log", "show"} & {*step.arguments} for step in run.steps):
+    if not subject and listed and any({"log", "show"} & {*step.arguments} for step in call.steps):
         return [Entry(COMMIT, listed[0][1], "", listed[0][0][:12])]
     return [Entry(COMMIT, subject)]
 
 
-def _had_nothing(run: Run) -> bool:
-    """`git status` says the same as a commit that finds nothing staged."""
-    statuses = sum(step.program == "git" and step.arguments == ["status"] for step in run.steps)
-    return not run.is_certain and sum(line.startswith(_NOTHING_STAGED) for line in run.lines) > statuses
+def _had_nothing_staged(call: GitCall) -> bool:
+    """Whether the commit found nothing staged. Each `git status` on the line may print the same message."""
+    statuses = sum(step.program == "git" and step.arguments == ["status"] for step in call.steps)
+    return not call.is_certain and sum(line.startswith(_NOTHING_STAGED) for line in call.lines) > statuses
 
 
-def _went_on_to_push(run: Run) -> bool:
-    return run.step.then == "&&" and "failed to push" in run.output
+def _went_on_to_push(call: GitCall) -> bool:
+    return call.step.then == "&&" and "failed to push" in call.output
 
 
-def _announced(lines: list[str]) -> list[Entry]:
+def _printed_commits(lines: list[str]) -> list[Entry]:
     commits = []
     for line in lines:  # [main 1a2b3c4] The subject
         head, _, subject = line.partition("] ")
@@ -112,35 +112,35 @@ def _subject(step: Step) -> str:
     return "" if subject.startswith("$") else subject
 
 
-def _pushes(run: Run) -> list[Entry]:
-    if not {"--delete", "-d", "-n", "--tags"}.isdisjoint(run.step.arguments):
+def _pushes(call: GitCall) -> list[Entry]:
+    if not {"--delete", "-d", "-n", "--tags"}.isdisjoint(call.step.arguments):
         return []
     # Such as "   dfba508..5934e02  main -> main". Those of a fetch go to "origin/main".
-    updates = [line for line in run.output.partition("To ")[2].split("\n") if " -> " in line and line[0] in " *+!"]
+    updates = [line for line in call.output.partition("To ")[2].split("\n") if " -> " in line and line[0] in " *+!"]
     if pushed := [line for line in updates if not any(mark in line for mark in _NO_BRANCH_PUSHED)]:
         return [Entry(PUSH, line.partition(" -> ")[2].partition(" ")[0].strip()) for line in pushed]
-    refspec = "".join(run.step.operands[2:3])
+    refspec = "".join(call.step.operands[2:3])
     branch = refspec.rpartition(":")[2].lstrip("+")
-    if refspec.startswith(":") or not run.has_succeeded or any(f" -> {branch}" in line for line in updates):
+    if refspec.startswith(":") or not call.has_succeeded or any(f" -> {branch}" in line for line in updates):
         return []
     return [Entry(PUSH, "" if branch == "HEAD" or "$" in branch else branch)]
 
 
-def _reverts(run: Run, verb: str, operands: list[str]) -> tuple[list[Entry], list[Entry]]:
-    arguments = run.step.arguments
+def _reverts(call: GitCall, verb: str, operands: list[str]) -> tuple[list[Entry], list[Entry]]:
+    arguments = call.step.arguments
     if verb == "revert" and "--continue" not in arguments:
-        is_done = run.has_succeeded or bool(_announced(run.lines))
+        is_done = call.has_succeeded or bool(_printed_commits(call.lines))
         return [Entry(REVERT, " ".join(operands))] if is_done else [], []
-    if verb == "reset" and "--hard" in arguments and (run.has_succeeded or "HEAD is now at" in run.output):
+    if verb == "reset" and "--hard" in arguments and (call.has_succeeded or "HEAD is now at" in call.output):
         return [Entry(REVERT, f"back to {operands[0]}" if operands else "")], [UNNAMED]
-    paths = _restored_paths(run, verb, operands) if run.has_succeeded else []
+    paths = _restored_paths(call, verb, operands) if call.has_succeeded else []
     is_conflict = not {"--ours", "--theirs"}.isdisjoint(arguments)
     reverts = [Entry(REVERT, " ".join(paths))] if paths and not is_conflict else []
     return reverts, list(map(changed_file, paths))
 
 
-def _restored_paths(run: Run, verb: str, operands: list[str]) -> list[str]:
-    arguments = run.step.arguments
+def _restored_paths(call: GitCall, verb: str, operands: list[str]) -> list[str]:
+    arguments = call.step.arguments
     if verb not in ("checkout", "restore") or not {"-b", "-B", "--orphan"}.isdisjoint(arguments):
         return []
     if not {"--staged", "-S"}.isdisjoint(arguments) and {"--worktree", "-W"}.isdisjoint(arguments):
@@ -150,18 +150,18 @@ def _restored_paths(run: Run, verb: str, operands: list[str]) -> list[str]:
     if verb == "restore":
         return operands[1:] if "--source" in arguments or "-s" in arguments else operands
     # A branch can look like a file, as `release/1.x` does. Git says "Updated 1 path from the index" of a file.
-    is_updated = any(line.startswith("Updated ") and " from " in line for line in run.lines)
+    is_updated = any(line.startswith("Updated ") and " from " in line for line in call.lines)
     return [word for word in operands if word == "." or (is_updated and is_file_name(word))]
 
 
-def _pull_requests(run: Run) -> list[Entry]:
-    operands = run.step.operands
+def _pull_requests(call: GitCall) -> list[Entry]:
+    operands = call.step.operands
     if operands[:1] not in (["pr"], ["mr"]):
         return []
-    address = pull_request_in(run.output)
+    address = pull_request_in(call.output)
     if operands[1:2] == ["create"]:
-        return [Entry(PULL_REQUEST, address)] if address and "already exists" not in run.output else []
-    if operands[1:2] != ["merge"] or "--auto" in run.step.arguments or not run.has_succeeded:
+        return [Entry(PULL_REQUEST, address)] if address and "already exists" not in call.output else []
+    if operands[1:2] != ["merge"] or "--auto" in call.step.arguments or not call.has_succeeded:
         return []
     named = "".join(operands[2:3])
     return [Entry(PULL_REQUEST, f"#{named}" if named.isdecimal() else pull_request_in(named) or address, MERGED)]

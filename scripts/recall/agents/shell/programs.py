@@ -72,7 +72,7 @@ def runs_check(program: str, arguments: list[str]) -> bool:
 
 
 def from_program(words: list[str]) -> list[str]:
-    """The words from the program on, past variables and wrappers such as `uv run`."""
+    """Return the program and its arguments, without the variables and wrappers, such as `uv run`, before it."""
     for index, word in enumerate(words):
         if index and words[index - 1] in _WITH_VALUE:
             continue

@@ -26,12 +26,12 @@ def status_of(steps: list[Step], output: str, failed: bool | None) -> tuple[str,
     last_success = last_with.get(SUCCESS, "")
     if failed and not (steps[1:] and steps[-1].program in _SEARCHES):
         check_passed = is_check and not steps[-1].is_check and last_success and FAILURE not in last_with
-        return "" if check_passed else FAILED, _why_failed(judged)
+        return "" if check_passed else FAILED, _failure_lines(judged)
 
-    shown = {index: _shown_status(steps, index, lines, failed) for index in main_steps(steps)}
+    shown = {index: _step_status(steps, index, lines, failed) for index in main_steps(steps)}
     hidden = [index for index, status in shown.items() if not status]
     if is_check and (FAILED in shown.values() or (hidden and _has_failed(judged))):
-        return FAILED, _why_failed(judged)
+        return FAILED, _failure_lines(judged)
     if unstarted := [line for line in lines if line not in echoed and _did_not_start(line, steps)]:
         return FAILED if hidden or not is_check else OK, unstarted[0]
     if set(shown.values()) == {OK}:
@@ -39,11 +39,11 @@ def status_of(steps: list[Step], output: str, failed: bool | None) -> tuple[str,
     if not is_check:
         error = last_with.get(ERROR, "")
         return FAILED if error and FAILED in shown.values() else "", error
-    return (OK, last_success) if _runners_agree(steps, hidden, judged) else ("", "")
+    return (OK, last_success) if _all_runners_passed(steps, hidden, judged) else ("", "")
 
 
-def _shown_status(steps: list[Step], index: int, lines: list[str], failed: bool | None) -> str:
-    """A step's exit status, if the line's own gives it, or an `echo` that follows it."""
+def _step_status(steps: list[Step], index: int, lines: list[str], failed: bool | None) -> str:
+    """Return a step's status as the line's exit status or a later `echo` shows it, or an empty string."""
     if "!" in steps[index].wrappers or (index and steps[index - 1].then == "||"):
         return ""  # the status is turned round, or the step may not have run
     has_pipefail = any(step.program == "set" and "pipefail" in step.arguments for step in steps[:index])
@@ -64,7 +64,7 @@ def _shown_status(steps: list[Step], index: int, lines: list[str], failed: bool 
 
 
 def _has_failed(judged: _Judged) -> bool:
-    """Tests that pass print errors too, but not as their last word."""
+    """Whether a line reports a failure, or the last verdict is an error. Passing tests may print errors earlier."""
     verdicts = [said for said, _ in judged if said]
     return FAILURE in verdicts or verdicts[-1:] == [ERROR]
 
@@ -77,7 +77,7 @@ def _did_not_start(line: str, steps: list[Step]) -> bool:
     return any(step.program in words for step in steps)
 
 
-def _runners_agree(steps: list[Step], hidden: list[int], judged: _Judged) -> bool:
+def _all_runners_passed(steps: list[Step], hidden: list[int], judged: _Judged) -> bool:
     """Whether each runner has a line of its own that says it passed, and no filter can have dropped a failure."""
     successes = [line for said, line in judged if said == SUCCESS]
     if any(_may_drop_failure(steps, index, len(judged)) for index in hidden):
@@ -90,7 +90,7 @@ def _runners_agree(steps: list[Step], hidden: list[int], judged: _Judged) -> boo
 
 
 def _runner(step: Step) -> tuple[str, ...]:
-    """As in `go test` or `npm run lint`."""
+    """Return the words that identify a runner, such as `go test` or `npm run lint`."""
     return (step.program, *step.operands[: 2 if "run" in step.operands else 1])
 
 
@@ -117,7 +117,7 @@ def _may_drop_failure(steps: list[Step], index: int, line_count: int) -> bool:
 
 
 def _last_lines(output: str) -> list[str]:
-    """Whole lines only: a secret that was cut in two would slip through redaction."""
+    """Return the end of the output in whole lines: a secret that was cut in two would slip through redaction."""
     if "PRIVATE KEY" in output:
         return []
     tail = output[-_TAIL_CHARS:].partition("\n")[2] if len(output) > _TAIL_CHARS else output
@@ -125,7 +125,7 @@ def _last_lines(output: str) -> list[str]:
     return [line.strip() if len(line) <= _MAX_LINE else "" for line in lines]
 
 
-def _why_failed(judged: _Judged) -> str:
+def _failure_lines(judged: _Judged) -> str:
     """The first and last lines that tell of a failure, or else the last that says anything."""
     failures = [line for said, line in judged if said in (FAILURE, ERROR)]
     others = [line for said, line in judged if not said and " " in line and not line.startswith("Exit code")]

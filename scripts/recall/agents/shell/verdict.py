@@ -1,4 +1,4 @@
-"""What one line of a command's output says of the run."""
+"""Classify one line of a command's output as a failure, an error, a success or none of them."""
 
 from __future__ import annotations
 
@@ -74,7 +74,7 @@ def _cannot_run(line: str) -> bool:
 
 
 def _is_diagnostic(line: str) -> bool:
-    """As in `cart/sum.go:9:4: undefined: rate`."""
+    """Whether it is a compiler's error with a place, such as `cart/sum.go:9:4: undefined: rate`."""
     place, found, message = line.removeprefix("vet: ").partition(": ")
     parts = place.split(":")
     is_placed = bool(found) and len(parts) == 3 and "." in parts[0] and (parts[1] + parts[2]).isdecimal()
