@@ -64,7 +64,8 @@ def secret_names(text: str, plain: bytes, lowered: str) -> Iterator[tuple[int, i
     if not stems and not foreign:
         return
     mask = word_mask(plain)
-    for start, end in sorted({*_words_with(stems, lowered, mask), *_occurrences(foreign, text)}):
+    places = {found.span() for word in foreign for found in re.finditer(word, text)}
+    for start, end in sorted(places.union(_words_with(stems, lowered, mask))):
         name = text[max(start, end - LONGEST_NAME) : end]
         if lowered[start:end].rstrip("-") in ("key", "token", "pass") and text.endswith(" ", 0, start):  # "cache key"
             name = lowered[max(0, start - 12) : start - 1].rpartition(" ")[2] + " " + name
@@ -103,10 +104,6 @@ def _words_with(stems: list[str], lowered: str, mask: bytes) -> list[tuple[int, 
                 start += 1
             words.append((start, end - 1 if lowered[end - 1] == "." else end))
     return words
-
-
-def _occurrences(words: list[str], text: str) -> list[tuple[int, int]]:
-    return [found.span() for word in words for found in re.finditer(word, text)]
 
 
 @lru_cache(_CACHED_NAMES)
