@@ -20,12 +20,14 @@ from recall import RULES
 from recall.agents.claude_code.transcript import read_turns
 from recall.base import clock
 from recall.base.ids import stable_id
+from recall.base.turn import PROMPT
 from recall.history.blocks import PREAMBLE, Block, write_block
 
 MB = 1_000_000
 SESSION = "00000000-0000-4000-8000-000000000000"
 HOOKS = json.loads((CHECKOUT / "hooks/hooks.json").read_text())["hooks"]
 MOMENTS = (clock.from_epoch(second).encode() for second in itertools.count(1.75e9))
+FLOOR = "python3 -S -c 'import json, os, typing; os._exit(0)' || false"
 PARSE_ONLY = "import json, sys\nfor line in open(sys.argv[1], 'rb'):\n try: json.loads(line)\n except ValueError: pass"
 PEAK_MEMORY = (
     "import resource, subprocess, sys; subprocess.run(sys.argv[1:], check=True);"
@@ -83,19 +85,22 @@ class Bench:
                 turn = turn._replace(id=stable_id(str(number)), session=session, time=when, branch="main")
                 stream.write(write_block(Block(turn, 0, len(turn.entries), rules=RULES)) + b"\n")
 
-    def hook(self, event, wrapper=()):
+    def hook(self, event, wrapper=(), **fields):
         payload = {"hook_event_name": event, "session_id": SESSION, "transcript_path": str(self.transcript)}
         words = [*wrapper, "sh", "-c", HOOKS[event][0]["hooks"][0]["command"]]
-        return words, json.dumps({**payload, "cwd": str(self.project), "source": "startup"})
+        return words, json.dumps({**payload, "cwd": str(self.project), "source": "startup", **fields})
 
-    def time(self, event, *, new_turn=False):
+    def time(self, event, *, new_turn=False, **fields):
+        """The background process is not timed, but waited for, so that it does not slow the baseline."""
         if new_turn:
             with self.transcript.open("ab") as stream:
                 stream.write(as_new(next(self.upcoming)))
-        words, stdin = self.hook(event)
-        taken = seconds(words, self.env, stdin=stdin)
-        if (self.project / ".git/recall/stores/main/cache/log").exists():
-            raise SystemExit((self.project / ".git/recall/stores/main/cache/log").read_text())
+        words, stdin = self.hook(event, **fields)
+        taken, cache = seconds(words, self.env, stdin=stdin), self.project / ".git/recall/stores/main/cache"
+        while (cache / "work-wanted").exists():
+            time.sleep(0.05)
+        if (cache / "log").exists():
+            raise SystemExit((cache / "log").read_text())
         return taken
 
 
@@ -104,10 +109,22 @@ def steady_state(scratch, turns, size, rounds):
     bench.grow_history(size)
     bench.grow_transcript(size)
     bench.time("SessionEnd")
+    prompts = [entry.text for _, turn in turns for entry in turn.entries if entry.kind == PROMPT]
+    requests = itertools.cycle(text for text in prompts if len(text) > 80)
+    failure = {"tool_input": {"command": "make test"}, "error": "Exit code 2\nmake: *** No rule to make target"}
+
+    def first_request():
+        return bench.time("UserPromptSubmit", session_id=str(uuid.uuid4()), transcript_path="", prompt=next(requests))
+
     for label, timed_run in (
+        ("sh, json and typing alone", lambda: seconds(["sh", "-c", FLOOR], bench.env)),
         ("Stop, one new turn", lambda: bench.time("Stop", new_turn=True)),
-        ("SessionStart, digest up to date", lambda: bench.time("SessionStart")),
-        ("SessionEnd with a rebuild", lambda: bench.time("SessionEnd", new_turn=True)),
+        ("SessionEnd, one new turn", lambda: bench.time("SessionEnd", new_turn=True)),
+        ("SessionStart, with git checked", lambda: bench.time("SessionStart")),
+        ("An edit", lambda: bench.time("PreToolUse", tool_input={"file_path": "src/cart.py"})),
+        ("A later prompt", lambda: bench.time("UserPromptSubmit", prompt=next(requests))),
+        ("A failed command", lambda: bench.time("PostToolUseFailure", **failure)),
+        ("A first request", first_request),
     ):
         ratio, baseline = times_python(timed_run, bench.env, rounds)
         print(f"{size // MB:>4} MB  {label:<32} {ratio:5.2f}×  (python3 -c pass: {baseline:.1f} ms)", flush=True)
@@ -135,12 +152,14 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
     parser.add_argument("--rounds", type=int, default=41)
+    parser.add_argument("--megabytes", type=int, nargs="+", default=[1, 100])
     args = parser.parse_args()
     turns = list(real_turns(args.folder))
     with tempfile.TemporaryDirectory() as scratch:
-        for size in (1 * MB, 100 * MB):
-            steady_state(scratch, turns, size, args.rounds)
-        first_capture(scratch, turns)
+        for size in args.megabytes:
+            steady_state(scratch, turns, size * MB, args.rounds)
+        if 100 in args.megabytes:
+            first_capture(scratch, turns)
 
 
 if __name__ == "__main__":

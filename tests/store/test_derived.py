@@ -10,11 +10,11 @@ from contextlib import closing
 import pytest
 
 from recall.cli.main import run_captured
-from recall.history import catalog
+from recall.history import catalog, memos
 from recall.resume import threads
 from recall.resume.preparing import prepare
 from recall.search.index import indexing
-from recall.store import memos, sessions
+from recall.store import sessions
 from recall.store.project import open_project
 from recall.upkeep import forget
 from tests.search.memory import Memory
@@ -129,7 +129,20 @@ def test_long_work_is_done_in_steps_and_shows_its_progress(repo, monkeypatch):
     shutil.rmtree(repo.cache)
     monkeypatch.setattr(memos, "_STEP_SECONDS", -1)
     assert prepare(project, lambda *report: reports.append(report))[:2] == at_once[:2]
-    assert reports[:2] == [(1, 3), (2, 3)]
+    assert reports[:2] == [(0, 3), (1, 3)]
+
+
+def test_what_is_forgotten_in_the_middle_of_long_work_does_not_come_back(repo, monkeypatch):
+    finished_work(repo, 3)
+    monkeypatch.setattr(memos, "_STEP_SECONDS", -1)
+    waiting = ["report2 layout2"]
+
+    def forget_once(done, total):
+        if done == 2 and waiting:
+            repo.cli("forget", "--matching", waiting.pop(), "--yes")
+
+    assert len(prepare(open_project(str(repo.project)), forget_once).threads) == 2
+    assert repo.files_holding("layout2") == []
 
 
 def test_without_sqlite3_turns_threads_and_know_how_are_the_same(repo):

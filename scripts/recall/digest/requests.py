@@ -43,7 +43,11 @@ def is_refused(plan: Entry, turn: Turn) -> bool:
 
 
 def asked_in(turn: Turn) -> frozenset[str]:
-    prompt = prompt_of(turn)
+    return _asked_for(prompt_of(turn))
+
+
+@lru_cache(maxsize=256)
+def _asked_for(prompt: str) -> frozenset[str]:
     return telling_terms(" ".join([heading_of(plan_in(prompt)), *typed_in(prompt)])[:_REQUEST_CHARS])
 
 
@@ -103,8 +107,10 @@ def echo(request: Turn, turns: Sequence[Turn]) -> int:
 
 def outcome_of(turns: Sequence[Turn]) -> set[str]:
     """The terms of what they changed, committed and reported."""
-    found: set[str] = set()
-    for turn in turns:
-        deeds = " ".join(entry.text[:200] for entry, _ in entries([turn], FILE, COMMIT, PLAN))
-        found |= telling_terms(f"{deeds[:_REPORT_CHARS]} {report_of(turn)[:_REPORT_CHARS]}")
-    return found
+    return set().union(*map(_outcome_of_turn, turns))
+
+
+@lru_cache(maxsize=256)
+def _outcome_of_turn(turn: Turn) -> frozenset[str]:
+    deeds = " ".join(entry.text[:200] for entry, _ in entries([turn], FILE, COMMIT, PLAN))
+    return telling_terms(f"{deeds[:_REPORT_CHARS]} {report_of(turn)[:_REPORT_CHARS]}")

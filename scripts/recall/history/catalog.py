@@ -40,12 +40,15 @@ class Session(NamedTuple):
 class Catalog:
     """The history as it was when this was made, and the blocks given to `add` since."""
 
-    def __init__(self, project: Project) -> None:
-        self.project = project
+    def __init__(self, project: Project, index: "Connection | None" = None) -> None:
+        """`index` is for a caller that has it open, and has seen that the history has only grown."""
+        self.project, self._index = project, index
         self._listed = 0  # the index is asked for the blocks before this byte
         self._by_turn: dict[str, list[Place]] = {}
         self._by_session: dict[str, list[Place]] = {}
-        if fingerprint(project).size > _SCANNED_BYTES:
+        if index:
+            self._listed = listed(index).size
+        elif fingerprint(project).size > _SCANNED_BYTES:
             with suppress(database.Unavailable):
                 self._listed = database.use(project, lambda index: _listed_enough(project, index))
         self.add(scan(project, self._listed))
@@ -81,7 +84,9 @@ class Catalog:
                 found += [_place(*row) for row in index.execute(sql, (self._listed, *some))]
             return found
 
-        indexed = database.use(self.project, ask) if self._listed and keys else []
+        indexed = []
+        if self._listed and keys:
+            indexed = ask(self._index) if self._index else database.use(self.project, ask)
         return sorted([*indexed, *(place for key in keys for place in unlisted.get(key, ()))])
 
 

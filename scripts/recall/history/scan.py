@@ -18,7 +18,8 @@ if TYPE_CHECKING:
 _LEGACY_HEADING = b"## Session "
 _LEGACY_PROMPT = b"**You:**"
 _LEGACY_REPLY = b"**Claude:**"
-_QUOTE = ord(">")
+_LEGACY_LINES = (_LEGACY_HEADING, _LEGACY_PROMPT, _LEGACY_REPLY, b"# Project history")
+_FIRST_BYTES = frozenset(line[0] for line in (OPENING, BOM_UTF8, *_LEGACY_LINES))
 
 
 class Place(NamedTuple):
@@ -46,7 +47,7 @@ def scan_file(path: str, start: int = 0) -> Iterator[Place]:
         stream.seek(start)
         for line in stream:
             here, position = position, position + len(line)
-            if line[0] == _QUOTE:  # most lines are quoted text
+            if line[0] not in _FIRST_BYTES:  # most lines are quoted text
                 continue
             if here == 0 and line.startswith(BOM_UTF8):
                 here, line = len(BOM_UTF8), line[len(BOM_UTF8) :]
@@ -61,7 +62,7 @@ def scan_file(path: str, start: int = 0) -> Iterator[Place]:
             elif line.startswith(FORMAT_MARK):
                 _refuse_newer_format(path, line)
                 yield from old.close(here)
-            elif line.startswith((_LEGACY_HEADING, _LEGACY_PROMPT, _LEGACY_REPLY, b"# Project history")):
+            elif line.startswith(_LEGACY_LINES):
                 yield from old.see(here, line)
     yield from old.close(position)
 

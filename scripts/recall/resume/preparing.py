@@ -6,13 +6,13 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from recall.base import Progress, files
-from recall.base.file_lock import let_others_in
 from recall.capture.outside_turns import known_now
 from recall.capture.sanitize import scrub
 from recall.git import commands
 from recall.git.checkout import current_branch
 from recall.history import catalog
 from recall.history.fingerprint import fingerprint
+from recall.history.memos import Memos, Outdated
 from recall.resume import choice, prepared
 from recall.resume.handoff import with_note
 from recall.resume.knowhow.learning import learn
@@ -23,7 +23,6 @@ from recall.resume.thread import Thread
 from recall.resume.threads import threads_of
 from recall.store import cache, corrections
 from recall.store.database import Unavailable
-from recall.store.memos import Memos, OutOfTime
 from recall.store.project import CONTEXT, Project, locked
 from recall.text.lines import code, inert, one_line
 
@@ -43,33 +42,36 @@ def bring_up_to_date(project: Project, progress: Progress | None = None) -> None
 
 
 def prepare(project: Project, progress: Progress | None = None, *, is_written: bool | None = None) -> Prepared:
-    """`is_written` overrules the setting for `context.md`. Long work is done in steps, between which hooks run."""
+    """`is_written` overrules the setting for `context.md`."""
     if is_written is None:
         is_written = project.settings.auto_save_context == "on_end"
     checkout, head = project.checkout, prepared.head_of(project)
     is_git_told = is_written and project.settings.include_git
     ask_git = commands.ask_state(checkout, project.store) if checkout and is_git_told else lambda: None
-    while True:
+
+    def attempt() -> Prepared:
         with locked(project):
             if checkout:
                 corrections.keep_copy(project)
-            reader, memos = Reader(project), Memos(project)
+            reader, memos = Reader(project), Memos(project, progress)
             sources, every = prepared.sources_of(project), catalog.sessions(project)
-            try:
-                threads, facts = threads_of(reader, every, memos), learn(reader, every, memos)
-            except OutOfTime:
-                memos.save(is_finished=False)
-            else:
-                memos.save(is_finished=True)
-                if is_written:
-                    _write(project, _with_git(project, _leading_handoff(project, threads), ask_git()))
-                stamp = files.stamp(project.path(CONTEXT)) if is_written else ""
-                made = Prepared(threads, facts, sources, fingerprint(project).hidden, head, stamp)
-                cache.save(project, cache.PREPARED, [cache.VERSION, *made])
-                return made
-        if progress:
-            progress(*memos.progress)
-        let_others_in()
+        threads, facts = threads_of(reader, every, memos), learn(reader, every, memos)
+        memos.finish()
+        with locked(project):
+            if prepared.sources_of(project) != sources:
+                raise Outdated
+            if is_written:
+                _write(project, _with_git(project, _leading_handoff(project, threads), ask_git()))
+            stamp = files.stamp(project.path(CONTEXT)) if is_written else ""
+            made = Prepared(threads, facts, sources, fingerprint(project).hidden, head, stamp)
+            cache.save(project, cache.PREPARED, [cache.VERSION, *made])
+        return made
+
+    # The first attempt lets hooks record meanwhile. If they do, little is left for a second, which keeps the lock.
+    with suppress(Outdated):
+        return attempt()
+    with locked(project):
+        return attempt()
 
 
 def _leading_handoff(project: Project, threads: list[Thread]) -> str:

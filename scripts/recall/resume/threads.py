@@ -16,6 +16,7 @@ from recall.digest.requests import asked_in
 from recall.digest.rows import NEXT_STEPS, Row
 from recall.digest.work import did_work, files_of, last_turns, report_of
 from recall.history.catalog import Session
+from recall.history.memos import Memos
 from recall.history.read import prose_chars
 from recall.resume.grouping import grouped, teammate_of
 from recall.resume.parts import Part, parts_of
@@ -24,7 +25,6 @@ from recall.resume.recent import in_reach, recent
 from recall.resume.thread import GREETING, SCRIPTED, SLIGHT, WORK, Thread
 from recall.store import authors, sessions
 from recall.store.corrections import FINISHED
-from recall.store.memos import Memos
 from recall.store.project import Project, locked
 from recall.store.sessions import Record
 from recall.text.sentences import QUESTION_MARKS
@@ -44,16 +44,17 @@ def threads_of(reader: Reader, every: Sequence[Session], memos: Memos) -> list[T
     read = {session.id: session for session in every if session.id in wanted}
     records = {id: sessions.load(project, id) for id in read}
     parts: list[Part] = []
-    for session in memos.counting(list(read.values())):
+    for session in memos.with_progress(list(read.values())):
         record, teammate = records[session.id], teammates.get(session.author, "")
         made_from = (session, record.chosen, teammate, settings.max_input_chars)
         parts += map(Part._make, memos.get(partial(_parts, reader, record, teammate), "parts", made_from))
     groups = sorted(grouped(parts, records), key=lambda group: (group[-1].end, group[-1].session), reverse=True)
-    marks = ascii([(each, reader.session_of(each.turn)) for each in reader.marks])
+    with locked(project):
+        marks = ascii([(each, reader.session_of(each.turn)) for each in reader.marks])
     threads: list[Thread] = []
     changed_later: set[str] = set()
     still_open = unsaved = 0
-    for whole in memos.counting(groups):
+    for whole in memos.with_progress(groups):
         group = whole[-_MOST_SESSIONS:]
         gaps = [span for span in reader.kept_out.spans if span[0] < group[-1].end and _start(group) < span[1]]
         own = [(read[each.session].checksum, each.session, each.start, each.end, each.teammate) for each in group]

@@ -42,10 +42,8 @@ def analyse(text: str) -> tuple[str, str]:
     text = text.replace("won't", "wont").replace("won’t", "wont")  # or "won't" would be a form of "win"
     # Translating bytes is several times faster than matching a pattern.
     words = text.encode(errors="replace").translate(_SEPARATORS).decode().split()
-    if not words:
-        return "", ""
-    own, parts = zip(*map(_ANALYSES.__getitem__, words))
-    return "".join(own), "".join(parts)
+    analyses = list(map(_ANALYSES.__getitem__, words))
+    return "".join([own for own, _ in analyses]), "".join([parts for _, parts in analyses if parts])
 
 
 def may_give(word: str, openings: Container[str]) -> bool:

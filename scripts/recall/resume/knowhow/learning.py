@@ -6,11 +6,11 @@ from collections.abc import Sequence
 from functools import partial
 
 from recall.history.catalog import Session
+from recall.history.memos import Memos
 from recall.resume.knowhow import commands, pitfalls
 from recall.resume.knowhow.fact import PITFALL, Fact
 from recall.resume.knowhow.runs import runs_of
 from recall.resume.reader import Reader
-from recall.store.memos import Memos
 
 _MOST_READ = 1000  # sessions
 _MOST_USED = 150  # sessions that ran commands

@@ -33,7 +33,7 @@ def step(project: Project, index: Connection, *, only_changed: bool = False) -> 
     waiting = index.execute(sql).fetchall()
     gone = "SELECT session FROM documents UNION SELECT session FROM vectors EXCEPT SELECT session FROM sessions"
     if (removed := index.execute(gone).fetchall()) or waiting:
-        places, give_up = Catalog(project), time.monotonic() + _STEP_SECONDS
+        places, give_up = Catalog(project, index), time.monotonic() + _STEP_SECONDS
         with database.transaction(index):
             for (key,) in removed:
                 _delete(index, key)

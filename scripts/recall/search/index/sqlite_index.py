@@ -33,7 +33,7 @@ class SqliteIndex(Index):
 
     @cached_property
     def _catalog(self) -> Catalog:
-        return Catalog(self._project)
+        return Catalog(self._project, self.database)
 
     def totals(self) -> Totals:
         return Totals(*self._row("SELECT count(*), ifnull(sum(terms), 0) FROM documents"))

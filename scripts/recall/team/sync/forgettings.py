@@ -20,6 +20,7 @@ from recall.history.write import open_catalog
 from recall.store import authors, exclusions
 from recall.store.project import FORGOTTEN, FORGOTTEN_HERE, Project, locked
 from recall.team.sync import merge, snapshot
+from recall.team.sync.changes import changed_paths, path_of_key
 from recall.team.sync.snapshot import Snapshot
 from recall.team.sync.state import State
 from recall.team.sync.traffic import FORGETTING, Outgoing, Traffic
@@ -51,7 +52,7 @@ def exchange(project: Project, remote: Snapshot, state: State, arrived: Traffic,
     unsigned |= _lines(project, _UNSIGNED)
     only_here = _lines(project, FORGOTTEN_HERE)
     unsent = set(filter(_is_due, here - only_here - named))
-    of_teammates = _drop_turns(project, remote, unsent, outgoing) if unsent else set()
+    of_teammates = _drop_turns(project, remote, state, unsent, outgoing) if unsent else set()
     for path, key, is_own in _named_notes(project, remote, here, own | (unsent - of_teammates)):
         if not is_own:
             of_teammates |= unsent & {key}
@@ -93,15 +94,16 @@ def _obey(
     arrived.remarks += state.untold(list(map(remark.format, spared)))
 
 
-def _drop_turns(project: Project, remote: Snapshot, lines: set[str], outgoing: Outgoing) -> set[str]:
+def _drop_turns(project: Project, remote: Snapshot, state: State, lines: set[str], outgoing: Outgoing) -> set[str]:
     """Take out of the ref what `lines` name of the user's. Returns those of them that name a teammate's instead.
 
-    A forgetting names no session, so every file has to be looked through.
+    A session that lost a turn has changed here, or else is among the forgotten by the key of its titles.
     """
     listed, is_own = exclusions.parse(lines), lru_cache(None)(partial(authors.is_own, project))
     spans = {line: exclusions.parse([line]) for line in lines if line.startswith(exclusions.DAWN)}
     gone, of_teammates = set(), set()
-    for batch in remote.batches(remote.paths(snapshot.HISTORY)):
+    named = map(path_of_key, exclusions.load(project, FORGOTTEN).ids)
+    for batch in remote.batches({*changed_paths(project, remote, state), *named}):
         for path, data in batch.items():
             kept = []
             for text, header in snapshot.headers(data):

@@ -11,8 +11,7 @@ from recall.base.errors import RecallError
 from recall.base.ids import short_session
 from recall.capture.sanitize import MAX_LINE_CHARS, sanitize, scrub
 from recall.capture.unrecorded import MAX_ENTRIES
-from recall.history import backup, catalog
-from recall.history.backup.settle import mend_if_changed
+from recall.history import backup
 from recall.history.blocks import Block, read_block, split_blocks, write_block
 from recall.history.pieces import Piece, lacking, pieces_of
 from recall.history.scan import read_places, without_summaries
@@ -22,6 +21,7 @@ from recall.store.exclusions import DAWN, Exclusions, summaries_key
 from recall.store.project import DELETED, FORGOTTEN, HISTORY, PAUSED, REMOVED, Project, locked
 from recall.store.settings import Settings
 from recall.team.sync import snapshot
+from recall.team.sync.changes import changed_paths, path_of, sessions_here
 from recall.team.sync.forgettings import Forgotten
 from recall.team.sync.snapshot import Snapshot, headers
 from recall.team.sync.state import State
@@ -34,12 +34,7 @@ _MAX_ENTRIES = 2 * MAX_ENTRIES  # titles and recaps come on top of a full turn
 
 def take(project: Project, remote: Snapshot, state: State, arrived: Traffic, progress: Progress) -> set[str]:
     """Add what is new in the sessions that have changed on either side. Returns their sessions."""
-    here = {path: checksum for path, (_, checksum) in _sessions_here(project).items()}
-    changed = [
-        path
-        for path in remote.paths(snapshot.HISTORY)
-        if (state.sessions.get(path), state.checksums.get(path)) != (remote.blobs[path].id, here.get(path))
-    ]
+    changed = changed_paths(project, remote, state)
     sessions: set[str] = set()
     damaged, is_cleared = 0, False
     horizon, cleared = clock.from_epoch(time.time() + _MOST_SECONDS_AHEAD), _cleared(project)
@@ -50,13 +45,13 @@ def take(project: Project, remote: Snapshot, state: State, arrived: Traffic, pro
         damaged += sum(len(split_blocks(data)) for data in batch.values()) - len(sound)
         sessions |= {header.turn.session for _, header in sound}
         offered = [each for each in sound if each[1].turn.time < horizon]
-        arrived.waiting |= {_path(header.turn.session) for _, header in sound if header.turn.time >= horizon}
+        arrived.waiting |= {path_of(header.turn.session) for _, header in sound if header.turn.time >= horizon}
         is_cleared |= any(cleared.covers(header.turn) and header.turn.id not in forgotten for _, header in offered)
         # Redacting is slow, so it is done without the lock, and only for what is new.
         new = (read_block(offered[number][0]) for number in _wanted(project, [header for _, header in offered]))
         blocks = [_fit_to_store(block, project.settings) for block in new if block]
         arrived.turns.update((block.turn.id, block.turn._replace(entries=())) for block in _append(project, blocks))
-    if len(set(map(_path, sessions))) < len(changed):
+    if len(set(map(path_of, sessions))) < len(changed):
         state.checksums = {}  # a file no longer says whose it is, so every session is compared, and mends its own
     arrived.remarks += state.untold(authors.namesake_advice(project, (turn.author for turn in arrived.turns.values())))
     if arrived.waiting:
@@ -79,12 +74,12 @@ def give(
     progress: Progress,
 ) -> dict[str, int]:
     """Look at the sessions that have changed since the last sync, and `also` at these. Returns all their checksums."""
-    here, gone = _sessions_here(project), state.sessions.keys() - remote.blobs.keys()
+    here, gone = sessions_here(project), state.sessions.keys() - remote.blobs.keys()
     grown = {id for path, (id, checksum) in here.items() if checksum != state.checksums.get(path) or path in gone}
     sessions, listed = sorted(grown | also), exclusions.parse(forgotten.everywhere)
     for start in range(0, len(sessions), _SESSIONS_AT_ONCE):
         progress(start, len(sessions))
-        paths = {_path(session): session for session in sessions[start : start + _SESSIONS_AT_ONCE]}
+        paths = {path_of(session): session for session in sessions[start : start + _SESSIONS_AT_ONCE]}
         theirs = remote.contents(paths)
         theirs.update((path, outgoing.changes[path] or b"") for path in paths if path in outgoing.changes)
         for path, blocks in _unsent(project, paths, theirs, listed).items():
@@ -94,20 +89,6 @@ def give(
                 session = short_session(paths[path])
                 raise RecallError(f"Session {session} is too large to sync", f"`recall forget {session}` removes it.")
     return {path: checksum for path, (_, checksum) in here.items()}
-
-
-def _sessions_here(project: Project) -> dict[str, tuple[str, int]]:
-    """By path, each session's id, and a number that changes with its turns and with whose it is taken to be."""
-    with locked(project):
-        mend_if_changed(project)
-        every = catalog.sessions(project)
-    teammates = authors.teammates(project, (each.author for each in every))
-    return {_path(each.id): (each.id, each.checksum ^ (each.author in teammates)) for each in every}
-
-
-def _path(session: str) -> str:
-    key = summaries_key(session)
-    return f"{snapshot.HISTORY}{key[:2]}/{key}.md"
 
 
 def _piece(block: Block, number: int = 0) -> Piece:
@@ -126,7 +107,7 @@ def _is_sound(header: Block, path: str) -> bool:
     is_named = bool(re.fullmatch("[0-9a-f]{12}", turn.id) and turn.author.strip())
     is_small = max(map(len, [turn.session, turn.agent, turn.branch, turn.folder, header.early])) <= MAX_LINE_CHARS
     is_plain = f"{turn.session}{turn.agent}".isprintable() and max(header.total, abs(header.shift)) <= _MAX_ENTRIES
-    return is_named and clock.is_stored(turn.time) and is_small and is_plain and _path(turn.session) == path
+    return is_named and clock.is_stored(turn.time) and is_small and is_plain and path_of(turn.session) == path
 
 
 def _fit_to_store(block: Block, settings: Settings) -> Block:
