@@ -12,8 +12,6 @@ from tests.support.tools import CHECKOUT
 from tests.support.web import Served
 
 PACKAGE = CHECKOUT / "scripts" / "recall"
-# Its help lists the agents by hand.
-KNOWN = {"cli/commands/import_.py"}
 
 
 def code_of(path):
@@ -35,7 +33,7 @@ def test_no_front_names_a_client():
     paths = [path for path in fronts if path.suffix in (".py", ".js", ".css", ".html")]
     naming = [path for path in paths if re.search(f"(?i)(?<![a-z])(?:{words})(?![a-z])", code_of(path))]
     assert {path.suffix for path in paths} == {".py", ".js", ".css", ".html"}
-    assert {path.relative_to(PACKAGE).as_posix() for path in naming} - KNOWN == set()
+    assert {path.relative_to(PACKAGE).as_posix() for path in naming} == set()
 
 
 def test_traits_name_colours_and_note_types_that_exist():

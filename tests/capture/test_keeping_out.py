@@ -72,7 +72,7 @@ def test_only_a_mark_of_the_time_is_written_for_an_excluded_folder(repo, pattern
         assert [box.hook(event, session, prompt="Be brief") for event in ("SessionStart", "Stop")] == [{}, {}]
     assert '"exclude"' in repo.cli("remember", "HUSH", status=1)
     assert ("off" in repo.cli("status"), '"exclude"' in repo.cli("doctor")) == (True, True)
-    assert (repo.store.exists(), repo.refuge.exists(), set(repo.user_folder.rglob("*"))) == (False, False, before)
+    assert (repo.store.exists(), repo.safe_folder.exists(), set(repo.user_folder.rglob("*"))) == (False, False, before)
     assert "shop" not in (repo.user_folder / "excluded").read_text()
 
 

@@ -44,7 +44,7 @@ def test_a_secret_is_hidden_for_the_rest_of_the_session_by_hooks_and_by_an_impor
     repo.git("commit", "--allow-empty", "-qm", f"Really drop {PASSWORD}")
     assert f"Really drop {HIDDEN}" in repo.injected()
     assert PASSWORD not in repo.injected() + repo.cli("digest", session.path)
-    for folder in (repo.store, repo.refuge):
+    for folder in (repo.store, repo.safe_folder):
         shutil.rmtree(folder)
     repo.cli("import")
     assert repo.turns() == live

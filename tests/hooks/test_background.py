@@ -104,7 +104,7 @@ def test_it_neither_outlives_nor_brings_back_what_is_deleted(used, doomed):
 
 def test_touching_a_large_history_costs_nothing_and_an_edit_is_mended_in_the_background(used):
     enlarge(used)
-    history, copy = used.store / "history.md", used.refuge / "stores/main/history.md"
+    history, copy = used.store / "history.md", used.safe_folder / "stores/main/history.md"
     inode, session = copy.stat().st_ino, used.session()
     with background.only_worker(open_project(str(used.project))):
         os.utime(history)
@@ -119,7 +119,7 @@ def test_touching_a_large_history_costs_nothing_and_an_edit_is_mended_in_the_bac
 
 
 def test_a_fault_in_the_background_is_told_once(used):
-    (used.refuge / "corrections").write_text("damaged\n")
+    (used.safe_folder / "corrections").write_text("damaged\n")
     used.hook("SessionEnd", other(used.session()))
     used.wait_for_background()
     assert "line 1 is damaged" in used.hook("Stop")["systemMessage"]

@@ -229,7 +229,7 @@ def test_uninstalling_says_what_remains_and_how_to_remove_it_and_the_plugin(repo
     printed = repo.without_the_command().cli("uninstall")
 
     listed = [line.partition("  (")[0].strip() for line in printed.splitlines() if "  (" in line]
-    assert listed == list(map(str, [repo.store, repo.refuge, repo.project / ".dockerignore", repo.user_folder]))
+    assert listed == list(map(str, [repo.store, repo.safe_folder, repo.project / ".dockerignore", repo.user_folder]))
     assert "cli.py forget --all`" in printed
     assert "claude plugin uninstall recall@recall" in printed
     assert "/recall:forget --all" in repo.slash("install", "--uninstall")

@@ -185,7 +185,7 @@ def test_corrections_from_before_git_init_still_hold_and_can_be_forgotten(sandbo
 def test_a_damaged_file_of_corrections_is_named(repo):
     repo.stop(feature(repo.session()))
     repo.cli("done", "backfill")
-    with next(repo.refuge.rglob("corrections")).open("a") as file:
+    with next(repo.safe_folder.rglob("corrections")).open("a") as file:
         file.write("{half a line")
     assert "line 2 is damaged" in repo.cli("done", "stream", status=1)
 

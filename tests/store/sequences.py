@@ -397,7 +397,7 @@ class World:
         return held
 
     def holders(self, words, but_for=()):
-        folders = [self.main.store, self.main.refuge, self.main.user_folder]
+        folders = [self.main.store, self.main.safe_folder, self.main.user_folder]
         if self.tree and (self.tree.store / ".lock").exists():  # or else all that is there is git's own checkout
             folders.append(self.tree.store)
         paths = [path for top in folders for path in top.rglob("*") if path.is_file() and path.name not in but_for]

@@ -14,7 +14,7 @@ from unittest import SkipTest
 from recall.git.checkout import find_checkout
 from recall.history.backup.settle import settled
 from recall.history.read import all_sessions
-from recall.store.project import open_project, user_refuge
+from recall.store.project import open_project, user_safe_folder
 from tests.support.tools import CHECKOUT
 from tests.support.transcripts import Transcript
 
@@ -152,9 +152,9 @@ class Sandbox:
         (folder / "recall.config.json").write_text(json.dumps(settings))
 
     @property
-    def refuge(self):
+    def safe_folder(self):
         checkout = find_checkout(str(self.project))
-        return Path(checkout.common_dir, "recall") if checkout else Path(user_refuge(str(self.project)))
+        return Path(checkout.common_dir, "recall") if checkout else Path(user_safe_folder(str(self.project)))
 
     @property
     def cache(self):
@@ -182,6 +182,6 @@ class Sandbox:
 
     def files_holding(self, text):
         """Which of the files that Recall wrote, in the project and for the user, hold `text`."""
-        folders = (self.store, self.user_folder, self.refuge)
+        folders = (self.store, self.user_folder, self.safe_folder)
         paths = [path for folder in folders for path in folder.rglob("*")]
         return [path.name for path in paths if path.is_file() and text.encode() in path.read_bytes()]

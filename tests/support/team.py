@@ -51,7 +51,7 @@ class Team:
 def in_mirrors(box):
     """Every object of a clone's mirrors, reachable or not."""
     every = ("cat-file", "--batch-all-objects", "--batch")
-    commands = [("git", f"--git-dir={folder}", *every) for folder in box.refuge.glob("mirrors/*")]
+    commands = [("git", f"--git-dir={folder}", *every) for folder in box.safe_folder.glob("mirrors/*")]
     return b"".join(subprocess.check_output(command, env=box.env) for command in commands).decode("latin-1")
 
 

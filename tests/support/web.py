@@ -93,4 +93,4 @@ def become(repo, name):
     """Whoever worked in the repository before is a teammate from now on."""
     repo.git("config", "user.name", name)
     repo.git("config", "user.email", f"{name.replace(' ', '.')}@example.com")
-    (repo.refuge / "own-authors").unlink(missing_ok=True)
+    (repo.safe_folder / "own-authors").unlink(missing_ok=True)

@@ -165,7 +165,7 @@ def test_killed_in_the_middle_of_its_push(team, pair, moment):
     hook = hook_at_remote(team, moment, "kill -KILL 0")
     assert one.run("setsid", "--wait", "recall", "sync", "--yes").returncode != 0
     hook.unlink()
-    for folder in one.refuge.glob("mirrors/*"):
+    for folder in one.safe_folder.glob("mirrors/*"):
         (folder / "shallow.lock").touch()  # as a killed fetch leaves it
     sync(one, two)
     assert prompts(one) == prompts(two) == ["Build the export"]

@@ -121,7 +121,7 @@ def test_matching_finds_the_same_wherever_the_file_is_cut_for_reading(sandbox, m
 
 
 def names_and_holders(box, word):
-    named = [path.name for top in (box.store, box.refuge) for path in top.rglob(f"*{word}*")]
+    named = [path.name for top in (box.store, box.safe_folder) for path in top.rglob(f"*{word}*")]
     return named + box.files_holding(word)
 
 

@@ -17,7 +17,6 @@ if TYPE_CHECKING:
 NAMES = ("claude-code", "opencode", "codex", "cursor")
 # Later agents imitate earlier ones: they run their hooks, and their files hold the same marks. So they are asked first.
 ASKING_ORDER = NAMES[::-1]
-WORKTREES = ".claude/worktrees/"  # where in a project Claude Code makes worktrees, for sessions and subagents
 
 
 def sender_of(payload: dict[str, Any]) -> Agent:

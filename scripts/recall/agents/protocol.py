@@ -103,6 +103,9 @@ class Traits(NamedTuple):
     remove_plugin: str = ""  # the command that uninstalls Recall's plugin, if it can run that
     session_suffixes: tuple[str, ...] = (".jsonl",)  # of the files that it keeps sessions in
     sidecar_suffixes: tuple[str, ...] = ()  # of files beside those, which `recall import FOLDER` skips
+    worktrees: str = ""  # the folder in a project where it makes worktrees, each in a folder of its own
+    subagent_worktrees: str = ""  # how the paths of those for its subagents begin
+    keeps_sessions: str = ""  # a sentence on when it deletes them, if it does
     memory_index: str = ""  # the file that lists the notes of its own memory, for `recall notes import`
     memory_types: Mapping[str, str] = {}  # the types of those notes, and Recall's type for each
     # What it tells the processes that it starts; see `callers.py`.

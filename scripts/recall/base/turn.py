@@ -62,7 +62,7 @@ class Turn(NamedTuple):
 
     id: str  # twelve hex digits, the same wherever and whenever the turn is read
     session: str  # the agent's full session id
-    agent: str  # "claude-code", "opencode", "codex" or "cursor"
+    agent: str  # one of `agents.NAMES`
     time: str  # when it began, in UTC to the millisecond: "2026-08-03T09:14:07.250Z"
     branch: str  # empty outside git, or if unknown
     entries: tuple[Entry, ...]

@@ -13,7 +13,7 @@ from recall.base.errors import RecallError
 from recall.capture.off_limits import upwards
 from recall.store import exclusions
 from recall.store.exclusions import DAWN, Exclusions
-from recall.store.project import FORGOTTEN, PAUSED, Excluded, Project, open_project, user_refuge
+from recall.store.project import FORGOTTEN, PAUSED, Excluded, Project, open_project, user_safe_folder
 
 
 class OtherProjects:
@@ -48,12 +48,12 @@ class OtherProjects:
             return None
         folder = os.path.realpath(folder)
         # Of a project that is gone, only the lists in the user's folder are left.
-        top = next((up for up in upwards(folder) if os.path.isdir(user_refuge(up)) or os.path.isdir(up)), folder)
+        top = next((up for up in upwards(folder) if os.path.isdir(user_safe_folder(up)) or os.path.isdir(up)), folder)
         top = folder if files.holds_home(top) else top
-        ids, spans = exclusions.parse(exclusions.read_list(os.path.join(user_refuge(top), PAUSED)))
+        ids, spans = exclusions.parse(exclusions.read_list(os.path.join(user_safe_folder(top), PAUSED)))
         with suppress(RecallError, OSError):
             other = open_project(folder, even_if_excluded=True)
-            if other.refuge == self._project.refuge:
+            if other.safe_folder == self._project.safe_folder:
                 return None
             listed = exclusions.load(other, PAUSED, FORGOTTEN)
             ids, spans = ids | listed.ids, spans + listed.spans
@@ -77,7 +77,7 @@ def is_elsewhere(project: Project, folder: str) -> bool:
         return True
     except (RecallError, OSError):
         return not (project.checkout and files.is_inside(real, project.checkout.top))  # it may have opted out
-    if other.refuge == project.refuge:
+    if other.safe_folder == project.safe_folder:
         return False
     if files.holds_home(other.root):
         return other.exists and other.root == real

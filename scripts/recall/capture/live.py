@@ -43,8 +43,8 @@ def catch_up(project: Project, agent: str = "", event: Event | None = None) -> N
             from recall.capture.pause import note_pause
 
             note_pause(project)
-        elif project.has_refuge:  # a pause that was ended by hand must not come back when the store is swept
-            files.remove(os.path.join(project.refuge, PAUSE))
+        elif project.has_safe_folder:  # a pause that was ended by hand must not come back when the store is swept
+            files.remove(os.path.join(project.safe_folder, PAUSE))
         exclusions.secure_lists(project)
         if event and (event.turns or event.piece):
             from recall.capture.hook_input import record_carried
@@ -131,9 +131,11 @@ def _read_on(recorder: Recorder, record: Record, size: int, event: Event | None)
         recorder.add(raw._replace(is_waiting=False))
     if raws:
         recorder.add(raws[-1], _early_reply(raws[-1], event) if event else "")
-        if (added := find_bookmarks(path, raws, known)) is not None:  # or else these turns are read again next time
-            offset, bookmarks = raws[-1].offset, [*bookmarks, *added]
-    return {"size": size, "offset": offset, "landmark": _landmark(path, offset, recorder.stamp), "bookmarks": bookmarks}
+    added = find_bookmarks(path, raws, known)
+    if raws and added is not None:  # or else these turns are read again next time
+        offset, bookmarks = raws[-1].offset, [*bookmarks, *added]
+    position = {"size": size, "offset": offset, "landmark": _landmark(path, offset, recorder.stamp)}
+    return {**position, "bookmarks": bookmarks, "is_bookmarked": added is not None}
 
 
 def _as_seen_live(raw: RawTurn, session: str, seen_bytes: int) -> RawTurn:

@@ -28,7 +28,7 @@ def known_now(project: Project) -> Known:
             known, status = read_bookmarks(record), os.stat(record.transcript)
             if time.time() - status.st_mtime > _UNDER_WAY_SECONDS:
                 known = {text: kind for text, kind in known.items() if kind != PRIVATE}
-            else:
+            elif not record.is_bookmarked or status.st_size != record.size:
                 unread = agents.load_transcripts(record.agent).read_turns(record.transcript, record.offset)
                 known = known_after(in_conversation(unread), project.settings, known)
             found.update(known)

@@ -1,6 +1,6 @@
 """Pausing and resuming the recording.
 
-The switch in the store is what people see and may create or delete. The refuge's `pause` file carries the pause to
+The switch in the store is what people see and may create or delete. The safe folder's `pause` file carries the pause to
 every worktree, and through the loss of the store: see `Project.is_paused`.
 """
 
@@ -19,17 +19,17 @@ def note_pause(project: Project) -> None:
 
 
 def secure_pause(project: Project) -> str:
-    """See that the pause has both its switch and its file in the refuge, and return when it began. Needs the lock."""
+    """Give the pause its switch and its file in the safe folder, and return when it began. Needs the lock."""
     held = read_pause(project)
     switches = [path for path in project.pause_switches if os.path.exists(path)]
     since = paused_since(project)
-    if project.has_refuge and not (held.is_in_force and os.path.exists(os.path.join(held.store, PAUSE_SWITCH))):
+    if project.has_safe_folder and not (held.is_in_force and os.path.exists(os.path.join(held.store, PAUSE_SWITCH))):
         if not switches:
             files.replace(project.path(PAUSE_SWITCH), b"")
         store = os.path.dirname(switches[0]) if switches else project.store
         lines = (since, files.stamp(os.path.join(store, LOCK)), store)
-        files.make_folder(project.refuge)
-        files.replace(os.path.join(project.refuge, PAUSE), os.fsencode("\n".join(lines)), durable=True)
+        files.make_folder(project.safe_folder)
+        files.replace(os.path.join(project.safe_folder, PAUSE), os.fsencode("\n".join(lines)), durable=True)
     return since
 
 
@@ -46,8 +46,8 @@ def end_pause(project: Project) -> None:
         files.remove(path)
     if held.store:
         files.remove(os.path.join(held.store, PAUSE_SWITCH))
-    if project.has_refuge or project.is_paused:
-        files.remove(os.path.join(project.refuge, PAUSE))
+    if project.has_safe_folder or project.is_paused:
+        files.remove(os.path.join(project.safe_folder, PAUSE))
 
 
 def note_told(project: Project, session: str) -> None:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from itertools import takewhile
 
-from recall.agents import WORKTREES
+from recall import agents
 from recall.base import files
 from recall.base.drives import spellings
 from recall.base.turn import COMMAND, FILE, MESSAGE_KINDS, USER_KINDS, Entry
@@ -19,7 +19,7 @@ from recall.store.settings import Settings
 
 MAX_LINE_CHARS = 500  # a command, a question or a task; what is longer is a script
 _MARGIN_CHARS = 20_000  # longer than any secret with its name, so that none is cut before it is recognised
-_SUBAGENT_WORKTREE = f"{WORKTREES}agent-"
+_SUBAGENT_WORKTREES = tuple(filter(None, (traits.subagent_worktrees for traits in agents.all_traits())))
 
 
 def scrub(text: str, settings: Settings, question: str = "", known: Known = NOTHING_KNOWN) -> str:
@@ -45,8 +45,8 @@ def sanitize(
         bases = tuple(base.replace("\\", "/") for base in bases)
     if entry.kind not in USER_KINDS:
         text = _relative(text, bases)
-    if entry.kind == FILE and text.startswith(_SUBAGENT_WORKTREE):
-        text = text[len(_SUBAGENT_WORKTREE) :].partition("/")[2]
+    for start in filter(text.startswith, _SUBAGENT_WORKTREES if entry.kind == FILE else ()):
+        text = text[len(start) :].partition("/")[2]
     if entry.kind == COMMAND:
         text = _one_line(text)
     limit = MAX_PROSE_CHARS if entry.kind in MESSAGE_KINDS else MAX_LINE_CHARS

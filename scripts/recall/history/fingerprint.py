@@ -31,7 +31,7 @@ def fingerprint(project: Project) -> Fingerprint:
         checksum = _checksum(path, 0, size, 0)
         with suppress(OSError):  # it is only worked out again
             cache.save(project, cache.FINGERPRINT, [stamp, size, checksum])
-    lists = (project.path(FORGOTTEN), os.path.join(project.refuge, FORGOTTEN))
+    lists = (project.path(FORGOTTEN), os.path.join(project.safe_folder, FORGOTTEN))
     return Fingerprint(size, checksum, " ".join([*map(files.stamp, lists), str(rules_checksum(project))]))
 
 

@@ -19,7 +19,7 @@ from recall.history.rewrite import drop_zeroed, has_conflict, transfer
 from recall.history.scan import Place, scan_file
 from recall.history.summaries import summaries_taken_out
 from recall.store import authors, exclusions
-from recall.store.furnishing import IGNORE_EVERYTHING
+from recall.store.folders import IGNORE_EVERYTHING
 from recall.store.project import (
     CONTEXT,
     CONTEXT_IS_TRACKED,

@@ -14,10 +14,7 @@ from recall.base import clock, files
 from recall.store import state
 from recall.store.project import Project, locked
 
-_OFFER = (
-    "Recall: this project has earlier sessions. `recall import` adds them to its memory. "
-    "By default, Claude Code deletes its transcripts after 30 days."
-)
+_OFFER = "Recall: this project has earlier sessions. `recall import` adds them to its memory."
 _TIMEOUT = 0.5  # seconds; a large database or a slow disk must not hold up the session
 _Found = TypeVar("_Found")
 
@@ -37,7 +34,9 @@ def offer_import(project: Project, event: Event) -> str:
         mark_offered(project)
     except OSError:
         return ""  # an import could not be written either
-    return _OFFER if any(found) else ""
+    return (
+        " ".join(filter(None, [_OFFER, *(each.keeps_sessions for each in agents.all_traits())])) if any(found) else ""
+    )
 
 
 def mark_offered(project: Project) -> None:

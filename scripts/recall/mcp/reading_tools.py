@@ -1,4 +1,4 @@
-"""The tools that only look: search, read, recent, context, how and projects."""
+"""The tools that change no turn or note: search, read, recent, context, how and projects."""
 
 from __future__ import annotations
 

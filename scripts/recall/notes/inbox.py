@@ -1,7 +1,7 @@
 """Suggested notes, which wait for the user to accept them and are never given to an agent.
 
 They are files in `inbox/`, which ignores itself even in a shared store. Its file `decided` lists, by id alone, those
-that were accepted or dismissed. That list is in the refuge and the user's folder too, where it outlasts the store.
+that were accepted or dismissed. That list is in the safe folder and the user's folder too, where it outlasts the store.
 """
 
 from __future__ import annotations

@@ -116,7 +116,7 @@ def _current(project: Project) -> _Known:
         and os.path.isdir(project.cache)
         and author not in _former_authors(project)
     ):
-        files.append(os.path.join(project.refuge, _OWN), f"{author}\n".encode())
+        files.append(os.path.join(project.safe_folder, _OWN), f"{author}\n".encode())
     known = _Known(state, watched, author, _judge(project, author, old.is_own))
     _save(project, known)
     return known
@@ -165,7 +165,7 @@ def _ask_author(project: Project) -> str:
 
 
 def _former_authors(project: Project) -> list[str]:
-    return _lines_of(os.path.join(project.refuge, _OWN))
+    return _lines_of(os.path.join(project.safe_folder, _OWN))
 
 
 def _lines_of(path: str) -> list[str]:

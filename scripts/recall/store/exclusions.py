@@ -1,9 +1,9 @@
 """What must never be recorded: lists of ids and times, never text.
 
 A line is a turn's id, or a span of time: "START END", then a session's key if it concerns that session alone.
-Each list is kept in the project's refuge, which git leaves alone, and in the store, where teammates and a sandboxed
-command reach it. What was paused, forgotten or dismissed is in the user's folder too, since the agents' transcripts
-outlast a repository that is deleted and cloned again. A line counts wherever it stands.
+Each list is kept in the project's safe folder, which git leaves alone, and in the store, where teammates and a
+sandboxed command reach it. What was paused, forgotten or dismissed is in the user's folder too, since the agents'
+transcripts outlast a repository that is deleted and cloned again. A line counts wherever it stands.
 """
 
 import os
@@ -14,7 +14,7 @@ from recall.base import files
 from recall.base.file_lock import FileLock
 from recall.base.ids import short_session, stable_id
 from recall.base.turn import Turn
-from recall.store.project import DECIDED, FORGOTTEN, FORGOTTEN_HERE, FROM_HOOKS, LOCK, PAUSED, Project, user_refuge
+from recall.store.project import DECIDED, FORGOTTEN, FORGOTTEN_HERE, FROM_HOOKS, LOCK, PAUSED, Project, user_safe_folder
 
 DAWN = "0000-01-01T00:00:00.000Z"
 END_OF_TIME = "9999-12-31T23:59:59.999Z"
@@ -43,13 +43,13 @@ def load(project: Project, *names: str) -> Exclusions:
 
 def list_paths(project: Project, name: str) -> list[str]:
     """Every place where the list of this name may be kept."""
-    outside = (os.path.join(folder, name) for folder in (project.refuge, _users_folder(project)))
+    outside = (os.path.join(folder, name) for folder in (project.safe_folder, _users_folder(project)))
     return list(dict.fromkeys([project.path(name), *outside]))
 
 
 def of_all_projects() -> Exclusions:
     """The turns and sessions that any project of this user keeps out, whether or not that project still exists."""
-    parent = os.path.dirname(user_refuge(""))
+    parent = os.path.dirname(user_safe_folder(""))
     folders = [entry.path for entry in os.scandir(parent) if entry.is_dir()] if os.path.isdir(parent) else []
     found = parse(
         line for each in folders for name in (PAUSED, FORGOTTEN) for line in read_list(os.path.join(each, name))
@@ -82,8 +82,8 @@ def add(project: Project, name: str, lines: list[str]) -> None:
 
 def secure(project: Project, name: str, lines: list[str]) -> None:
     """Add to the lists outside the store."""
-    if lines and project.has_refuge:
-        extend_locked(project.refuge, name, lines)
+    if lines and project.has_safe_folder:
+        extend_locked(project.safe_folder, name, lines)
         if project.checkout and name in (FORGOTTEN, FORGOTTEN_HERE, PAUSED, DECIDED):
             from contextlib import suppress
 
@@ -92,9 +92,9 @@ def secure(project: Project, name: str, lines: list[str]) -> None:
 
 
 def secure_lists(project: Project) -> None:
-    """Bring to the refuge what others have added to the store's lists."""
+    """Bring to the safe folder what others have added to the store's lists."""
     for name in (FORGOTTEN_HERE, FORGOTTEN, PAUSED, FROM_HOOKS):
-        own, kept = project.path(name), os.path.join(project.refuge, name)
+        own, kept = project.path(name), os.path.join(project.safe_folder, name)
         if os.path.exists(own) and not (os.path.exists(kept) and os.path.getmtime(kept) > os.path.getmtime(own)):
             secure(project, name, read_list(own))
 
@@ -121,7 +121,7 @@ def summaries_key(session: str) -> str:
 
 
 def _users_folder(project: Project) -> str:
-    return user_refuge(project.checkout.main_top if project.checkout else project.root)
+    return user_safe_folder(project.checkout.main_top if project.checkout else project.root)
 
 
 def extend_locked(folder: str, name: str, lines: list[str]) -> None:

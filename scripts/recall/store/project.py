@@ -67,7 +67,9 @@ class Project(NamedTuple):
     store: str
     checkout: Optional[Checkout]  # the working tree in use, which may be a linked worktree of `root`
     settings: Settings
-    refuge: str  # beyond the reach of git's commands: in the common git folder, or outside git in the user's folder
+    safe_folder: (
+        str  # beyond the reach of git's commands: in the common git folder, or outside git in the user's folder
+    )
     backup: str = ""  # this store's safe copy, and in git its caches; empty where it cannot be written
     warnings: tuple[str, ...] = ()
     overrules_opt_out: bool = False  # its own file turns on the recording that the user's turns off
@@ -92,7 +94,7 @@ class Project(NamedTuple):
 
     def kept(self, *names: str) -> str:
         """A file that must survive git, and that all worktrees share. `locked` makes its folder."""
-        return os.path.join(self.refuge if self.checkout else self.store, *names)
+        return os.path.join(self.safe_folder if self.checkout else self.store, *names)
 
     @property
     def top(self) -> str:
@@ -105,7 +107,7 @@ class Project(NamedTuple):
             return os.path.join(_scratch_folder(self.store), "cache")
         if self.backup and self.checkout:
             return os.path.join(self.backup, "cache")
-        return self.path(CACHE) if self.checkout or self.exists else os.path.join(self.refuge, "cache")
+        return self.path(CACHE) if self.checkout or self.exists else os.path.join(self.safe_folder, "cache")
 
     @property
     def state(self) -> str:
@@ -116,9 +118,9 @@ class Project(NamedTuple):
         return os.path.isdir(self.store)
 
     @property
-    def has_refuge(self) -> bool:
+    def has_safe_folder(self) -> bool:
         """False in an agent's sandbox. What is changed in the store meanwhile is secured by the next hook."""
-        return bool(self.backup) if self.checkout else _is_writable(self.refuge)
+        return bool(self.backup) if self.checkout else _is_writable(self.safe_folder)
 
     @property
     def may_write(self) -> bool:
@@ -195,7 +197,7 @@ def locked(project: Project, *, make_store: bool = True) -> FileLock:
         files.make_folder(project.state)
         return FileLock(os.path.join(os.path.dirname(project.cache), LOCK))
     needed = [project.path(GITIGNORE), project.path(".prettierrc"), project.cache, project.state]
-    if not project.checkout and not project.exists and os.path.isdir(project.refuge) and project.has_refuge:
+    if not project.checkout and not project.exists and os.path.isdir(project.safe_folder) and project.has_safe_folder:
         with locked(project, make_store=False):  # the caches move into the new store, so nobody may be writing one
             _create(project)
     needed += [os.path.join(project.backup, PLACE) if project.checkout else project.backup] if project.backup else []
@@ -206,7 +208,7 @@ def locked(project: Project, *, make_store: bool = True) -> FileLock:
 
 def read_pause(project: Project) -> Pause:
     """A pause ends when its switch is deleted, but not when the lock file beside it went too, as in `git clean`."""
-    lines = files.decode_path(files.read(os.path.join(project.refuge, PAUSE))).split("\n", 2)
+    lines = files.decode_path(files.read(os.path.join(project.safe_folder, PAUSE))).split("\n", 2)
     if len(lines) < 3:
         return Pause()
     since, lock, store = lines
@@ -216,7 +218,7 @@ def read_pause(project: Project) -> Pause:
     return Pause(since, store, is_swept or os.path.exists(os.path.join(store, PAUSE_SWITCH)))
 
 
-def user_refuge(root: str) -> str:
+def user_safe_folder(root: str) -> str:
     return os.path.join(user_folder(), "withheld", stable_id(root))
 
 
@@ -266,11 +268,11 @@ def _project_at(root: str, checkout: Optional[Checkout], users: Settings, settin
     is_read_only = os.path.isdir(store) and not os.access(store, os.W_OK)
     if checkout is None:
         backup = "" if is_read_only else os.path.join(store, COPY)
-        return Project(root, store, None, chosen, user_refuge(root), backup, warnings, is_read_only=is_read_only)
-    refuge, place = os.path.join(checkout.common_dir, "recall"), _place(root, store, checkout)
+        return Project(root, store, None, chosen, user_safe_folder(root), backup, warnings, is_read_only=is_read_only)
+    safe_folder, place = os.path.join(checkout.common_dir, "recall"), _place(root, store, checkout)
     name = "main" if place == f"\0{Settings().output_dir}" else stable_id(place)
-    backup = os.path.join(refuge, "stores", name) if _is_writable(refuge) and not is_read_only else ""
-    return Project(root, store, checkout, chosen, refuge, backup, warnings, is_read_only=is_read_only)
+    backup = os.path.join(safe_folder, "stores", name) if _is_writable(safe_folder) and not is_read_only else ""
+    return Project(root, store, checkout, chosen, safe_folder, backup, warnings, is_read_only=is_read_only)
 
 
 def _place(root: str, store: str, checkout: Checkout) -> str:
@@ -322,9 +324,9 @@ def _refuse_links(folder: str) -> None:
 
 
 def _create(project: Project) -> None:
-    from recall.store import furnishing, take_over
+    from recall.store import folders, take_over
 
-    furnishing.furnish(project.root, project.store)
+    folders.make_store(project.root, project.store)
     with FileLock(project.path(LOCK)):
         place = _place(project.root, project.store, project.checkout) if project.checkout else ""
         is_new = bool(place and project.backup) and not os.path.exists(os.path.join(project.backup, PLACE))
@@ -336,15 +338,15 @@ def _create(project: Project) -> None:
         files.make_folder(project.cache)
         if not project.checkout:
             files.make_folder(project.backup)
-            furnishing.move_sealed(os.path.join(project.refuge, "cache"), project.cache)
-            furnishing.move_sealed(os.path.join(project.refuge, "state"), project.state)
+            folders.move_sealed(os.path.join(project.safe_folder, "cache"), project.cache)
+            folders.move_sealed(os.path.join(project.safe_folder, "state"), project.state)
         elif is_new:
-            furnishing.hide_on_every_branch(project.checkout.common_dir, place.partition("\0")[2])
-            furnishing.add_files(project.refuge, furnishing.FORMATTER_SETTINGS)  # markdownlint looks even there
-            furnishing.move_sealed(project.path(CACHE), project.cache)
-            furnishing.move_sealed(project.path(STATE), project.state)
-            furnishing.move_folder(SET_ASIDE, project.path(COPY), project.backup)
+            folders.hide_on_every_branch(project.checkout.common_dir, place.partition("\0")[2])
+            folders.add_files(project.safe_folder, folders.FORMATTER_SETTINGS)  # markdownlint looks even there
+            folders.move_sealed(project.path(CACHE), project.cache)
+            folders.move_sealed(project.path(STATE), project.state)
+            folders.move_folder(SET_ASIDE, project.path(COPY), project.backup)
             files.remove_tree(project.path(COPY))  # the rest is copied anew, since a clone could have brought it
-            furnishing.move_file(PAUSE, user_refuge(project.root), project.refuge)  # begun before `git init`
+            folders.move_file(PAUSE, user_safe_folder(project.root), project.safe_folder)  # begun before `git init`
             files.replace(os.path.join(project.backup, PLACE), os.fsencode(place))
         take_over.move_state(project.cache, project.state)

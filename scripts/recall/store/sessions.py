@@ -37,6 +37,7 @@ class Record(NamedTuple):
     landmark: int = 0  # a checksum of the bytes before `offset`, which tells a rewritten file
     size: int = 0  # how large the transcript was when last read
     bookmarks: Sequence[Bookmark] = ()  # of what the session has hidden
+    is_bookmarked: bool = False  # whether those are all, up to `size`
     is_in_turn: bool = False  # of a client with a database: a turn has begun, and has not been reported as over
     ended: str = ""
     was_cleared: bool = False

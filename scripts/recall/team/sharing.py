@@ -19,7 +19,7 @@ from recall.history.rewrite import refuse_conflict, stitch_all
 from recall.notes.markdown import without_writer
 from recall.redact import find_secrets
 from recall.store import consent
-from recall.store.furnishing import FORMATTER_SETTINGS, IGNORE_EVERYTHING
+from recall.store.folders import FORMATTER_SETTINGS, IGNORE_EVERYTHING
 from recall.store.project import (
     EVERYTHING,
     FORGOTTEN,
@@ -123,7 +123,7 @@ def _require_git(project: Project) -> None:
     if project.checkout is None:
         raise RecallError(f"{project.root} is not a git repository", "Sharing goes through git: run `git init` first.")
     if not project.backup:
-        raise RecallError(f"{project.refuge} cannot be written", "Run `recall share` outside the agent's sandbox.")
+        raise RecallError(f"{project.safe_folder} cannot be written", "Run `recall share` outside the agent's sandbox.")
 
 
 def _gitignore(command: str, shown: Sequence[str]) -> bytes:

@@ -56,8 +56,8 @@ def run(project: Project, args: Namespace) -> int:
     if total:
         print(f"Forgot {total}.")
         _tell_of_git(project, plan)
-    if project.checkout and not project.backup and os.path.isdir(project.refuge):
-        print(f"The copy in {project.refuge} is out of reach from here. Run this again outside the sandbox.")
+    if project.checkout and not project.backup and os.path.isdir(project.safe_folder):
+        print(f"The copy in {project.safe_folder} is out of reach from here. Run this again outside the sandbox.")
     if plan.outside_turns:
         raise RecallError(
             f"{plan.outside_turns[0]} still holds that text, in lines that belong to no whole turn",

@@ -19,12 +19,13 @@ from recall.text.lines import counted
 
 
 def configure(parser: ArgumentParser) -> None:
+    *others, last = (agents.load(name).TITLE for name in agents.NAMES)
     parser.add_argument(
         "files",
         nargs="*",
         metavar="FILE",
         help="a transcript, an export, a database or a folder of them, wherever it was recorded "
-        "(default: this project's sessions in Claude Code, opencode, Codex and Cursor)",
+        f"(default: this project's sessions in {', '.join(others)} and {last})",
     )
     parser.add_argument("--all", action="store_true", help="do every project that has sessions and still exists")
     parser.add_argument(

@@ -116,7 +116,7 @@ def _uninstall(clients: list[Client], site: Site, args: Namespace) -> int:
 def _tell_what_remains(project: Project) -> None:
     places = {project.store: "this project's history and notes"}
     if project.checkout:
-        places[project.refuge] = "their safe copy, corrections and caches"
+        places[project.safe_folder] = "their safe copy, corrections and caches"
     made = IgnoreFiles(project.root, project.store).made()
     places |= dict.fromkeys(made, "keeps them out of builds")
     places[user_folder()] = "your settings, and your notes for all projects"

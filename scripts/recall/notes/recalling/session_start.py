@@ -1,10 +1,12 @@
 """The notes that a session starts with: those that are pinned, then the most relevant. The choice is deterministic."""
 
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from recall.notes.listing import notes_stamp
-from recall.notes.recalling.index import Index
 from recall.store.project import Project
+
+if TYPE_CHECKING:
+    from recall.notes.recalling.index import Index
 
 _MOST_UNPINNED = 8
 
@@ -32,7 +34,7 @@ def opening_notes(project: Project, digest: str) -> Opening:
     return Opening(pinned, tuple(_most_relevant(index, digest, project.settings.recall_notes == "on")))
 
 
-def _most_relevant(index: Index, digest: str, edits_bring_notes: bool) -> list[str]:
+def _most_relevant(index: "Index", digest: str, edits_bring_notes: bool) -> list[str]:
     from recall.notes.recalling.relevance import overlap
 
     shares = overlap(index, digest)

@@ -9,50 +9,52 @@ from recall.agents.protocol import Event
 from recall.base.errors import RecallError
 from recall.base.ids import short_session
 from recall.base.turn import labelled
-from recall.digest.requests import typed_in
 from recall.resume import prepared
 from recall.search.index.documents import Document
 from recall.search.index.indexing import is_usable
 from recall.search.index.query import NO_FILTERS, Query, parse, with_frequencies
-from recall.search.index.ranking import best_passage, rank, with_title
+from recall.search.index.ranking import rank, with_title
 from recall.search.index.sqlite_index import SqliteIndex
 from recall.store import authors, corrections, database, sessions
 from recall.store.project import Project, locked
 from recall.text.lines import inert
+from recall.text.pastes import PASTED, without_pastes
 from recall.text.similarity import EVERYDAY_TERMS, telling_terms
 from recall.text.terms import analyse
 
 if TYPE_CHECKING:
     from sqlite3 import Connection
 
+_READ_CHARS = 3000
 _REQUEST_CHARS = 400  # a request names its subject at its start, and then touches on everything
 _EVERYDAY_WEIGHT = 0.35
 _CANDIDATES = 30
 _MOST_NAMED = 3
 _LEAST_SCORE = 0.15
-_LEAST_OF_BEST = 0.85
+_LEAST_OF_BEST = 0.7
 _LEAST_SHARED = 2  # terms of the request in a session's title, outcomes and changed files
 _PATIENCE = 0.5  # seconds, for the store's lock
 
 
 def related_work(project: Project, event: Event) -> list[str]:
     """A line for each session. A message without a subject, such as a greeting, does not count as the request."""
-    words = (word for word in " ".join(typed_in(event.text)).split() if "://" not in word and word[0] != "<")
+    typed = " ".join(each for each in without_pastes(event.text[:_READ_CHARS]) if not each.startswith(PASTED))
+    words = (word for word in typed.split() if "://" not in word and word[0] != "<")
     request = " ".join(words)[:_REQUEST_CHARS].replace('"', " ")
     if not telling_terms(request):
         return []
     sessions.update(project, event.session, has_asked=True)
-    found = []
+    found, query = [], _query(request)
     if database.exists(project):
         with suppress(RecallError), locked(project).within(_PATIENCE):
-            found = database.use(project, lambda index: _matches(project, index, _query(request), event.session))
+            found = database.use(project, lambda index: _matches(project, index, query, event.session))
     threads, handed = prepared.latest(project).threads, sessions.load(project, event.session).handed
     known = {session for thread in threads if handed in thread.sessions for session in thread.sessions}
     lines = []
-    for document, turn in found:
+    for document in found:
         if (session := document.summary.session) not in known:
             known.update(each for thread in threads if session in thread.sessions for each in thread.sessions)
-            lines.append(_line(project, document, turn))
+            lines.append(_line(project, document, query))
     return list(filter(None, lines))
 
 
@@ -63,36 +65,40 @@ def _query(request: str) -> Query:
     return query._replace(weights=weights)
 
 
-def _matches(project: Project, connection: Connection, query: Query, own: str) -> list[tuple[Document, str]]:
-    """The best sessions as search ranks them, each with its turn that fits best. The index is taken as it is."""
+def _matches(project: Project, connection: Connection, query: Query, own: str) -> list[Document]:
+    """The best sessions as search ranks them. The index is taken as it is."""
     if not query.weights or not is_usable(project, connection):
         return []
     index = SqliteIndex(project, connection)
-    query = with_frequencies(query, index.frequency)
-    numbers = index.candidates(query, NO_FILTERS, _CANDIDATES)
-    matches = {
-        number: with_title(match, document.summary.title)
-        for number, match in zip(numbers, rank(query, list(map(index.body, numbers)), index.totals()))
+    telling = query._replace(weights={term: 1 for term in query.weights if term not in EVERYDAY_TERMS})
+    documents = {
+        number: document
+        for number in (index.candidates(telling, NO_FILTERS, _CANDIDATES) if telling.weights else ())
         if (document := index.document(number)).summary.session != own and _is_about(document, query)
     }
-    least = max([_LEAST_SCORE, *(_LEAST_OF_BEST * match.score for match in matches.values())])
-    best = sorted((number for number in matches if matches[number].score >= least), key=lambda n: -matches[n].score)
-    return [
-        (index.document(number), index.passage(number, best_passage(matches[number], query, {})).turn)
-        for number in best[:_MOST_NAMED]
-    ]
+    if not documents:
+        return []
+    matches = rank(with_frequencies(query, index.frequency), list(map(index.body, documents)), index.totals())
+    scored = [(with_title(match, each.summary.title).score, each) for match, each in zip(matches, documents.values())]
+    scored.sort(key=lambda pair: -pair[0])
+    return [each for score, each in scored[:_MOST_NAMED] if score >= max(_LEAST_SCORE, _LEAST_OF_BEST * scored[0][0])]
 
 
 def _is_about(document: Document, query: Query) -> bool:
     """A long session mentions everything. What it is called, made and reported tells what it was about."""
     names = (path.rpartition("/")[2] for path in document.summary.files)
     subject = " ".join([document.summary.title, *(ending for ending, *_ in document.endings), *names])
-    return len((query.weights.keys() & " ".join(analyse(subject)).split()) - EVERYDAY_TERMS) >= _LEAST_SHARED
+    return _shared_terms(subject, query) >= _LEAST_SHARED
 
 
-def _line(project: Project, document: Document, turn: str) -> str:
-    """Empty if the user has struck its title."""
-    summary, ending = document.summary, document.ending(turn)
+def _shared_terms(text: str, query: Query) -> int:
+    return len((query.weights.keys() & " ".join(analyse(text)).split()) - EVERYDAY_TERMS)
+
+
+def _line(project: Project, document: Document, query: Query) -> str:
+    """With the outcome that fits the request best, or else the last. Empty if the user has struck its title."""
+    summary, endings = document.summary, (ending for ending, *_ in reversed(document.endings))
+    ending = max(endings, key=lambda each: _shared_terms(each, query), default="")
     whose = labelled(authors.teammate(project, summary.author))
     line = f"- {short_session(summary.session)} {whose and f'{whose}: '}{summary.title} ({summary.ended[:10]})"
     if ending and not _is_struck(project, ending.partition(": ")[2] or ending):

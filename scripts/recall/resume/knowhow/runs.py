@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from itertools import takewhile
 from typing import NamedTuple
 
-from recall.agents import WORKTREES
+from recall import agents
 from recall.agents.outcome import stored_steps
 from recall.agents.shell.steps import Step
 from recall.base.turn import COMMAND, FAILED, FILE, OK, REVERT, Entry, Turn, is_outside
@@ -19,7 +19,7 @@ SUSPECT = "suspect"  # its line failed, perhaps through another program
 _GLUE = ("", "cd", "echo", "printf", "sleep", "true", "set", "pwd", "for", "done", "fi")
 # These prepare the shell for the rest of their line, which may not work without them.
 _SETUP = r"(?:source|\.|export|unset|eval) |(?:nvm|fnm|rvm|sdk) use|(?:conda|mamba|micromamba) activate"
-_WORKTREE = f"^{re.escape(WORKTREES)}[^/]+/?"
+_WORKTREE = "|".join(f"^{re.escape(each.worktrees)}[^/]+/?" for each in agents.all_traits() if each.worktrees)
 
 
 class Run(NamedTuple):

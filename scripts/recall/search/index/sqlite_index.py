@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import json
 from collections.abc import Iterator
-from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from recall.base.turn import Turn
@@ -30,10 +29,6 @@ class SqliteIndex(Index):
         self.database = database
         self._project = project
         self._documents: dict[int, Document] = {}
-
-    @cached_property
-    def _catalog(self) -> Catalog:
-        return Catalog(self._project, self.database)
 
     def totals(self) -> Totals:
         return Totals(*self._row("SELECT count(*), ifnull(sum(terms), 0) FROM documents"))
@@ -61,7 +56,7 @@ class SqliteIndex(Index):
 
     def turns(self, number: int) -> list[Turn]:
         session = self.document(number).summary.session
-        places = self._catalog.session_places(session)
+        places = Catalog(self._project, self.database).session_places(session)
         return turns_at(self._project, (place for place in places if place.header.turn.session == session))
 
     def embedded(self, model: str) -> Iterator[vectors.Embedded]:

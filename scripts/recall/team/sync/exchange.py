@@ -55,13 +55,13 @@ def sync(project: Project, request: Request, arrived: Traffic) -> Outcome:
     if not project.checkout:
         raise RecallError(f"{project.root} is not a git repository", "Syncing goes through git: run `git init` first.")
     if not project.backup:
-        raise RecallError(f"{project.refuge} cannot be written", "Run `recall sync` outside the agent's sandbox.")
+        raise RecallError(f"{project.safe_folder} cannot be written", "Run `recall sync` outside the agent's sandbox.")
     name = remote.chosen(project.checkout, request.remote)
     url = remote.url_of(project.checkout, name)
     if forget.was_cut_short(project):
         forget.finish(project)
     catch_up(project)
-    files.make_folder(project.refuge)
+    files.make_folder(project.safe_folder)
     with FileLock(project.kept(_LOCK)):
         last = state.load(project, url)
         mirror = Mirror(project.kept(MIRRORS, stable_id(url)), project.checkout, url, last.name, request.may_prompt)

@@ -16,7 +16,7 @@ def check(project: Project) -> Iterator[Finding]:
     if checkout is None or checkout.top == checkout.git_dir:
         return
     if not project.backup:
-        message = f"{project.refuge} cannot be written, so the safe copy is not kept up to date from here"
+        message = f"{project.safe_folder} cannot be written, so the safe copy is not kept up to date from here"
         yield Finding(NOTE, "Git", message, "In an agent's sandbox that is expected, and the hooks see to it.")
     if not project.settings.include_git or git.ask_state(checkout, project.store)():
         return

@@ -22,7 +22,7 @@ FORMATTER_SETTINGS = {
 _UNSEALED = ("import-offered", "index.sqlite", "log", "mark", "notes-shown", "usage", "usage.old")
 
 
-def furnish(root: str, store: str) -> None:
+def make_store(root: str, store: str) -> None:
     if not os.path.isdir(root):
         raise RecallError(f"{root} no longer exists", "Run Recall in a folder that does.")
     files.make_folder(store)
