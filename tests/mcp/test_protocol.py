@@ -161,7 +161,7 @@ def test_a_project_that_is_no_folder_stops_the_start(sandbox):
 
 def test_a_slow_indexing_reports_progress_to_a_client_that_asks(sandbox, monkeypatch):
     monkeypatch.setattr("recall.mcp.server._PROGRESS_SECONDS", 0)
-    monkeypatch.setattr("recall.search.index.indexing._BATCH_BYTES", 1)
+    monkeypatch.setattr("recall.search.index.indexing._STEP_SECONDS", -1)
     for prompt in ("Mend the cart", "Round the totals"):
         sandbox.stop(sandbox.session().turn(prompt))
     params = {"name": "search", "arguments": {"query": "cart"}, "_meta": {"progressToken": 0}}

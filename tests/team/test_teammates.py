@@ -146,7 +146,8 @@ def test_no_number_of_teammates_sessions_pushes_the_users_work_out(ann, bea):
 
 def test_hints_and_suggestions_hold_only_the_users_rules(ann, bea, both):
     for box in (ann, bea):
-        box.cli("how")  # takes in what was pulled
+        box.cli("how")  # which prepares the start, and leaves the search terms to the background
+        box.injected()
         assert ("Spanish" in box.cli("learn")) == (box is bea)
     related = json.dumps(ann.hook("UserPromptSubmit", prompt="Why does the mail queue worker process stall?"))
     assert (f"Teammate Bea Ruiz: {OTHER}" in related, "Spanish" in related) == (True, False)

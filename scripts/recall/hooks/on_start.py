@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from contextlib import suppress
 
 from recall.agents.protocol import REPEATED, Agent, Event, Response
@@ -13,6 +14,7 @@ from recall.importing.offer import offer_import, warn_of_silence
 from recall.install import launcher
 from recall.resume import briefing, prepared
 from recall.resume.start import Digest
+from recall.store import cache
 from recall.store.project import Project
 from recall.store.settings import HOW_TO_OPT_OUT, OPT_OUT_OVERRULED
 
@@ -21,10 +23,8 @@ def handle(project: Project, agent: Agent, event: Event, boundary: Boundary) -> 
     with boundary:
         if event.route and is_answered_by_twin(project, event):
             return Response()
-    is_behind = False
     with boundary:
         catch_up(project, agent.NAME, event)
-        is_behind = prepared.is_behind(project) or background.is_wanted(project)
     for warning in project.warnings:
         boundary.tell_once(warning)
     with suppress(OSError):  # `doctor` says so, if another agent needs it
@@ -37,7 +37,8 @@ def handle(project: Project, agent: Agent, event: Event, boundary: Boundary) -> 
     with boundary:
         notices += warn_of_silence(project, event)
     with boundary:
-        if is_behind:  # the first request will need the index
+        is_unindexed = os.path.exists(cache.path(project, cache.UNINDEXED))  # the first request will need that
+        if is_unindexed or background.is_wanted(project) or prepared.is_behind(project):
             background.request(project)
     return response._replace(notice="\n".join(filter(None, notices)))
 

@@ -49,7 +49,8 @@ def chosen(project: Project, threads: Sequence[Thread], repository: Repository) 
 def is_live(thread: Thread, live: Sequence[Record]) -> bool:
     """Whether another terminal seems to be at work on it."""
     lately = clock.from_epoch(time.time() - _LIVE_SECONDS)
-    return any(each.id == thread.sessions[-1] and each.ended < thread.time > lately for each in live)
+    own = (each for each in live if each.id == thread.sessions[-1] and each.has_started)
+    return any(each.ended < thread.time > lately for each in own)
 
 
 def is_in_folder(thread: Thread, folder: str) -> bool:

@@ -36,6 +36,7 @@ def bring_up_to_date(project: Project, progress: Progress | None = None) -> None
 
     if prepared.is_behind(project):
         prepare(project, progress)
+    files.remove(cache.path(project, cache.UNINDEXED))
     opening_notes(project, "")
     with suppress(Unavailable):
         consult_file(project, lambda index: None, progress)
@@ -64,6 +65,7 @@ def prepare(project: Project, progress: Progress | None = None, *, is_written: b
                 _write(project, _with_git(project, _leading_handoff(project, threads), ask_git()))
             stamp = files.stamp(project.path(CONTEXT)) if is_written else ""
             made = Prepared(threads, facts, sources, fingerprint(project).hidden, head, stamp)
+            files.replace(cache.path(project, cache.UNINDEXED), b"")
             cache.save(project, cache.PREPARED, [cache.VERSION, *made])
         return made
 

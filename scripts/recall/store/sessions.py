@@ -39,6 +39,7 @@ class Record(NamedTuple):
     bookmarks: Sequence[Bookmark] = ()  # of what the session has hidden
     is_bookmarked: bool = False  # whether those are all, up to `size`
     is_in_turn: bool = False  # of a client with a database: a turn has begun, and has not been reported as over
+    has_started: bool = False  # its start was seen, so its end is expected too
     ended: str = ""
     was_cleared: bool = False
     terminal: str = ""  # the client that it ran in, for as long as no later session has started there
@@ -96,7 +97,7 @@ def note_started(project: Project, session: str, handed: str, terminal: str) -> 
         if before.terminal == terminal and before.id != session:
             update(project, before.id, terminal="", ended=before.ended or clock.now())
     handed = handed or load(project, session).handed
-    update(project, session, ended="", was_cleared=False, terminal=terminal, handed=handed)
+    update(project, session, has_started=True, ended="", was_cleared=False, terminal=terminal, handed=handed)
 
 
 def note_chosen(project: Project, session: str, choice: Choice) -> None:

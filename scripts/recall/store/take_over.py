@@ -63,9 +63,10 @@ def copy_vectors(cache: str, old: Connection, new: Connection) -> None:
 
 def _records(cache: str) -> dict[str, dict[str, Any]]:
     records: defaultdict[str, dict[str, Any]] = defaultdict(dict)
-    for name, fields in (("positions.json", _POSITION), ("links.json", _LINK)):
-        for session, row in _load(cache, name).items():
-            records[session].update(zip(fields, row))
+    for session, row in _load(cache, "positions.json").items():
+        records[session].update(zip(_POSITION, row))
+    for session, row in _load(cache, "links.json").items():
+        records[session].update(zip(_LINK, row), has_started=True)
     for session, agent in _load(cache, "unfinished.json").items():
         records[session].update(agent=agent, is_in_turn=True)
     if owed := _load(cache, "briefing-owed.json"):
