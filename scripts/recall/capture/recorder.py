@@ -63,6 +63,7 @@ class Recorder:
                 "Unpause that project, or start a new session here."
             )
             faults.log(faults.log_paths(self.project.root, self.project), notice, is_error=False)
+        self._catalog.places_of({raw.turn.id for raw in raws})  # together, which opens the index once
         raws = screen(raws, self._catalog, self._exclusions)
         return [raw._replace(is_guarded=True) for raw in raws] if any(map(self._off_limits.holds, raws)) else raws
 

@@ -23,7 +23,6 @@ if TYPE_CHECKING:
     from sqlite3 import Connection
 
 _SCANNED_BYTES = 100_000  # so much is scanned sooner than the index is opened
-_KEYS_AT_ONCE = 500  # older versions of SQLite take 999 values in a statement
 
 
 class Session(NamedTuple):
@@ -44,8 +43,8 @@ class Catalog:
         """`index` is for a caller that has it open, and has seen that the history has only grown."""
         self.project, self._index = project, index
         self._listed = 0  # the index is asked for the blocks before this byte
-        self._by_turn: dict[str, list[Place]] = {}
-        self._by_session: dict[str, list[Place]] = {}
+        self._unlisted: dict[tuple[str, str], list[Place]] = {}  # by column and key, as is the next
+        self._looked_up: dict[tuple[str, str], list[Place]] = {}
         if index:
             self._listed = listed(index).size
         elif fingerprint(project).size > _SCANNED_BYTES:
@@ -55,39 +54,38 @@ class Catalog:
 
     def add(self, places: Iterable[Place]) -> None:
         for place in places:
-            self._by_turn.setdefault(place.header.turn.id, []).append(place)
-            self._by_session.setdefault(_short_key(place.header.turn.session), []).append(place)
+            for key in (("turn", place.header.turn.id), ("short_session", _short_key(place.header.turn.session))):
+                self._unlisted.setdefault(key, []).append(place)
 
     def turn_places(self, identity: str) -> Iterator[Place]:
         """A turn's blocks, last first."""
         return reversed(self.places_of([identity]))
 
     def places_of(self, ids: Iterable[str]) -> list[Place]:
-        """The blocks of many turns, in the file's order."""
-        return self._places("turn", [each for each in ids if each.isalnum()], self._by_turn)
+        """The blocks of many turns, in the file's order. To ask for any of them again costs nothing."""
+        return self._places("turn", [each for each in ids if each.isalnum()])
 
     def session_places(self, session: str) -> Iterator[Place]:
         """A session's blocks, last first. `session` is a full id or its short form."""
-        for place in reversed(self._places("short_session", [_short_key(session)], self._by_session)):
+        for place in reversed(self._places("short_session", [_short_key(session)])):
             if session in (place.header.turn.session, short_session(place.header.turn.session)):
                 yield place
 
-    def _places(self, column: str, keys: list[str], unlisted: dict[str, list[Place]]) -> list[Place]:
-        def ask(index: "Connection") -> list[Place]:
+    def _places(self, column: str, keys: list[str]) -> list[Place]:
+        def look_up(index: "Connection") -> None:
             if listed(index).size < self._listed:  # it was found damaged, and is new
                 update(self.project, index)
-            found = []
-            for start in range(0, len(keys), _KEYS_AT_ONCE):
-                some = keys[start : start + _KEYS_AT_ONCE]
-                holes = ", ".join("?" * len(some))
-                sql = f"SELECT start, end, header FROM blocks WHERE +start < ? AND {column} IN ({holes})"
-                found += [_place(*row) for row in index.execute(sql, (self._listed, *some))]
-            return found
+            sql = f"SELECT start, end, header FROM blocks WHERE +start < ? AND {column} = ?"
+            for key in new:
+                self._looked_up[column, key] = [_place(*row) for row in index.execute(sql, (self._listed, key))]
 
-        indexed = []
-        if self._listed and keys:
-            indexed = ask(self._index) if self._index else database.use(self.project, ask)
-        return sorted([*indexed, *(place for key in keys for place in unlisted.get(key, ()))])
+        new = [key for key in keys if (column, key) not in self._looked_up] if self._listed else []
+        if new and self._index:
+            look_up(self._index)
+        elif new:
+            database.use(self.project, look_up)
+        found = (table.get((column, key), ()) for table in (self._looked_up, self._unlisted) for key in keys)
+        return sorted(place for places in found for place in places)
 
 
 def sessions(project: Project) -> list[Session]:
