@@ -20,8 +20,10 @@ KINDS += [kinds.TITLE, kinds.PUSH, kinds.REVERT, kinds.UNNAMED_CHANGES]
 texts = st.lists(st.sampled_from(STRUCTURE) | st.text(max_size=4), max_size=6).map("".join)
 entries = st.lists(st.builds(Entry, st.sampled_from(KINDS), texts, texts, texts), max_size=5).map(tuple)
 authors = texts.map(kinds.plain_author)
+ids = st.sampled_from(["0123456789ab", "ba9876543210"])
+covered = st.lists(ids, max_size=2).map(tuple)
 turns = st.builds(
-    Turn, st.just("0123456789ab"), texts, texts, texts, texts, entries, st.booleans(), st.booleans(), texts, authors
+    Turn, st.just("0123456789ab"), *[texts] * 4, entries, st.booleans(), st.booleans(), texts, authors, covered
 )
 
 

@@ -86,7 +86,7 @@ def test_only_the_tools_that_write_are_not_read_only(server):
 
     assert {tool["name"]: tool["annotations"]["readOnlyHint"] for tool in tools} == {
         **dict.fromkeys(["search", "read", "recent", "context", "how", "projects"], True),
-        **dict.fromkeys(["remember", "resolve", "correct"], False),
+        **dict.fromkeys(["remember", "resolve", "correct", "handoff"], False),
     }
     assert [tool["name"] for tool in tools if tool["annotations"]["destructiveHint"]] == ["resolve"]
 

@@ -46,6 +46,7 @@ class RawTurn(NamedTuple):
     former_ids: tuple[str, ...] = ()  # under which release 1.0.0 may have stored or withheld what this turn holds
     is_copy: bool = False  # the client took it from another agent's session
     is_complete_list: bool = False  # the client deletes undone turns, and the others given with it are all that remain
+    muted_reply: str = ""  # the answer to one of Recall's own commands, from a client whose hook does not give it
     is_withheld: bool = False  # set by `capture.unrecorded.screen`
     is_guarded: bool = False  # likewise: something in its session was paused, private or forgotten
     shown: tuple[str, ...] = ()  # the lines of its tools' output that may hold a secret; never stored
@@ -106,6 +107,9 @@ class Traits(NamedTuple):
     worktrees: str = ""  # the folder in a project where it makes worktrees, each in a folder of its own
     subagent_worktrees: str = ""  # how the paths of those for its subagents begin
     keeps_sessions: str = ""  # a sentence on when it deletes them, if it does
+    handoff_command: str = ""  # how a prompt begins that asks the session's model for a handoff
+    model_program: str = ""
+    model_command: str = ""  # that answers its standard input, with no hooks or tools, and keeps no session
     memory_index: str = ""  # the file that lists the notes of its own memory, for `recall notes import`
     memory_types: Mapping[str, str] = {}  # the types of those notes, and Recall's type for each
     # What it tells the processes that it starts; see `callers.py`.

@@ -22,12 +22,13 @@ PULL_REQUEST = "pull-request"  # a pull request's address, or "#12", if known; s
 REPORT = "report"  # what a subagent reported: neither the user's words nor the turn's reply; status: see BACKGROUND
 TITLE = "title"  # the client's title for the session; status: RENAMED if the user gave it
 RECAP = "recap"  # the client's account of how things stood after this turn
+HANDOFF = "handoff"  # what a model wrote of the turns that its turn `covers`; status: see MID_TURN
 CUT_SHORT = "cut-short"  # the turn did not finish; status: INTERRUPTED, or FAILED with the error as text
 
 USER_KINDS = frozenset({PROMPT, ASIDE, ANSWER, REJECTION})
 PROSE_KINDS = USER_KINDS | {REPLY, PLAN}
 SUMMARY_KINDS = frozenset({TITLE, RECAP})  # about the whole session, so they may repeat what was withheld
-MESSAGE_KINDS = PROSE_KINDS | {REPORT, RECAP}  # of any length, and in several lines
+MESSAGE_KINDS = PROSE_KINDS | {REPORT, RECAP, HANDOFF}  # of any length, and in several lines
 
 OK = "ok"
 FAILED = "failed"
@@ -35,6 +36,7 @@ INTERRUPTED = "interrupted"
 DELETED = "deleted"
 MERGED = "merged"
 RENAMED = "renamed"
+MID_TURN = "mid-turn"  # the last turn that a handoff covers had no report yet
 BACKGROUND = "background"  # the subagent ran beside the conversation, so an earlier turn may have started it
 
 PENDING = "pending"
@@ -70,6 +72,7 @@ class Turn(NamedTuple):
     undone: bool = False  # the user rewound the conversation to before it
     folder: str = ""  # where the session was launched, relative to the project's top; empty for the top
     author: str = ""  # "Name <address>", as git would write it; empty stands for the user
+    covers: tuple[str, ...] = ()  # for a handoff, the ids of all that its writer saw; its thread's last turn is last
 
 
 class Statement(NamedTuple):
@@ -81,7 +84,8 @@ class Statement(NamedTuple):
 
 
 def standing(turns: Iterable[Turn]) -> list[Turn]:
-    return [turn for turn in turns if turn.entries and not turn.undone]
+    """The conversation: neither what was undone, nor a handoff that was written of it."""
+    return [turn for turn in turns if turn.entries and not turn.undone and not turn.covers]
 
 
 def entries(turns: Iterable[Turn], *wanted: str) -> Iterator[tuple[Entry, Turn]]:

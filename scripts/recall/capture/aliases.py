@@ -28,7 +28,7 @@ def resolve(raws: list[RawTurn], project: Project, places: Iterable[Place], excl
         raws = [raw for raw in raws if not raw.is_copy]
     recorded = {turn.id: turn for turn in turns_at(project, places)}
     own_ids = {raw.turn.id for raw in raws}
-    unmatched = [turn for turn in recorded.values() if turn.id not in own_ids]
+    unmatched = [turn for turn in recorded.values() if turn.id not in own_ids and not turn.covers]
     is_known = bool(unmatched) or any(summaries_key(raw.turn.session) in exclusions.ids for raw in raws[-1:])
     resolved = []
     for raw in raws:

@@ -47,6 +47,10 @@ def _record(project: Project, wanted: dict[str, str]) -> bool:
     return found == len(wanted)
 
 
+def read_stored(project: Project, agent: str, session: str) -> list[RawTurn]:
+    return [raw for raws in _read(project, {session: agent}) for raw in raws]
+
+
 def read_begun(project: Project) -> Iterator[Iterator[RawTurn]]:
     """The turns of each session that is in the middle of one."""
     return _read(project, _begun(project))

@@ -91,5 +91,7 @@ def _deleted(raws: list[RawTurn], index: BlockIndex) -> list[RawTurn]:
     """The recorded turns that the client no longer has, as undone. Later ones are only missing from an old export."""
     latest, present = raws[-1].turn, {raw.turn.id for raw in raws}
     recorded = {place.header.turn.id: place.header.turn for place in index.session_places(latest.session)}
-    gone = (turn for turn in recorded.values() if turn.id not in present and turn.time < latest.time)
+    gone = (
+        turn for turn in recorded.values() if turn.id not in present and not turn.covers and turn.time < latest.time
+    )
     return [RawTurn(turn._replace(undone=True), raws[-1].folder) for turn in gone]

@@ -26,6 +26,7 @@ COMMANDS = {
         "done": "Close an open step",
         "strike": "Keep a wrong statement out of every later handoff",
         "save": "Record what is new and rebuild the digest, with a note of your own",
+        "handoff": "Have your model write the handoff of a thread",
         "show": "Print the digest that the next session will be given",
         "log": "List the latest turns",
         "digest": "Print the digest of a transcript, writing nothing",

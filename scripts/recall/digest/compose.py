@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from recall.base.ids import short_session
 from recall.base.turn import Statement, Turn, labelled, standing
-from recall.digest import state, steps
+from recall.digest import state, steps, written
 from recall.digest.budget import choose
 from recall.digest.rows import GOAL, LAST_REPORT, NEXT_STEPS, TIMELINE, USERS, Row, in_order, markdown_of
 from recall.digest.timeline import Line, is_chore, lines_of
@@ -37,14 +37,19 @@ def compose(turns: Sequence[Turn], settings: Settings) -> str:
 
 
 def handoff_of(work: Work, settings: Settings) -> Handoff:
-    last, goal = work.turns[-1], goal_of(work)
+    last, goal = work.turns[-1], _named_by_model(work, goal_of(work))
     session, whose = short_session(last.session), labelled(work.teammates.get(last.id, ""))
     facts = filter(None, [whose, f"{last.time[:10]} UTC", last.agent, last.branch and code(last.branch, 80)])
     heading = one_line(f"Handoff from session {session} ({', '.join(facts)})", 160)
     rows = [*_goal(work, goal), *(row for row in state.rows(work.turns) if all(map(work.stands, row.statements)))]
     rows += steps.rows(work)
     listed = " ".join(row.text for row in rows if row.section == NEXT_STEPS)
-    lines = [line for line in dict.fromkeys(lines_of(work)) if work.stands(line.statement)]
+    if work.written:
+        rows += written.rows(work, work.written, {each.text for row in rows for each in row.statements})
+    told = {turn.id for turn in written.uncovered(work.turns, work.written)}
+    lines = [
+        line for line in dict.fromkeys(lines_of(work)) if line.statement.turn in told and work.stands(line.statement)
+    ]
     lines = [
         line for line in lines if line.why == USERS or not line.sentence.marker or line.sentence.text not in listed
     ]
@@ -56,6 +61,16 @@ def handoff_of(work: Work, settings: Settings) -> Handoff:
     return Handoff(heading, title, rows, sorted(set(lines) - set(chosen)))
 
 
+def _named_by_model(work: Work, goal: Goal) -> Goal:
+    """A model's handoff names the work, and only a request after it is quoted beside that."""
+    items = written.items_under(written.GOAL, work.written) if work.written else []
+    name = written.statements_in(items[0], work, work.written) if work.written and items else []
+    if not name:
+        return goal
+    later = {turn.id for turn in written.uncovered(work.turns, work.written)}
+    return Goal(name, [], [each for each in goal.latest if each.turn in later])
+
+
 def _goal(work: Work, goal: Goal) -> Iterator[Row]:
     def quoted(said: list[Statement]) -> str:
         """A rule in a teammate's request must not pass for the user's."""
@@ -63,7 +78,7 @@ def _goal(work: Work, goal: Goal) -> Iterator[Row]:
         return (whose and f"{whose}: ") + joined(each.text for each in said)
 
     first, request = goal.name or goal.request, goal.latest or goal.request
-    text = quoted(first)
+    text = quoted(first) + (" (a model's words)" if first and work.written and first[0].turn == work.written.id else "")
     if request and request != first:
         text += f" — {'' if request == goal.request else 'latest request: '}“{quoted(request)}”"
         first = first + request

@@ -8,8 +8,8 @@ from recall.base.turn import Statement
 from recall.text.lines import inert
 
 GOAL, NOW, NEXT_STEPS, TIMELINE = "Goal", "Now", "Next steps", "What happened"
-FILES, COMMANDS = "Files changed", "Commands"
-SECTIONS = (GOAL, NOW, NEXT_STEPS, TIMELINE, FILES, COMMANDS)  # a client with little room loses the end
+WRITTEN, FILES, COMMANDS = "Written by a model", "Files changed", "Commands"
+SECTIONS = (GOAL, NOW, NEXT_STEPS, WRITTEN, TIMELINE, FILES, COMMANDS)  # a client with little room loses the end
 
 # Why a row is there.
 USERS = "the user's words"

@@ -8,6 +8,7 @@ from itertools import groupby
 
 from recall.base import turn as kinds
 from recall.base.turn import Statement, Turn, entries
+from recall.digest import written
 from recall.digest.requests import asked_in, is_refused, outcome_of, picked, plan_in, proposal_of
 from recall.digest.rows import NEXT_STEPS, Row
 from recall.digest.work import Work, files_of, prompt_of, report_of
@@ -29,12 +30,16 @@ _Lists = Iterator[tuple[str, list[Statement]]]  # each under a line that introdu
 
 
 def rows(work: Work) -> Iterator[Row]:
-    for lead, listed in (*_plan(work), *_tasks(work.turns), *(list(_listed(work.turns)) or _proposal(work))):
+    """A model's handoff has the last word on the turns that it covers."""
+    work = work._replace(turns=written.uncovered(work.turns, work.written))
+    listed_or_proposed = list(_listed([*filter(None, [work.written]), *work.turns])) or _proposal(work)
+    for lead, listed in (*_plan(work), *_tasks(work.turns), *listed_or_proposed):
         steps = list(filter(work.stands, listed))
         if steps and lead:
             yield Row(NEXT_STEPS, lead)
         for step in steps[:_MOST_STEPS]:
-            yield Row(NEXT_STEPS, one_line(step.text, _LONGEST_STEP), [step], "it is listed", int(bool(lead)))
+            longest = _LONGEST_STEP * (3 if work.written and step.turn == work.written.id else 1)  # it is nowhere else
+            yield Row(NEXT_STEPS, one_line(step.text, longest), [step], "it is listed", int(bool(lead)))
         if rest := steps[_MOST_STEPS:]:
             yield Row(NEXT_STEPS, f"{len(rest)} more: `recall read {rest[0].turn}`", depth=int(bool(lead)))
 
@@ -86,7 +91,7 @@ def _tasks(turns: Sequence[Turn]) -> _Lists:
 
 def _proposal(work: Work) -> _Lists:
     """After a turn that changed files, a numbered list may be of what was done."""
-    if (turn := proposal_of(work)) and not files_of([turn]):
+    if work.turns and (turn := proposal_of(work)) and not files_of([turn]):
         steps = [Statement(text, turn.id) for text in _numbered(report_of(turn))]
         yield "The unfinished turn began with the user's answer to this list:", steps
 
@@ -94,7 +99,9 @@ def _proposal(work: Work) -> _Lists:
 def _listed(turns: Sequence[Turn]) -> _Lists:
     """The last list that a report headed as open work, less the steps that later work has been about."""
     for place in reversed(range(len(turns))):
-        if steps := _open_items(report_of(turns[place])):
+        is_models = bool(turns[place].covers)
+        steps = written.items_under(written.STEPS, turns[place]) if is_models else _open_items(report_of(turns[place]))
+        if steps:
             for turn in (each for each in turns[place + 1 :] if files_of([each]) and report_of(each)):
                 picks = " ".join(each.text for each in picked(report_of(turns[place]), prompt_of(turn)))
                 if not picks and len(asked_in(turn)) < 2:  # "go on" may have meant all of them
@@ -102,6 +109,7 @@ def _listed(turns: Sequence[Turn]) -> _Lists:
                 said = asked_in(turn) | outcome_of([turn]) | telling_terms(picks)
                 steps = [step for step in steps if len(telling_terms(step) & said) * 3 <= len(telling_terms(step))]
             lead = "Listed before the user last spoke:" if any(map(prompt_of, turns[place + 1 :])) else ""
+            lead = (lead or "Listed:").replace("Listed", "Listed by a model") if is_models else lead
             yield lead, [Statement(step, turns[place].id) for step in steps]
             return
 

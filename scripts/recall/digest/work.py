@@ -17,6 +17,7 @@ class Work(NamedTuple):
     stands: Callable[[Statement], bool] = lambda _: True  # false for what the user struck, or marked done
     after_gaps: Container[str] = ()  # the turns before which one was paused or forgotten
     teammates: Mapping[str, str] = {}  # names, by the id of a turn that is not the user's
+    written: Optional[Turn] = None  # the latest handoff that a model wrote of them
 
     def speaker(self, turn: Turn) -> str:
         return labelled(self.teammates.get(turn.id, "")) or "User"

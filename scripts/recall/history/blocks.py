@@ -48,6 +48,7 @@ def write_block(block: Block, *, stitched: bool = False) -> bytes:
         "reader": block.reader if block.reader != 1 else None,
         "shift": block.shift,
         "rules": block.rules,
+        "covers": " ".join(turn.covers),
     }
     fields.update((name, value) for name, value in optional.items() if value)
     header = json.dumps(fields, separators=(",", ":")).replace(">", "\\u003e").replace("<", "\\u003c")
@@ -85,6 +86,7 @@ def read_header(line: bytes) -> Optional[Block]:
     try:
         fields = json.loads(rest.rstrip().removesuffix("-->"))
         texts = [fields.get(name, "") for name in ("session", "agent", "time", "branch", "folder", "author", "early")]
+        covers = tuple(filter(str.isalnum, fields.get("covers", "").split()))
         counts = [fields.get(name, 0) for name in ("skip", "total")]
         reader, shift = fields.get("reader", 1), fields.get("shift", 0)
     except (ValueError, AttributeError, RecursionError):
@@ -97,7 +99,7 @@ def read_header(line: bytes) -> Optional[Block]:
     rules = fields["rules"] if type(fields.get("rules")) is int else 0
     session, agent, time, branch, folder, author, early = texts
     scripted, undone = bool(fields.get("scripted")), bool(fields.get("undone"))
-    turn = Turn(identity, session, agent, time, branch, (), scripted, undone, folder, plain_author(author))
+    turn = Turn(identity, session, agent, time, branch, (), scripted, undone, folder, plain_author(author), covers)
     return Block(turn, counts[0], counts[1], early if early.isalnum() else "", reader, shift, rules)
 
 

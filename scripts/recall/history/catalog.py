@@ -195,12 +195,13 @@ def _counted(project: Project, places: Iterator[Place], sessions: dict[str, Sess
 
 def _row(place: Place) -> tuple[object, ...]:
     start, end, (turn, *counts) = place
-    return start, end, turn.id, _short_key(turn.session), json.dumps([*turn[:5], turn[6:], counts])
+    return start, end, turn.id, _short_key(turn.session), json.dumps([*turn[:5], turn[6:-1], turn.covers, counts])
 
 
 def _place(start: int, end: int, header: str) -> Place:
-    identity, session, agent, time, branch, marks, counts = json.loads(header)
-    return Place(start, end, Block(Turn(identity, session, agent, time, branch, (), *marks), *counts))
+    identity, session, agent, time, branch, marks, covers, counts = json.loads(header)
+    turn = Turn(identity, session, agent, time, branch, (), *marks)._replace(covers=tuple(covers))
+    return Place(start, end, Block(turn, *counts))
 
 
 def _short_key(session: str) -> str:

@@ -23,6 +23,7 @@ _LABELS = {
     turn.REPLY: "**Agent**",
     turn.PLAN: "**Plan**",
     turn.REPORT: "**Subagent**",
+    turn.HANDOFF: "**Handoff, by a model**",
     turn.RECAP: "**Recap**",
     turn.TITLE: "- Title",
     turn.UNNAMED_CHANGES: "- May have changed other files",

@@ -2,10 +2,12 @@
 
 import os
 from codecs import BOM_UTF8
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Set
+from itertools import islice
 from typing import TYPE_CHECKING, NamedTuple, Optional
 
 from recall import RULES
+from recall.base import files
 from recall.base.errors import RecallError
 from recall.base.turn import SUMMARY_KINDS, Turn
 from recall.history.blocks import CLOSING, FORMAT, FORMAT_MARK, OPENING, Block, read_block, read_header
@@ -33,7 +35,20 @@ class Place(NamedTuple):
 def scan(project: Project, start: int = 0) -> Iterator[Place]:
     """Every whole block from byte `start` on, less forgotten ones, which a merge may have brought back."""
     forgotten = exclusions.load(project, FORGOTTEN).ids
-    return (place for place in scan_file(project.path(HISTORY), start) if place.header.turn.id not in forgotten)
+    places = scan_file(project.path(HISTORY), start)
+    return (place for place in places if forgotten.isdisjoint((place.header.turn.id, *place.header.turn.covers)))
+
+
+def handoffs_covering(path: str, ids: Set[str]) -> Iterator[Place]:
+    """The blocks of the written handoffs that cover any of these turns. It is quicker than a scan."""
+    if not ids or not files.size(path):
+        return
+    with open(path, "rb") as stream:
+        starts = [stream.tell() - len(line) for line in stream if line.startswith(OPENING) and b'"covers":' in line]
+    for start in starts:
+        for place in islice(scan_file(path, start), 1):
+            if place.start == start and not ids.isdisjoint(place.header.turn.covers):
+                yield place
 
 
 def scan_file(path: str, start: int = 0) -> Iterator[Place]:

@@ -14,7 +14,8 @@ from recall.store.project import CONTEXT, Project
 
 
 def handle(project: Project, agent: Agent, event: Event, boundary: Boundary) -> Response:
-    sessions.update(project, event.session, ended=clock.now(), was_cleared=event.source == CLEARED)  # it may be killed
+    ending = {"ended": clock.now(), "was_cleared": event.source == CLEARED}
+    sessions.update(project, event.session, **ending, is_owed_handoff=project.settings.auto_handoff)  # it may be killed
     is_recorded = False
     with boundary:
         is_recorded = record(project, agent, event)

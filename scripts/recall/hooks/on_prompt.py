@@ -30,6 +30,13 @@ def handle(project: Project, agent: Agent, event: Event, boundary: Boundary) -> 
     with boundary:
         _note_begun(project, agent, event)
     response, record = Response(), sessions.load(project, event.session)
+    if (focus := _handoff_focus(agent, event.text)) is not None:
+        from recall.hooks import handoffs
+
+        return handoffs.ask(project, agent, event, focus)
+    if record.is_writing_handoff and event.text.strip():
+        sessions.update(project, event.session, is_writing_handoff=False)
+        notice = f"{notice}\nRecall: no handoff was kept, since the model gave no reply.".lstrip()
     if event.text.strip() and not is_command:
         if record.is_owed_briefing:  # it began before there was anything to give it
             from recall.hooks.on_start import briefing_for
@@ -41,6 +48,15 @@ def handle(project: Project, agent: Agent, event: Event, boundary: Boundary) -> 
             with boundary:
                 response = with_know_how(project, agent, event, response)
     return response._replace(notice="\n".join(filter(None, [response.notice, notice])))
+
+
+def _handoff_focus(agent: Agent, prompt: str) -> str | None:
+    """None unless the prompt asks for a handoff. A client may give it as the one-line template of its command."""
+    command, prompt = agent.TRAITS.handoff_command, prompt.strip().strip('"')
+    rest = prompt.removeprefix(command)
+    if not command or rest == prompt or rest[:1].isalnum():
+        return None
+    return (rest.partition("\n")[2] if rest.startswith(":") else rest).strip()
 
 
 def _note_begun(project: Project, agent: Agent, event: Event) -> None:

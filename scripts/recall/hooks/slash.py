@@ -19,6 +19,7 @@ from recall.hooks.serving import serve_in_background
 from recall.resume import lookup
 from recall.resume.briefing import fit
 from recall.resume.handoff import headline_of
+from recall.resume.written import by_session
 from recall.store import faults, sessions, usage
 from recall.store.project import Excluded, open_project
 
@@ -40,6 +41,9 @@ def run_slash_command(agent: Agent, event: Event) -> Response:
     words: list[str] = []
     slash_command.set(f"/{event.command} {event.text.strip()}".rstrip())
     try:
+        if name == "handoff":  # it goes on to the model, and the prompt's hook adds the request
+            by_session.request_for(open_project(event.folder), event.session, check_length(event.text))
+            return Response()
         words = _words(name, check_length(event.text))
         if name == "resume" and words[:1] == ["--"]:
             return _resume(agent, event, words[1])
@@ -51,7 +55,7 @@ def run_slash_command(agent: Agent, event: Event) -> Response:
 
 
 def _resume(agent: Agent, event: Event, given: str) -> Response:
-    """The one command that goes on to the model."""
+    """It goes on to the model."""
     project = open_project(event.folder)
     thread = lookup.thread_named(project, given)
     lookup.take_up(project, event.session, thread, clock.now())

@@ -52,3 +52,8 @@ def _catch_up_and_prepare(project: Project) -> None:
     known_projects.register(project)  # it may have been moved
     IgnoreFiles(project.root, project.store).update()  # hooks look through fewer folders
     bring_up_to_date(project)
+    if any(record.is_owed_handoff for record in sessions.live(project)):
+        from recall.resume.written.by_command import write_next_owed
+
+        while write_next_owed(project):
+            bring_up_to_date(project)

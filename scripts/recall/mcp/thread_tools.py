@@ -1,18 +1,22 @@
-"""Fetching a thread's handoff, and correcting handoffs at the user's word."""
+"""Fetching a thread's handoff, leaving one, and correcting handoffs at the user's word."""
 
 from __future__ import annotations
 
 from recall.agents.callers import launch_session
 from recall.base import clock, files
+from recall.base.errors import RecallError
 from recall.base.fence import fence
 from recall.capture.live import catch_up
 from recall.history.read import session_turns
 from recall.mcp.scope import one_project
 from recall.mcp.tool import ONE_PROJECT, Call, Tool, choice, text
 from recall.resume import correcting, lookup
+from recall.resume.current import current
+from recall.resume.written import by_session
 from recall.store import corrections, sessions
 from recall.store.project import Project
 
+_ACTIVE_SECONDS = 1800
 _KINDS = {"done": corrections.DONE, "strike": corrections.STRUCK}
 
 
@@ -45,7 +49,32 @@ def _correct(call: Call) -> str:
     return f"Marked {_KINDS[action]}. `recall {action} --undo` takes that back.\n{fence(marked + others)}"
 
 
+def _handoff(call: Call) -> str:
+    project = one_project(call.launch, "")
+    catch_up(project)
+    session = _asking_session(project)
+    # A client that does not name the session has just been at work in it, and so may others have been.
+    possible = [session] if session else sessions.active(project, _ACTIVE_SECONDS)
+    if not possible:
+        raise RecallError("This session is not being recorded, so no handoff was kept", "Carry on without it.")
+    for each in possible:
+        by_session.refuse_if_it_saw_more(project, each)
+    if not call.arguments["text"].strip():
+        return f"{by_session.request_for(project, possible[-1], '')}\nGive that answer to this tool, as `text`."
+    kept = by_session.keep_reply(project, possible[-1], call.arguments["text"])
+    current(project)
+    return kept.notice
+
+
 TOOLS = (
+    Tool(
+        "handoff",
+        "Leave a handoff",
+        "Leave the next session your account of this work. Without text, it tells the form.",
+        {"text": text(longest=20_000)},
+        _handoff,
+        read_only=False,
+    ),
     Tool(
         "correct",
         "Correct the handoff",

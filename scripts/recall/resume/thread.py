@@ -21,6 +21,7 @@ class Thread(NamedTuple):
     sessions: list[str]  # oldest first
     title: str
     title_turn: str  # that the title's words came from
+    parts: list[list[str]]  # each a session, with when its first and last turns in this thread began
     started: str
     time: str  # of its latest turn
     worked: str  # of its latest turn that changed something

@@ -9,12 +9,13 @@ from itertools import groupby
 
 from recall.agents.outcome import is_everyday
 from recall.base import turn as kinds
+from recall.base.errors import RecallError
 from recall.base.turn import Turn, entries
 from recall.digest import state, steps
 from recall.digest.compose import handoff_of
 from recall.digest.requests import asked_in
 from recall.digest.rows import NEXT_STEPS, Row
-from recall.digest.work import did_work, files_of, last_turns, report_of
+from recall.digest.work import Work, did_work, files_of, last_turns, report_of
 from recall.history.catalog import Session
 from recall.history.memos import Memos
 from recall.history.read import prose_chars
@@ -80,6 +81,13 @@ def of_session(project: Project, session: str) -> Thread | None:
         return _thread(reader, parts) if parts else None
 
 
+def work_of(reader: Reader, thread: Thread) -> Work:
+    """Its turns as they are now. Call with the store locked."""
+    if not (turns := _turns(reader, thread.parts)):
+        raise RecallError("That thread has just been forgotten", "`recall resume` lists the others.")
+    return reader.work(turns)
+
+
 def _parts(reader: Reader, record: Record, teammate: str) -> list[Part]:
     by_choice = groupby(reader.turns(record.id), key=lambda turn: record.chosen_at(turn.time))
     return [part for _, turns in by_choice for part in parts_of(list(turns), teammate)]
@@ -91,7 +99,7 @@ def _start(group: list[Part]) -> str:
 
 def _left(reader: Reader, group: list[Part]) -> tuple[bool, list[str]]:
     """Whether it left anything open, and the files that it did not commit. No handoff is composed."""
-    turns = _turns(reader, group)
+    turns = _turns(reader, _spans(group))
     if _is_finished(reader, group):
         return False, []
     rows = list(steps.rows(reader.work(turns)))
@@ -107,7 +115,7 @@ def _is_finished(reader: Reader, group: list[Part]) -> bool:
 
 
 def _thread(reader: Reader, group: list[Part]) -> Thread:
-    turns, last = _turns(reader, group), group[-1]
+    turns, last = _turns(reader, _spans(group)), group[-1]
     handoff = handoff_of(reader.work(turns), reader.project.settings)
     changes, (unsaved, unpushed) = state.changes(turns), state.unsaved(turns)
     is_done = _is_finished(reader, group)
@@ -115,6 +123,7 @@ def _thread(reader: Reader, group: list[Part]) -> Thread:
         sessions=list(reversed(dict.fromkeys(each.session for each in reversed(group)))),
         title=handoff.title.text,
         title_turn=handoff.title.turn,
+        parts=_spans(group),
         started=_start(group),
         time=last.end,
         worked=next((turn.time for turn in reversed(turns) if did_work([turn])), ""),
@@ -135,14 +144,18 @@ def _thread(reader: Reader, group: list[Part]) -> Thread:
     )
 
 
-def _turns(reader: Reader, group: list[Part]) -> list[Turn]:
+def _spans(group: list[Part]) -> list[list[str]]:
+    return [[each.session, each.start, each.end] for each in group]
+
+
+def _turns(reader: Reader, spans: list[list[str]]) -> list[Turn]:
     """Beyond the limit on input, only the user's words are kept, so that their rules still hold."""
     room = reader.project.settings.max_input_chars
     found: list[Turn] = []
-    for part in reversed(group):
-        own = [turn for turn in reader.turns(part.session) if turn.time >= part.start]
+    for session, start, end in reversed(spans):
+        own = [turn for turn in reader.turns(session) if turn.time >= start]
         prompted = (turn.time for turn in own if any(entry.kind == kinds.PROMPT for entry in turn.entries))
-        if following := next((time for time in prompted if time > part.end), ""):
+        if following := next((time for time in prompted if time > end), ""):
             own = [turn for turn in own if turn.time < following]
         if room <= 0:
             own = [

@@ -31,6 +31,7 @@ _SPEAKERS = {
     kinds.PLAN: "Plan",
     kinds.REPORT: "Subagent",
     kinds.RECAP: "Recap",
+    kinds.HANDOFF: "Handoff, by a model",
 }
 _ACTIONS = {
     kinds.FILE: "Changed",

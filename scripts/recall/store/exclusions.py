@@ -25,7 +25,8 @@ class Exclusions(NamedTuple):
     spans: tuple[tuple[str, ...], ...]
 
     def covers(self, turn: Turn) -> bool:
-        return turn.id in self.ids or any(
+        """A handoff goes with any turn that it covers."""
+        return not self.ids.isdisjoint((turn.id, *turn.covers)) or any(
             start <= turn.time <= end and session in ([], [_key(turn.session)]) for start, end, *session in self.spans
         )
 

@@ -11,8 +11,8 @@ from typing import Any, NamedTuple, Optional
 from recall.base import clock, files
 from recall.base.file_lock import FileLock
 from recall.base.ids import stable_id
-from recall.store import state
-from recall.store.project import ENDED, LIVE, LOCK, Project, locked
+from recall.store import exclusions, state
+from recall.store.project import ENDED, FORGOTTEN, LIVE, LOCK, Project, locked
 
 _CLEAR_SECONDS = 30  # a client ends a session and starts the next at once
 _IDLE_SECONDS = 7 * 24 * 3600  # after which a session that never ended counts as killed
@@ -51,6 +51,9 @@ class Record(NamedTuple):
     has_asked: bool = False  # its first request has come, and with it any related work
     knows_pause: str = ""  # when the pause began that it knows of
     is_owed_briefing: bool = False  # it has imported sessions since its start
+    forgotten_at_start: int = 0  # how many things had been forgotten in the project when it first started
+    is_writing_handoff: bool = False  # its model's next reply is to be kept as one
+    is_owed_handoff: bool = False  # it has ended under "auto_handoff"
     started_by: tuple[str, float] = ("", 0)  # which set of hooks last answered its start, and when
 
     def chosen_at(self, moment: str) -> Choice:
@@ -71,6 +74,12 @@ def live(project: Project) -> list[Record]:
 def latest(project: Project, count: int) -> list[Record]:
     """Whether or not they have ended."""
     return _latest(project, [*_paths(project, ENDED), *_paths(project, LIVE)], count)
+
+
+def active(project: Project, seconds: float) -> list[str]:
+    """The sessions that have not ended and did something so lately, the last to do so last."""
+    times = {record.id: _last_active(project, record) for record in live(project) if record.agent and not record.ended}
+    return [id for id in sorted(times, key=times.__getitem__) if times[id] > time.time() - seconds]
 
 
 def update(project: Project, session: str, **fields: Any) -> None:
@@ -96,8 +105,10 @@ def note_started(project: Project, session: str, handed: str, terminal: str) -> 
     for before in live(project) if terminal else ():
         if before.terminal == terminal and before.id != session:
             update(project, before.id, terminal="", ended=before.ended or clock.now())
-    handed = handed or load(project, session).handed
-    update(project, session, has_started=True, ended="", was_cleared=False, terminal=terminal, handed=handed)
+    old = load(project, session)
+    if not old.has_started:
+        update(project, session, has_started=True, forgotten_at_start=len(exclusions.load(project, FORGOTTEN).ids))
+    update(project, session, ended="", was_cleared=False, terminal=terminal, handed=handed or old.handed)
 
 
 def note_chosen(project: Project, session: str, choice: Choice) -> None:
@@ -122,10 +133,16 @@ def retire(project: Project) -> None:
     with lock(project):
         for record in live(project):
             path = state.path(project, LIVE, stable_id(record.id))
-            idle = time.time() - max(files.changed_at(path), files.changed_at(record.transcript))
-            if idle > (_CLEAR_SECONDS if record.ended else _IDLE_SECONDS) and not record.is_in_turn:
+            idle = time.time() - _last_active(project, record)
+            if idle > (_CLEAR_SECONDS if record.ended else _IDLE_SECONDS) and not (
+                record.is_in_turn or record.is_owed_handoff
+            ):
                 files.make_folder(state.path(project, ENDED))
                 files.rename(path, state.path(project, ENDED, stable_id(record.id)))
+
+
+def _last_active(project: Project, record: Record) -> float:
+    return max(map(files.changed_at, (state.path(project, LIVE, stable_id(record.id)), record.transcript)))
 
 
 def _paths(project: Project, folder: str) -> list[str]:

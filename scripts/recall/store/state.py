@@ -17,6 +17,7 @@ SILENCES = "silences.json"  # when the agents' stores were last looked at, and w
 USAGE = "usage"
 OLDER_USAGE = "usage.old"
 MARK = "mark"  # tells a project that was moved from a new one
+MODEL_CALLS = "model-calls.json"  # that "auto_handoff" has made today
 FORGETTING = "forgetting"  # is there while a `forget` has work left
 
 

@@ -18,7 +18,7 @@ from recall.history.backup.saved_notes import writer_of
 from recall.history.blocks import join_blocks
 from recall.history.catalog import Catalog
 from recall.history.read import find, session_turns
-from recall.history.scan import Place, read_places, scan_file
+from recall.history.scan import Place, handoffs_covering, read_places, scan_file
 from recall.history.write import open_catalog
 from recall.notes import caches
 from recall.notes.loading import find_note, load_notes
@@ -219,6 +219,12 @@ def _with_turns(project: Project, plan: Plan, paths: list[str], search: Callable
     return plan._replace(ids=frozenset(ids), turns=tuple(turns), sessions=frozenset(sessions), teammates=theirs)
 
 
+def _with_handoffs(project: Project, plan: Plan) -> Plan:
+    """Add what a model wrote of the plan's turns. That is no news to its session, which keeps its titles."""
+    found = _with_turns(project, plan, histories(project), lambda path: handoffs_covering(path, plan.ids))
+    return found._replace(sessions=plan.sessions)
+
+
 def _with_summaries(project: Project, plan: Plan, turns: list[Turn]) -> Plan:
     """Add the titles and recaps of these turns' sessions."""
     sessions = frozenset(turn.session for turn in turns) - plan.sessions
@@ -238,6 +244,7 @@ def _with_notes(
     sources: frozenset[str] | None = None,
 ) -> Plan:
     """Add those that are wanted, and those that were made from `sources`, which by default are the plan's turns."""
+    plan = _with_handoffs(project, plan)
     pool, ids = (*note_files.of_project(project), *note_files.of_user()), plan.ids if sources is None else sources
     paths = {path for path in pool if is_wanted(path) or (ids and note_files.came_from(path, ids))}
     paths |= {original for original in map(files.original_of, paths) if os.path.exists(original)}

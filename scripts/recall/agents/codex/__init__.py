@@ -17,6 +17,7 @@ TRAITS = Traits(
     remove_plugin="codex plugin remove recall@recall",
     session_suffixes=(".jsonl", ".jsonl.zst"),
     workspaces_key="x-codex-turn-metadata",
+    handoff_command="$recall:handoff",
 )
 _CONTEXT_LIMIT = 10_000  # UTF-8 bytes; one more, and the middle is cut out
 _HEAD_BYTES = 256  # a rollout's first line gives its type after a time and a number

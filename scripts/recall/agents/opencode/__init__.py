@@ -12,7 +12,7 @@ NAME = "opencode"
 TITLE = "opencode"
 SLASH = ""
 HOW_TO_RECONNECT = "Run `recall install --opencode` with the latest Recall, and restart opencode."
-TRAITS = Traits(colour="accent", session_suffixes=(".json", ".db"))
+TRAITS = Traits(colour="accent", session_suffixes=(".json", ".db"), handoff_command="/recall-handoff")
 _CONTEXT_LIMIT = 40_000  # characters; opencode has no limit, so this one only stops a runaway file
 
 

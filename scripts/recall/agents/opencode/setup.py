@@ -12,6 +12,7 @@ from recall.agents.instruction_files import AGENTS, MAX_FILE_BYTES, Instructions
 from recall.agents.opencode import plugin_file
 from recall.base import files, jsonc
 
+_COMMANDS = ("recall-save", "recall-handoff")
 _CONFIG_FILES = ("opencode.json", "opencode.jsonc")
 
 
@@ -42,10 +43,10 @@ def _parts(site: Site) -> list[Part]:
     prefers_commented = os.path.isfile(commented) and (
         not os.path.exists(plain) or json.dumps(site.digest_file).encode() in files.read(commented)
     )
-    command = os.path.join(site.root, ".opencode", "commands", "recall-save.md")
+    commands = os.path.join(site.root, ".opencode", "commands")
     return [
         OwnFile(plugin_file(site.root), "the plugin, with search", shim),
-        OwnFile(command, "/recall-save", _template("recall-save.md")),
+        *(OwnFile(os.path.join(commands, f"{name}.md"), f"/{name}", _template(f"{name}.md")) for name in _COMMANDS),
         JsonEntries(
             commented if prefers_commented else plain,
             "the digest, under instructions",

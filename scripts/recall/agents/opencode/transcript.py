@@ -13,7 +13,7 @@ from recall.agents.protocol import RawTurn
 from recall.base import files
 from recall.base.errors import RecallError
 from recall.base.ids import stable_id
-from recall.base.turn import CUT_SHORT, FAILED, PROMPT, TITLE, Entry, Turn
+from recall.base.turn import CUT_SHORT, FAILED, PROMPT, TITLE, Entry, Turn, last_reply
 from recall.git.reflog import Branches
 
 _OWN_COMMANDS = ("/recall-", "/recall:")
@@ -78,7 +78,8 @@ def _untitled_turns(info: Row, messages: Iterable[Row]) -> Iterator[RawTurn]:
         is_undone = is_undone or (bool(undone_from) and undone_from == text_at(opening, "id"))
         turn = Turn(identity, text_at(info, "id"), NAME, time, branches.at(folder, time), entries, scripted)
         turn = turn._replace(undone=is_undone, folder=folder)
-        yield RawTurn(turn, folder, 0, text_at(opening, "id"), is_complete_list=True, shown=tuple(done.shown))
+        raw = RawTurn(turn, folder, 0, text_at(opening, "id"), is_complete_list=True, shown=tuple(done.shown))
+        yield raw if entries else raw._replace(muted_reply=last_reply(tuple(done.items)))
 
 
 def _exchanges(messages: Iterable[Row]) -> Iterator[tuple[Row, str, list[Row], bool]]:

@@ -9,6 +9,7 @@ import signal
 import subprocess
 import sys
 import time
+from collections.abc import Callable
 from tempfile import TemporaryDirectory, TemporaryFile
 
 from recall.agents.protocol import UNRECORDED
@@ -31,7 +32,11 @@ class Failed(Exception):
 class Model:
     """A command that reads a prompt on standard input and prints its answer, within a budget of calls and time."""
 
-    def __init__(self, command: str, most_calls: int, most_seconds: float) -> None:
+    def __init__(
+        self, command: str, most_calls: int, most_seconds: float, is_wanted: Callable[[], bool] = lambda: True
+    ) -> None:
+        """The command is stopped as soon as its answer is no longer wanted."""
+        self._is_wanted = is_wanted
         self.calls = 0
         self._words = _words(command)
         self._most_calls = most_calls
@@ -43,17 +48,19 @@ class Model:
         self.calls += 1
         # In an empty folder, an agent loads none of the project's hooks, and files its transcript under no project.
         empty = TemporaryDirectory(prefix="recall-learn-")
-        with empty as folder, TemporaryFile() as stdout, TemporaryFile() as stderr:
+        with empty as folder, TemporaryFile() as stdin, TemporaryFile() as stdout, TemporaryFile() as stderr:
+            stdin.write(prompt.encode("utf-8", "replace"))
+            stdin.seek(0)
             process = subprocess.Popen(
                 self._words,
-                stdin=subprocess.PIPE,
+                stdin=stdin,
                 stdout=stdout,
                 stderr=stderr,
                 cwd=folder,
                 env={**os.environ, UNRECORDED: "1", "PWD": folder},
                 start_new_session=True,
             )
-            self._finish(process, prompt)
+            self._finish(process)
             stdout.seek(0)
             stderr.seek(0)
             printed, errors = (files.skim(each.read(_MAX_ANSWER_BYTES)) for each in (stdout, stderr))
@@ -62,17 +69,18 @@ class Model:
             raise Failed(f"it exited with status {process.returncode}" + (f" ({last_line})" if last_line else ""))
         return printed
 
-    def _finish(self, process: subprocess.Popen[bytes], prompt: str) -> None:
+    def _finish(self, process: subprocess.Popen[bytes]) -> None:
         try:
-            process.communicate(prompt.encode("utf-8", "replace"), self._deadline - time.monotonic())
-        except subprocess.TimeoutExpired:
-            raise OutOfBudget from None
+            while process.poll() is None:
+                if time.monotonic() > self._deadline or not self._is_wanted():
+                    raise OutOfBudget
+                time.sleep(0.02)
         finally:
             if process.poll() is None:
                 if sys.platform != "win32":
                     os.killpg(process.pid, signal.SIGKILL)  # its children too
                 process.kill()
-                process.communicate()
+                process.wait()
 
 
 def _words(command: str) -> list[str]:

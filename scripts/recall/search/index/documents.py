@@ -20,7 +20,7 @@ AGENT = "agent"  # a plan, or the reply that ends a turn
 NARRATION = "narration"  # what the agent said on the way
 WORK = "work"  # commands, their output, changed files, tasks and commits
 DELEGATED = "delegated"  # a subagent's report
-SUMMARY = "summary"  # the session's title, or a recap
+SUMMARY = "summary"  # the session's title, or a recap, or a model's handoff
 UNDONE = "undone"  # anything in a turn that the user took back
 
 # One opens each passage's line in a body: for prose, work, narration and a subagent's report.
@@ -156,7 +156,7 @@ def _runs(turn: Turn) -> Iterator[tuple[str, str]]:
     acts = [at for at, entry in enumerate(turn.entries) if entry.kind in (kinds.FILE, kinds.COMMAND)]
     for place, entry in enumerate(turn.entries):
         role = NARRATION if entry.kind == kinds.REPLY and acts and place < acts[-1] else AGENT
-        if entry.kind in kinds.SUMMARY_KINDS:
+        if entry.kind in kinds.SUMMARY_KINDS or entry.kind == kinds.HANDOFF:
             is_standing = entry.status == kinds.RENAMED or not turn.undone
             yield SUMMARY if is_standing else UNDONE, entry.text
         elif entry.kind == kinds.REPORT:

@@ -106,7 +106,10 @@ def _is_sound(header: Block, path: str) -> bool:
     turn = header.turn
     is_named = bool(re.fullmatch("[0-9a-f]{12}", turn.id) and turn.author.strip())
     is_small = max(map(len, [turn.session, turn.agent, turn.branch, turn.folder, header.early])) <= MAX_LINE_CHARS
-    is_plain = f"{turn.session}{turn.agent}".isprintable() and max(header.total, abs(header.shift)) <= _MAX_ENTRIES
+    is_plain = (
+        f"{turn.session}{turn.agent}".isprintable()
+        and max(header.total, abs(header.shift), len(turn.covers)) <= _MAX_ENTRIES
+    )
     return is_named and clock.is_stored(turn.time) and is_small and is_plain and path_of(turn.session) == path
 
 

@@ -8,7 +8,7 @@ import { inline } from "../markdown/inline.js";
 import { icon } from "../ui/icons.js";
 
 const USER_LABELS = { prompt: "", aside: "While the agent worked", answer: "In answer to", rejection: "Refusing" };
-const BOXED_LABELS = { plan: "Plan", report: "Subagent's report", recap: "Recap" };
+const BOXED_LABELS = { plan: "Plan", report: "Subagent's report", recap: "Recap", handoff: "Handoff, by a model" };
 const MOST_UNFOLDED = 5;
 const LONG_CHARS = 1200;
 const LONG_LINES = 16;
