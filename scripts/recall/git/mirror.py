@@ -13,6 +13,8 @@ import re
 import subprocess
 import time
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
+from subprocess import DEVNULL, PIPE
 from typing import NamedTuple
 
 from recall.base import files
@@ -52,9 +54,10 @@ class Blob(NamedTuple):
 
 
 class GitFailed(RecallError):
-    def __init__(self, doing: str, done: subprocess.CompletedProcess[bytes]) -> None:
-        self.status = done.returncode
-        lines = [f"  {line.rstrip()[:200]}" for line in files.skim(done.stderr).split("\n") if line.strip()]
+    def __init__(self, mirror: Mirror, status: int, errors: bytes, doing: str = "") -> None:
+        self.status = status
+        doing = doing or f"work in {mirror.folder}, which can be deleted"
+        lines = [f"  {line.rstrip()[:200]}" for line in files.skim(errors).split("\n") if line.strip()]
         said = printable("\n".join(lines[:_LINES_QUOTED])) or "  nothing"
         super().__init__(f"Git could not {doing}", f"Your memory is whole. Git said:\n{said}")
 
@@ -115,7 +118,7 @@ def push(mirror: Mirror, commit: str, *, over: str) -> None:
 def listing(mirror: Mirror, commit: str) -> dict[str, Blob] | None:
     """Everything in the commit, by path; None if it has no tree, or one that is too large to list."""
     command = _command(mirror, "ls-tree", "-r", "-z", "--long", "--full-tree", commit)
-    with subprocess.Popen(command, env=_environment(mirror), stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as git:
+    with subprocess.Popen(command, env=_environment(mirror), stdout=PIPE, stderr=DEVNULL) as git:
         data = git.stdout.read(_MAX_LISTING_BYTES) if git.stdout else b""
     if git.returncode or len(data) == _MAX_LISTING_BYTES:
         return None
@@ -138,13 +141,21 @@ def read(mirror: Mirror, blobs: Mapping[str, Blob]) -> Iterator[dict[str, bytes]
         yield contents
 
 
-def commit(mirror: Mirror, kept: Mapping[str, Blob], written: Mapping[str, bytes], committer: str) -> str:
-    """Make a commit of these files. No path may hold a quote, a backslash or a control character."""
+def commit(mirror: Mirror, kept: Mapping[str, Blob], written: Iterable[tuple[str, bytes]], committer: str) -> str:
+    """Make a commit of these files, holding one at a time. No path may have a quote, backslash or control character."""
     head = f"commit {_DRAFT}\ncommitter {committer} {int(time.time())} +0000\ndata 6\nMemory\n"
-    script = [head.encode(), *(f"M 100644 {blob.id} {path}\n".encode() for path, blob in kept.items())]
-    for path, content in written.items():
-        script += [f"M 100644 inline {path}\ndata {len(content)}\n".encode(), content, b"\n"]
-    _git(mirror, "fast-import", "--quiet", "--force", "--done", stdin=b"".join([*script, b"done\n"]))
+    command = _command(mirror, "fast-import", "--quiet", "--force", "--done")
+    with subprocess.Popen(command, env=_environment(mirror), stdin=PIPE, stdout=DEVNULL, stderr=PIPE) as git:
+        assert git.stdin and git.stderr
+        with suppress(OSError), git.stdin as script:  # if git has stopped reading, it says why
+            script.write(head.encode())
+            script.writelines(f"M 100644 {blob.id} {path}\n".encode() for path, blob in kept.items())
+            for path, content in written:
+                script.writelines([f"M 100644 inline {path}\ndata {len(content)}\n".encode(), content, b"\n"])
+            script.write(b"done\n")
+        errors = git.stderr.read()
+    if git.returncode:
+        raise GitFailed(mirror, git.returncode, errors)
     return _git(mirror, "rev-parse", _DRAFT).decode().strip()
 
 
@@ -185,7 +196,7 @@ def _git(mirror: Mirror, *words: str, stdin: bytes = b"", doing: str = "", setti
         start_new_session=not mirror.may_prompt,  # ssh would otherwise ask at the agent's terminal
     )
     if done.returncode:
-        raise GitFailed(doing or f"work in {mirror.folder}, which can be deleted", done)
+        raise GitFailed(mirror, done.returncode, done.stderr, doing)
     return done.stdout
 
 

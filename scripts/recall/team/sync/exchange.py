@@ -158,13 +158,13 @@ def _merge(
 
 
 def _push(project: Project, fetched: Snapshot, outgoing: Outgoing) -> str:
-    written = {path: content for path, content in outgoing.changes.items() if content is not None}
-    written[snapshot.FORMAT] = b"%d\n" % snapshot.VERSION
-    pushes, mark = fetched.serial()
-    written[snapshot.SERIAL] = f"{pushes + 1} {mark if fetched.commit else os.urandom(6).hex()}\n".encode()
+    changes, (pushes, mark) = outgoing.changes, fetched.serial()
+    changes[snapshot.FORMAT] = b"%d\n" % snapshot.VERSION
+    changes[snapshot.SERIAL] = f"{pushes + 1} {mark if fetched.commit else os.urandom(6).hex()}\n".encode()
     if outgoing.withdrawn:
-        written[WITHDRAWN] = snapshot.as_list({*fetched.lines(WITHDRAWN), *outgoing.withdrawn})
-    kept = {path: blob for path, blob in fetched.blobs.items() if path not in outgoing.changes}
+        changes[WITHDRAWN] = snapshot.as_list({*fetched.lines(WITHDRAWN), *outgoing.withdrawn})
+    kept = {path: blob for path, blob in fetched.blobs.items() if path not in changes}
+    written = ((path, content) for path, content in changes.items() if content is not None)
     commit = git.commit(fetched.mirror, kept, written, authors.own_author(project))
     git.push(fetched.mirror, commit, over=fetched.commit)
     return commit

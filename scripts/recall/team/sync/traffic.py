@@ -2,14 +2,40 @@
 
 from __future__ import annotations
 
+import zlib
 from collections import Counter
+from collections.abc import Iterator, MutableMapping
 from dataclasses import dataclass, field
+from typing import Optional
 
 from recall.base.turn import Turn
 from recall.redact import drop_private, find_secrets
 from recall.store.settings import Settings
 
 NOTE, CORRECTION, FORGETTING, DELETION = "note", "correction", "forgetting", "deletion"
+
+
+class Changes(MutableMapping[str, Optional[bytes]]):
+    """New contents for the ref's files, by path; None removes one. Compressed, as they may be the whole history."""
+
+    def __init__(self) -> None:
+        self._packed: dict[str, bytes | None] = {}
+
+    def __getitem__(self, path: str) -> bytes | None:
+        packed = self._packed[path]
+        return packed and zlib.decompress(packed)
+
+    def __setitem__(self, path: str, content: bytes | None) -> None:
+        self._packed[path] = content and zlib.compress(content, 1)
+
+    def __delitem__(self, path: str) -> None:
+        del self._packed[path]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._packed)
+
+    def __len__(self) -> int:
+        return len(self._packed)
 
 
 @dataclass
@@ -23,7 +49,7 @@ class Traffic:
 @dataclass
 class Outgoing(Traffic):
     listed: list[str] = field(default_factory=list)  # each note and correction, as the user is shown it
-    changes: dict[str, bytes | None] = field(default_factory=dict)  # to the ref's files; None removes one
+    changes: Changes = field(default_factory=Changes)
     withdrawn: set[str] = field(default_factory=set)  # the keys of notes and corrections that were deleted here
     bases: dict[str, dict[str, str]] = field(default_factory=dict)  # what the state's become once this is pushed
     leaks: list[str] = field(default_factory=list)
