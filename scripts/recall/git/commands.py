@@ -104,10 +104,6 @@ def run(folder: str, *command: str) -> tuple[str, ...] | None:
     return _finish(_start(folder, *command), time.monotonic() + _PATIENCE)
 
 
-def is_installed() -> bool:
-    return bool(find_git())
-
-
 def refusal(folder: str) -> str:
     """What git says if it will not work in this repository."""
     process = _start(folder, "rev-parse", "--git-dir", errors=PIPE)

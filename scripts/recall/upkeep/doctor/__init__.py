@@ -1,1 +1,1 @@
-"""Checking that Recall works here. Each check is a module in `checks/` with `check(project)`."""
+"""Checking that Recall works here. `examination.py` lists the checks, each a function that yields findings."""

@@ -1,18 +1,28 @@
-"""The store's folder: writable, its owner's alone, and hidden from git unless it was shared."""
+"""Checks of the store's folder: that it can be written, and that no commit, build or other user gets at it."""
 
 from __future__ import annotations
 
+import glob
 import os
+import re
 import tempfile
 from collections.abc import Iterator
+from contextlib import suppress
+from functools import partial
 
+from recall.base import files
 from recall.git import tracking
 from recall.history.backup import repair, saved_notes, staged
+from recall.store.ignore_files import IgnoreFiles
 from recall.store.project import GITIGNORE, HISTORY, NOTHING, Project, locked
 from recall.upkeep.doctor.finding import FAULT, FINE, NOTE, RUN_FIX, Finding
 
+EXPOSURE = "Exposure"
+_FILE_SERVER = re.compile(r"-m ?http\.server\b|\bphp[\d.]* .*-S |-run -e ?httpd\b|\bbusybox httpd\b")
 
-def check(project: Project) -> Iterator[Finding]:
+
+def check_store(project: Project) -> Iterator[Finding]:
+    """Whether its folder is writable, its owner's alone, and hidden from git unless it was shared."""
     if os.path.lexists(project.store) and not project.exists:
         yield Finding(FAULT, "Store", f"{project.store} is a file, not a folder", "Move it out of the way.")
         return
@@ -30,7 +40,7 @@ def check(project: Project) -> Iterator[Finding]:
     if not project.exists:
         yield Finding(FINE, "Store", f"None yet; the first session makes {project.store}")
         return
-    problems = [*_check_git(project), *_check_mode(project)]
+    problems = [*_check_tracking(project), *_check_mode(project)]
     yield from problems or [Finding(FINE, "Store", f"{project.store}, {_sharing(project)}")]
 
 
@@ -43,7 +53,7 @@ def _sharing(project: Project) -> str:
     return "private; what git tracks there is only read, until you run `recall share`" if is_read else "private"
 
 
-def _check_git(project: Project) -> Iterator[Finding]:
+def _check_tracking(project: Project) -> Iterator[Finding]:
     tracked = (project.checkout and tracking.in_index(project.store)) or set()
     if not os.path.exists(project.path(GITIGNORE)):
         message = f"{GITIGNORE} is missing, so git sees all of it"
@@ -64,3 +74,26 @@ def _check_mode(project: Project) -> Iterator[Finding]:
     if os.name == "posix" and os.stat(project.store).st_mode & 0o077:
         message = "Other users of this machine can read it"
         yield Finding(NOTE, "Store", message, RUN_FIX, lambda: os.chmod(project.store, 0o700))
+
+
+def check_builds(project: Project) -> Iterator[Finding]:
+    """Whether a build, a deployment or a file server would give the memory away."""
+    ignore_files = IgnoreFiles(project.root, project.store)
+    for leak in ignore_files.leaks() if project.may_write else ():
+        fix = None if leak.by_hand else partial(ignore_files.stop, leak)
+        yield Finding(FAULT, EXPOSURE, ignore_files.describe(leak), leak.by_hand or RUN_FIX, fix)
+    for process, folder in _file_servers() if project.exists else ():
+        if files.is_inside(project.store, folder):
+            message = f"Process {process} serves the files in {folder}, and so the memory too"
+            yield Finding(FAULT, EXPOSURE, message, "Stop it, and serve a folder that holds only the site.")
+
+
+def _file_servers() -> Iterator[tuple[str, str]]:
+    """The id of each that is known to serve hidden files, and its folder. Only Linux tells."""
+    for process in glob.glob("/proc/[0-9]*"):
+        with suppress(OSError):  # it has ended, or is another user's
+            words = files.decode_path(files.read(f"{process}/cmdline")).split("\0")
+            if "-c" not in words and _FILE_SERVER.search(" ".join(words)):  # and not the shell that started it
+                here = os.readlink(f"{process}/cwd")
+                named = (os.path.join(here, word.rpartition("=")[2]) for word in words[1:] if word)
+                yield os.path.basename(process), os.path.realpath(next(filter(os.path.isdir, named), here))
