@@ -7,7 +7,7 @@ import pytest
 
 from recall.search.engine import search
 from recall.search.index import indexing
-from recall.search.index.access import purge
+from recall.search.index.indexing import purge
 from recall.search.index.query import Filters
 from recall.search.sessions import list_documents, list_sessions, sessions_by_month, turns_by_day
 from recall.store import database

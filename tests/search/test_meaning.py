@@ -5,8 +5,7 @@ from importlib.util import find_spec
 import pytest
 
 from recall.search.meaning import embedding
-from recall.search.meaning.errors import DOWNLOAD
-from recall.search.meaning.model import UNRELATED, load_model
+from recall.search.meaning.model import DOWNLOAD, UNRELATED, load_model
 from tests.search.test_notes import write_note
 from tests.support.sentence_model import downloaded, write_tiny_model
 from tests.support.tools import CHECKOUT

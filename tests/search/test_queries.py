@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from recall.search.index.body import Body
 from recall.search.index.documents import PASSAGE_CHARS, cut
+from recall.search.index.ranking import Body
 from recall.text.terms import analyse
 from tests.search.memory import highlighted
 

@@ -32,7 +32,7 @@ _MOST_FILES = 10  # of each kind
 def bring_up_to_date(project: Project, progress: Progress | None = None) -> None:
     """Everything that is derived: first what a start needs, and then the words for search."""
     from recall.notes.recalling.session_start import opening_notes
-    from recall.search.index.access import consult_file
+    from recall.search.index.indexing import consult_file
 
     if prepared.is_behind(project):
         prepare(project, progress)

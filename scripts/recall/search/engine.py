@@ -9,12 +9,12 @@ from typing import TYPE_CHECKING
 from recall.base import Progress
 from recall.base.errors import RecallError
 from recall.search.hit import SESSION, Hit
-from recall.search.index.access import consult
-from recall.search.index.base_index import Index
+from recall.search.index.backends import Index
+from recall.search.index.indexing import consult
 from recall.search.index.notes import searchable_notes
 from recall.search.index.query import NO_FILTERS, Filters, Query, in_project, parse, with_frequencies
+from recall.search.meaning.embedding import note_vectors
 from recall.search.meaning.model import load_model, use_threads
-from recall.search.meaning.note_vectors import note_vectors
 from recall.search.note_hits import active_notes, ranked_notes
 from recall.search.reranking import REVIEWED, answers_first, with_corrections, with_struck_marked
 from recall.search.session_hits import newest_sessions, ranked_sessions

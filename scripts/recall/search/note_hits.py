@@ -4,13 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 
-from recall.search.excerpt import excerpt
-from recall.search.hit import NOTE, Hit
-from recall.search.index.body import Body, needle
+from recall.search.hit import NOTE, Hit, excerpt
 from recall.search.index.documents import DATE_MARK, Totals
 from recall.search.index.notes import SearchableNote
 from recall.search.index.query import Query
-from recall.search.index.ranking import Match, best_passage, fused, rank, shown_terms
+from recall.search.index.ranking import Body, Match, best_passage, fused, needle, rank, shown_terms
 from recall.search.index.vectors import Similarity
 
 _LEADING = 3  # notes that lead with only half of the query; any number do with all of it

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from recall.base import clock
 from recall.history.read import session_turns
 from recall.search.hit import Hit
-from recall.search.index.base_index import Index
+from recall.search.index.backends import Index
 from recall.search.index.denials import DENIAL_TERM, denied_subjects
 from recall.search.index.query import Filters, Query
 from recall.search.session_hits import hit_of

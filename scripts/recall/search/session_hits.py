@@ -6,9 +6,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from math import ceil
 from typing import TYPE_CHECKING, NamedTuple
 
-from recall.search.excerpt import excerpt
-from recall.search.hit import SESSION, Hit
-from recall.search.index.base_index import Index
+from recall.search.hit import SESSION, Hit, excerpt
+from recall.search.index.backends import Index
 from recall.search.index.documents import AGENT, NARRATION, UNDONE, USER, Passage, changed_files, passages_of
 from recall.search.index.query import Filters, Query, path_matches
 from recall.search.index.ranking import Match, best_passage, fused, rank, shown_terms, with_title

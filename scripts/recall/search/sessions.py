@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections import Counter
 
-from recall.search.index.access import consult
 from recall.search.index.documents import Document, SessionSummary
+from recall.search.index.indexing import consult
 from recall.search.index.query import NO_FILTERS, Filters, in_project
 from recall.store import authors
 from recall.store.project import Project

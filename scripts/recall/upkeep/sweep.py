@@ -17,7 +17,7 @@ from recall.history.pieces import Piece, change_pieces, remove_turns
 from recall.history.summaries import remove_summaries, summaries_taken_out
 from recall.notes import caches
 from recall.resume.preparing import prepare
-from recall.search.index import access as index
+from recall.search.index import indexing as index
 from recall.store import cache, database, exclusions, faults
 from recall.store.project import CACHE, CONTEXT, FORGOTTEN, HISTORY, LOCAL, Project, locked
 

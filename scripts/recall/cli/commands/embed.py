@@ -7,8 +7,7 @@ from argparse import ArgumentParser, Namespace
 from recall.base.errors import RecallError
 from recall.cli.terminal import ProgressLine, advise, printable, suggesting
 from recall.search.meaning.embedding import drop_vectors, embed_new
-from recall.search.meaning.errors import DOWNLOAD
-from recall.search.meaning.model import load_model, use_threads
+from recall.search.meaning.model import DOWNLOAD, load_model, use_threads
 from recall.store import known_projects
 from recall.store.project import Project
 from recall.store.user_settings import write_setting

@@ -10,11 +10,11 @@ from recall.base.errors import RecallError
 from recall.base.ids import short_session
 from recall.base.turn import labelled
 from recall.resume import prepared
+from recall.search.index.backends import SqliteIndex
 from recall.search.index.documents import Document
 from recall.search.index.indexing import is_usable
 from recall.search.index.query import NO_FILTERS, Query, parse, with_frequencies
 from recall.search.index.ranking import rank, with_title
-from recall.search.index.sqlite_index import SqliteIndex
 from recall.store import authors, corrections, database, sessions
 from recall.store.project import Project, locked
 from recall.text.lines import inert

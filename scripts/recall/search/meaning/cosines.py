@@ -7,7 +7,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from recall.search.index.vectors import Similarity
-from recall.search.meaning.errors import Unusable
+from recall.search.meaning.model import Unusable
 from sentence_encoder import Encoder, ModelError
 
 _WHOLE_SHARE = 0.3  # of a similarity; the rest is that of the two closest passages

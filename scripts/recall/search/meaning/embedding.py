@@ -1,22 +1,26 @@
-"""Giving the passages their vectors, newest session first and a few seconds' work at a time."""
+"""Giving notes and passages their vectors: the newest session first, and a few seconds' work at a time."""
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
 from recall.base import Progress
 from recall.base.errors import RecallError
+from recall.base.ids import stable_id
 from recall.search.index import vectors
-from recall.search.index.access import consult_file
+from recall.search.index.backends import SqliteIndex
 from recall.search.index.documents import passages_of
-from recall.search.index.notes import searchable_notes
+from recall.search.index.indexing import consult_file
+from recall.search.index.notes import SearchableNote, searchable_notes
 from recall.search.index.query import NO_FILTERS
-from recall.search.index.sqlite_index import SqliteIndex
-from recall.search.meaning.note_vectors import note_vectors
-from recall.store.project import Project
+from recall.store import database
+from recall.store.project import Project, locked
 
 if TYPE_CHECKING:
+    from sqlite3 import Connection
+
     from sentence_encoder import Encoder
 
 _BATCH = 64  # passages; all that an interruption loses
@@ -60,3 +64,37 @@ def _store_and_take(index: SqliteIndex, model: str, embedded: dict[int, bytes]) 
         if lacking := [text for text in dict.fromkeys(texts.values()) if vectors.key_of(text) not in known]:
             return lacking[:_BATCH]
     return []
+
+
+def note_vectors(
+    project: Project, notes: Sequence[SearchableNote], encoder: Encoder, most_new: int | None = None
+) -> dict[str, bytes]:
+    """Each note's vectors, by its id. The index keeps them until the note's text changes.
+
+    Up to `most_new` notes that lack them are embedded here, as notes are short.
+    """
+    from recall.search.meaning.cosines import embed
+
+    def key(note: SearchableNote) -> str:
+        return stable_id(encoder.fingerprint, *note.passages)
+
+    def with_new(known: dict[str, bytes]) -> dict[str, bytes]:
+        new = [note for note in notes if key(note) not in known][:most_new]
+        return {key(note): b"".join(embed(encoder, note.passages)) for note in new}
+
+    def kept(index: Connection) -> dict[str, bytes]:
+        known = dict(index.execute("SELECT key, data FROM note_vectors"))
+        if new := with_new(known):
+            with locked(project):
+                current = set(map(key, searchable_notes(project, NO_FILTERS)))
+                known = {name: data for name, data in {**known, **new}.items() if name in current}
+                with database.transaction(index):
+                    database.erase(index, "note_vectors")
+                    index.executemany("INSERT INTO note_vectors VALUES (?, ?)", known.items())
+        return known
+
+    try:
+        known = database.use(project, kept)
+    except database.Unavailable:
+        known = with_new({})
+    return {note.id: known[key(note)] for note in notes if key(note) in known}

@@ -10,17 +10,29 @@ from typing import TYPE_CHECKING
 from recall.base import files
 from recall.base.errors import RecallError
 from recall.search.index.vectors import CLOSE
-from recall.search.meaning.errors import Unusable
 
 if TYPE_CHECKING:
     from sentence_encoder import Encoder
 
+# Each file by name: versions of `hf` differ on how to give several patterns.
+DOWNLOAD = (
+    "hf download sentence-transformers/all-MiniLM-L6-v2 model.safetensors config.json tokenizer.json modules.json "
+    "sentence_bert_config.json 1_Pooling/config.json --local-dir all-MiniLM-L6-v2"
+)
 UNRELATED = (
     "Repair failing login tests",
     "Herons wade through rivers",
     "Whisk two eggs",
     "Interest rates rose sharply",
 )
+
+
+class Unusable(RecallError):
+    def __init__(self, cause: Exception | str) -> None:
+        super().__init__(
+            f"The model cannot be used: {cause}",
+            f"Download one with `{DOWNLOAD}`, and run `recall embed --model all-MiniLM-L6-v2`.",
+        )
 
 
 def use_threads(threads: int) -> None:

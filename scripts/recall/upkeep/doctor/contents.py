@@ -19,7 +19,7 @@ from recall.notes.listing import notes_folder, walk
 from recall.notes.loading import NoteFile, list_files, load_notes
 from recall.notes.note import is_active
 from recall.redact import find_secrets
-from recall.search.index.access import consult_file
+from recall.search.index.indexing import consult_file
 from recall.search.meaning import embedding
 from recall.search.meaning.model import load_model
 from recall.store import cache, database, exclusions
