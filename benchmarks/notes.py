@@ -24,7 +24,7 @@ from recall.notes.learning.statements import statements
 from recall.notes.listing import notes_stamp
 from recall.notes.recalling.cached_index import open_index
 from recall.notes.recalling.relevance import bearing_on
-from recall.store.project import locked, open_project
+from recall.store.opening import locked, open_project
 from textrank import split_sentences
 
 HOOKS = json.loads((CHECKOUT / "hooks/hooks.json").read_text())["hooks"]

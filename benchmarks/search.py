@@ -26,7 +26,7 @@ from recall.base import clock
 from recall.history.blocks import PREAMBLE, Block, write_block
 from recall.history.read import all_sessions
 from recall.search.index.query import STOP_WORDS
-from recall.store.project import open_project
+from recall.store.opening import open_project
 from tests.support.mcp_client import Server
 from tests.support.sandbox import Sandbox
 

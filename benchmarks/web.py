@@ -17,7 +17,7 @@ from benchmarks.search import enlarged, imported
 from recall import RULES
 from recall.history.blocks import PREAMBLE, Block, write_block
 from recall.history.read import session_turns
-from recall.store.project import open_project
+from recall.store.opening import open_project
 from tests.support.web import launch_chromium, served_here
 
 SMALL = 100

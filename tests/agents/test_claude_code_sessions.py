@@ -6,7 +6,7 @@ import pytest
 
 from recall.capture import titles
 from recall.capture.live import catch_up
-from recall.store.project import open_project
+from recall.store.opening import open_project
 from tests.support.transcripts import Transcript
 
 

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from recall.agents.protocol import CAPTURE, Event
 from recall.capture.live import catch_up
-from recall.store.project import open_project
+from recall.store.opening import open_project
 
 ATTACHED = {"type": "queued_command", "prompt": "use tabs"}
 STEPS = {

@@ -9,7 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from recall.store.project import locked, open_project
+from recall.store.opening import locked, open_project
 from tests.support.tools import CHECKOUT
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs signals and resource limits")

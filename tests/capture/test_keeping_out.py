@@ -12,7 +12,7 @@ from recall.base.errors import RecallError
 from recall.capture import sanitize
 from recall.capture.live import catch_up
 from recall.hooks.main import _answer
-from recall.store.project import open_project
+from recall.store.opening import open_project
 from tests.capture.test_privacy import TOKEN, holders_of_any_part
 from tests.support.tools import CHECKOUT
 

@@ -7,7 +7,7 @@ import time
 import pytest
 
 from recall.store import sessions
-from recall.store.project import open_project
+from recall.store.opening import open_project
 from tests.support import cursor_data
 from tests.support.mcp_client import Server
 from tests.support.opencode_data import Session, text, tool

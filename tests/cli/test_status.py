@@ -4,7 +4,7 @@ import shutil
 import time
 
 from recall.notes import inbox
-from recall.store.project import open_project
+from recall.store.opening import open_project
 
 
 def snapshot(box):

@@ -3,7 +3,7 @@
 import pytest
 
 from recall.store import sessions
-from recall.store.project import open_project
+from recall.store.opening import open_project
 from tests.clients.test_claude_code_interactive import converse, session
 from tests.support import shop
 from tests.support.model import call, say

@@ -8,7 +8,7 @@ from recall.history.blocks import Block, read_block, write_block
 from recall.history.read import all_sessions
 from recall.history.write import open_catalog
 from recall.store import settings
-from recall.store.project import locked, open_project
+from recall.store.opening import locked, open_project
 
 
 def transcript(data, folder):

@@ -1,7 +1,7 @@
 """What the digest is told of the working tree."""
 
 from recall.git.commands import ask_state
-from recall.store.project import open_project
+from recall.store.opening import open_project
 
 
 def state(box):

@@ -7,7 +7,7 @@ import time
 import pytest
 
 from recall.hooks import background
-from recall.store.project import locked, open_project
+from recall.store.opening import locked, open_project
 from tests.support.work import FEATURE, OTHER, backdate, feature, lead, other
 
 on_linux = pytest.mark.skipif(not os.path.isdir("/proc/self"), reason="finds processes in /proc")

@@ -11,7 +11,8 @@ from recall.base.ids import stable_id
 from recall.cli.main import run
 from recall.importing import importer
 from recall.store import exclusions
-from recall.store.project import PAUSED, locked, open_project
+from recall.store.opening import locked, open_project
+from recall.store.project import PAUSED
 from tests.support import cursor_data as cursor
 from tests.support.opencode_data import Session
 from tests.support.rollouts import Rollout

@@ -2,7 +2,7 @@ import re
 
 from recall.mcp.pages import PAGE_BYTES
 from recall.store import usage
-from recall.store.project import open_project
+from recall.store.opening import open_project
 from tests.support.mcp_client import Server
 from tests.support.tools import CHECKOUT
 

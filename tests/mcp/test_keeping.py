@@ -1,6 +1,6 @@
 from recall.notes import editing
 from recall.notes.loading import load_notes
-from recall.store.project import open_project
+from recall.store.opening import open_project
 from tests.support.mcp_client import Server
 
 DECISION = {"text": "Webhook retries stop after three tries.", "type": "decision"}

@@ -11,7 +11,7 @@ from recall.base import clock
 from recall.base.errors import RecallError
 from recall.notes import editing
 from recall.notes.loading import find_note, load_notes
-from recall.store.project import open_project
+from recall.store.opening import open_project
 from tests.support.notes import listed, note_of, remember, secret, write_note
 
 

@@ -8,7 +8,7 @@ import pytest
 from recall.base import clock
 from recall.base.path_patterns import matches
 from recall.store import usage
-from recall.store.project import open_project
+from recall.store.opening import open_project
 from tests.support.notes import remember, secret, write_note
 
 WEBHOOKS = "Stripe webhooks must be verified against the raw request body."

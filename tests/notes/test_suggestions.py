@@ -11,7 +11,7 @@ import pytest
 from recall.base.turn import PROMPT, REPLY, Entry, Turn
 from recall.notes import inbox
 from recall.notes.learning.statements import statements
-from recall.store.project import open_project
+from recall.store.opening import open_project
 from tests.support.notes import listed, secret, waiting
 from tests.support.tools import CHECKOUT
 

@@ -7,7 +7,7 @@ from recall.capture.recorder import Recorder
 from recall.history.backup.settle import settled
 from recall.search.engine import search
 from recall.search.index.query import Filters
-from recall.store.project import locked, open_project
+from recall.store.opening import locked, open_project
 
 
 class Memory:

@@ -28,7 +28,7 @@ if __name__ == "__main__":
 from recall.cli.main import run_captured
 from recall.hooks import background, worker
 from recall.hooks.main import _answer
-from recall.store.project import open_project
+from recall.store.opening import open_project
 from tests.support.builds import DOCKERFILE, PYPROJECT, of_recall, shipped
 from tests.support.sandbox import Sandbox
 from tests.support.team import in_mirrors

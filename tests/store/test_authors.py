@@ -3,7 +3,7 @@ import pytest
 from recall.base.turn import PROMPT, Entry, Turn, author_name
 from recall.history.blocks import Block, read_block, write_block
 from recall.store.authors import is_own, own_author, teammates
-from recall.store.project import locked, open_project
+from recall.store.opening import locked, open_project
 
 
 @pytest.fixture

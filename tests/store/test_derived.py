@@ -15,7 +15,7 @@ from recall.resume import threads
 from recall.resume.preparing import prepare
 from recall.search.index import indexing
 from recall.store import sessions
-from recall.store.project import open_project
+from recall.store.opening import open_project
 from recall.upkeep import forget
 from tests.search.memory import Memory
 from tests.store.sequences import as_user_of

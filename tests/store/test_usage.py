@@ -1,6 +1,6 @@
 from recall.base import clock
 from recall.store import usage
-from recall.store.project import open_project
+from recall.store.opening import open_project
 
 
 def test_events_are_counted_by_day_across_a_full_log(sandbox):

@@ -3,7 +3,7 @@
 import json
 
 from recall.notes.loading import find_note
-from recall.store.project import open_project
+from recall.store.opening import open_project
 
 
 def secret():

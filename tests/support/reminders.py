@@ -1,7 +1,7 @@
 """Two notes that a session is not given at its start: one for a prompt to bring, and one for an edit."""
 
 from recall.notes import editing
-from recall.store.project import open_project
+from recall.store.opening import open_project
 from tests.support import shop
 
 PROMPT = "Why do the Stripe refund webhooks time out before they are acknowledged?"

@@ -14,7 +14,8 @@ from unittest import SkipTest
 from recall.git.checkout import find_checkout
 from recall.history.backup.settle import settled
 from recall.history.read import all_sessions
-from recall.store.project import open_project, user_safe_folder
+from recall.store.opening import open_project
+from recall.store.project import user_safe_folder
 from tests.support.tools import CHECKOUT
 from tests.support.transcripts import Transcript
 

@@ -10,7 +10,7 @@ import threading
 from urllib.parse import parse_qs, urlencode, urlsplit
 
 from recall.notes import inbox
-from recall.store.project import open_project
+from recall.store.opening import open_project
 from recall.web.server import Server
 
 _CHROMIUM_FLAGS = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]

@@ -5,7 +5,7 @@ import shlex
 
 import pytest
 
-from recall.store.project import open_project
+from recall.store.opening import open_project
 from recall.team import sharing
 
 COMMON_REPORT = "Done.\n\n- one\n- two\n- three\n- four\n- five\n- six"

@@ -6,7 +6,7 @@ import pytest
 
 from recall.history.catalog import Catalog, count_turns
 from recall.history.scan import scan
-from recall.store.project import open_project
+from recall.store.opening import open_project
 from recall.upkeep import forget, matching
 
 

@@ -11,7 +11,7 @@ import pytest
 
 from recall.agents.protocol import START, Event
 from recall.importing import offer
-from recall.store.project import open_project
+from recall.store.opening import open_project
 from tests.support.opencode_data import Session2, database_in
 from tests.support.rollouts import Rollout
 

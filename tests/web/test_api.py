@@ -1,7 +1,7 @@
 import pytest
 
 from recall.notes import inbox
-from recall.store.project import open_project
+from recall.store.opening import open_project
 from tests.support.experience import ran
 from tests.support.shop import SECRET
 from tests.support.work import FEATURE, OTHER, ago, feature, lead, other

@@ -13,7 +13,8 @@ from recall.base.errors import RecallError
 from recall.capture.off_limits import upwards
 from recall.store import exclusions
 from recall.store.exclusions import DAWN, Exclusions
-from recall.store.project import FORGOTTEN, PAUSED, Excluded, Project, open_project, user_safe_folder
+from recall.store.opening import Excluded, open_project
+from recall.store.project import FORGOTTEN, PAUSED, Project, user_safe_folder
 
 
 class OtherProjects:

@@ -13,7 +13,8 @@ from recall.base.turn import CUT_SHORT, REPLY, SUMMARY_KINDS
 from recall.history import backup
 from recall.history.backup.settle import mend_if_changed
 from recall.store import exclusions, sessions
-from recall.store.project import PAUSE, PAUSED, Project, locked
+from recall.store.opening import locked
+from recall.store.project import PAUSE, PAUSED, Project
 from recall.store.sessions import Record
 from recall.store.wrong_clock import cut_back_spans
 

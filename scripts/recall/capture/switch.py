@@ -8,7 +8,8 @@ from recall.capture.live import catch_up
 from recall.capture.pause import end_pause, secure_pause
 from recall.history import backup
 from recall.store import faults
-from recall.store.project import PAUSE_SWITCH, Project, locked
+from recall.store.opening import locked
+from recall.store.project import PAUSE_SWITCH, Project
 
 
 def pause(project: Project) -> None:

@@ -17,7 +17,8 @@ from recall.cli.terminal import advise, check_length, printable, warn
 from recall.history.backup.settle import settled
 from recall.store import faults
 from recall.store.ignore_files import QUICK, IgnoreFiles
-from recall.store.project import Project, open_project
+from recall.store.opening import open_project
+from recall.store.project import Project
 
 # Each is the module `recall.cli.commands.NAME`, unless `_MODULES` names another. It is imported only to be run.
 COMMANDS = {

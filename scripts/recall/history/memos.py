@@ -14,7 +14,8 @@ from recall.base.file_lock import let_others_in
 from recall.base.ids import stable_id
 from recall.history.fingerprint import fingerprint, has_only_grown
 from recall.store import database
-from recall.store.project import Project, locked
+from recall.store.opening import locked
+from recall.store.project import Project
 
 if TYPE_CHECKING:
     from sqlite3 import Connection

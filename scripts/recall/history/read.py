@@ -12,7 +12,8 @@ from recall.history.blocks import join_blocks
 from recall.history.scan import Place, read_as_stored, read_places, redacted, scan
 from recall.history.write import open_catalog
 from recall.store import authors
-from recall.store.project import Project, locked
+from recall.store.opening import locked
+from recall.store.project import Project
 
 _SHORTEST_ID = 4
 

@@ -14,7 +14,8 @@ from recall.agents.protocol import CAPTURE, EDIT, END, SLASH_COMMAND, UNRECORDED
 from recall.hooks.boundary import Boundary
 from recall.store import settings
 from recall.store.ignore_files import QUICK, IgnoreFiles
-from recall.store.project import Excluded, Project, open_project
+from recall.store.opening import Excluded, open_project
+from recall.store.project import Project
 
 _IS_CPYTHON = sys.implementation.name == "cpython"  # PyPy's collector has no such settings
 

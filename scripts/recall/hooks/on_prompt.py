@@ -6,7 +6,8 @@ from recall.agents.protocol import Agent, Event, Response
 from recall.hooks.boundary import Boundary
 from recall.hooks.hints import for_notes, with_know_how
 from recall.store import sessions
-from recall.store.project import Project, locked
+from recall.store.opening import locked
+from recall.store.project import Project
 
 
 def handle(project: Project, agent: Agent, event: Event, boundary: Boundary) -> Response:

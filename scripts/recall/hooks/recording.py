@@ -8,7 +8,8 @@ from recall.base.file_lock import Busy
 from recall.capture.live import catch_up
 from recall.history import backup
 from recall.store import sessions
-from recall.store.project import HISTORY, Project, locked
+from recall.store.opening import locked
+from recall.store.project import HISTORY, Project
 
 _QUICK_BYTES = 2_000_000  # of history, which is mended or scanned in a tenth of a second
 _PATIENCE = 0.3  # seconds, for the store's lock

@@ -9,7 +9,8 @@ from recall.agents.protocol import Event
 from recall.base import files
 from recall.resume.start import Digest
 from recall.store import cache, sessions
-from recall.store.project import FORGOTTEN, Project, locked
+from recall.store.opening import locked
+from recall.store.project import FORGOTTEN, Project
 
 _CLAIM_SECONDS = 60  # longer than a hook may take, so it holds even if the client runs the two in turn
 _KEPT_DIGESTS = 20

@@ -21,7 +21,7 @@ from recall.resume.briefing import fit
 from recall.resume.handoff import headline_of
 from recall.resume.written import by_session
 from recall.store import faults, sessions, usage
-from recall.store.project import Excluded, open_project
+from recall.store.opening import Excluded, open_project
 
 _PREFIX = "recall:"
 _NO_ERROR = "Recall answered this itself, with no model call."  # the client heads the answer with "blocked by hook"

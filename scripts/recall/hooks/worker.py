@@ -13,7 +13,8 @@ from recall.hooks.boundary import Boundary
 from recall.resume.preparing import bring_up_to_date
 from recall.store import cache, known_projects, sessions
 from recall.store.ignore_files import IgnoreFiles
-from recall.store.project import LOCK, Project, open_project
+from recall.store.opening import open_project
+from recall.store.project import LOCK, Project
 
 _PATIENCE = 120  # seconds, for the store's lock
 

@@ -16,7 +16,8 @@ from recall.importing.missing import Missing, read_turns
 from recall.importing.offer import mark_offered
 from recall.importing.scope import Scope
 from recall.store import cache
-from recall.store.project import Project, locked
+from recall.store.opening import locked
+from recall.store.project import Project
 
 _BATCH_CHARS = 300_000  # redacted and written under the lock, in about a twentieth of a second
 _ENTRY_CHARS = 100  # what an entry costs beyond its text

@@ -12,7 +12,8 @@ from recall import agents
 from recall.agents.protocol import Agent, Event
 from recall.base import clock, files
 from recall.store import state
-from recall.store.project import Project, locked
+from recall.store.opening import locked
+from recall.store.project import Project
 
 _OFFER = "Recall: this project has earlier sessions. `recall import` adds them to its memory."
 _TIMEOUT = 0.5  # seconds; a large database or a slow disk must not hold up the session

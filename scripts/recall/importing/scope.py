@@ -13,7 +13,8 @@ from recall.base.errors import RecallError
 from recall.git.checkout import find_checkout, linked_worktrees
 from recall.importing.discovery import Report, unreadable
 from recall.store.excluded import excluding_pattern
-from recall.store.project import Excluded, Project, open_project
+from recall.store.opening import Excluded, open_project
+from recall.store.project import Project
 
 
 class Scope:

@@ -11,7 +11,8 @@ from recall.base import files
 from recall.base.errors import RecallError
 from recall.history.backup.settle import settled
 from recall.store import known_projects
-from recall.store.project import Project, open_project
+from recall.store.opening import open_project
+from recall.store.project import Project
 from recall.upkeep import projects
 
 ALL = "all"

@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING
 
 from recall.base.errors import RecallError
 from recall.store import cache, database, known_projects
-from recall.store.project import Project, locked
+from recall.store.opening import locked
+from recall.store.project import Project
 
 if TYPE_CHECKING:
     from sqlite3 import Connection

@@ -24,7 +24,8 @@ from recall.notes.loading import list_files, load_notes, require_note, settings_
 from recall.notes.note import AGENT, FACT, PREFERENCE, STATUSES, SUPERSEDED, TYPES, USER, Note, is_active
 from recall.redact.scan import NOTHING_KNOWN, Known
 from recall.store import authors, known_projects
-from recall.store.project import NOTES, Project, locked
+from recall.store.opening import locked
+from recall.store.project import NOTES, Project
 from recall.store.settings import Settings
 from recall.text.rules import rule_kind
 from recall.text.similarity import are_near, topic

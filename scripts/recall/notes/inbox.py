@@ -21,7 +21,8 @@ from recall.notes.loading import load_notes
 from recall.notes.markdown import Broken, read_document, save, to_note
 from recall.notes.note import Note
 from recall.store import exclusions
-from recall.store.project import DECIDED, GITIGNORE, Project, locked
+from recall.store.opening import locked
+from recall.store.project import DECIDED, GITIGNORE, Project
 from recall.text.wording import wording
 
 INBOX = "inbox"

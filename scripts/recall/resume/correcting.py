@@ -20,7 +20,8 @@ from recall.resume.thread import Thread
 from recall.store import corrections
 from recall.store.corrections import DONE, FINISHED, LEAD, NOTE, STRUCK, Correction, key_of
 from recall.store.marks import upgraded
-from recall.store.project import Project, locked
+from recall.store.opening import locked
+from recall.store.project import Project
 from recall.text.similarity import are_near, topic
 from recall.text.terms import analyse
 from recall.text.wording import wording

@@ -23,7 +23,8 @@ from recall.resume.thread import Thread
 from recall.resume.threads import threads_of
 from recall.store import cache, corrections
 from recall.store.database import Unavailable
-from recall.store.project import CONTEXT, Project, locked
+from recall.store.opening import locked
+from recall.store.project import CONTEXT, Project
 from recall.text.lines import code, inert, one_line
 
 _MOST_FILES = 10  # of each kind

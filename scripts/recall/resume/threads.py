@@ -26,7 +26,8 @@ from recall.resume.recent import in_reach, recent
 from recall.resume.thread import GREETING, SCRIPTED, SLIGHT, WORK, Thread
 from recall.store import authors, sessions
 from recall.store.corrections import FINISHED
-from recall.store.project import Project, locked
+from recall.store.opening import locked
+from recall.store.project import Project
 from recall.store.sessions import Record
 from recall.text.sentences import QUESTION_MARKS
 

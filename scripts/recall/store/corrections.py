@@ -11,7 +11,8 @@ from typing import NamedTuple
 from recall.base import files
 from recall.base.errors import RecallError
 from recall.base.ids import stable_id
-from recall.store.project import Project, locked
+from recall.store.opening import locked
+from recall.store.project import Project
 
 DONE = "done"
 STRUCK = "struck"

@@ -15,7 +15,8 @@ from typing import TYPE_CHECKING, TypeVar
 from recall.base import files
 from recall.base.errors import RecallError
 from recall.store import cache
-from recall.store.project import Project, locked
+from recall.store.opening import locked
+from recall.store.project import Project
 
 if TYPE_CHECKING:
     from sqlite3 import Connection

@@ -10,7 +10,8 @@ from recall.base.ids import stable_id
 from recall.base.user_folder import user_folder
 from recall.git.remote import remote_of
 from recall.store import state
-from recall.store.project import Project, open_project
+from recall.store.opening import open_project
+from recall.store.project import Project
 
 
 class Known(NamedTuple):

@@ -12,7 +12,8 @@ from recall.base import clock, files
 from recall.base.file_lock import FileLock
 from recall.base.ids import stable_id
 from recall.store import exclusions, state
-from recall.store.project import ENDED, FORGOTTEN, LIVE, LOCK, Project, locked
+from recall.store.opening import locked
+from recall.store.project import ENDED, FORGOTTEN, LIVE, LOCK, Project
 
 _CLEAR_SECONDS = 30  # a client ends a session and starts the next at once
 _IDLE_SECONDS = 7 * 24 * 3600  # after which a session that never ended counts as killed

@@ -20,6 +20,7 @@ from recall.notes.markdown import without_writer
 from recall.redact import find_secrets
 from recall.store import consent
 from recall.store.folders import FORMATTER_SETTINGS, IGNORE_EVERYTHING
+from recall.store.opening import locked
 from recall.store.project import (
     EVERYTHING,
     FORGOTTEN,
@@ -31,7 +32,6 @@ from recall.store.project import (
     NOTHING,
     SYNCED,
     Project,
-    locked,
 )
 
 # The digest is left out: each clone makes its own, and it would conflict in every merge.

@@ -26,7 +26,8 @@ from recall.notes.note import Note
 from recall.resume.correcting import drop_forgotten_words
 from recall.store import authors, cache, corrections, exclusions, known_projects, state
 from recall.store.exclusions import DAWN
-from recall.store.project import CONTEXT, FORGOTTEN, FORGOTTEN_HERE, HISTORY, MIRRORS, PAUSED, Project, locked
+from recall.store.opening import locked
+from recall.store.project import CONTEXT, FORGOTTEN, FORGOTTEN_HERE, HISTORY, MIRRORS, PAUSED, Project
 from recall.upkeep import matching, note_files
 from recall.upkeep.matching import holds
 from recall.upkeep.sweep import cut_out, histories, sweep

@@ -22,7 +22,8 @@ from recall.notes.inbox import INBOX
 from recall.notes.listing import walk
 from recall.notes.loading import list_files
 from recall.store import authors, corrections
-from recall.store.project import HISTORY, Project, locked
+from recall.store.opening import locked
+from recall.store.project import HISTORY, Project
 from recall.upkeep.sweep import sweep
 
 

@@ -13,7 +13,8 @@ from recall.base.errors import RecallError
 from recall.git.remote import remote_of
 from recall.search.sessions import list_sessions, sessions_by_month
 from recall.store import faults, known_projects
-from recall.store.project import Excluded, Project, open_project
+from recall.store.opening import Excluded, open_project
+from recall.store.project import Project
 
 
 class KnownProject(NamedTuple):

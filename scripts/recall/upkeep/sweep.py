@@ -19,7 +19,8 @@ from recall.notes import caches
 from recall.resume.preparing import prepare
 from recall.search.index import indexing as index
 from recall.store import cache, database, exclusions, faults
-from recall.store.project import CACHE, CONTEXT, FORGOTTEN, HISTORY, LOCAL, Project, locked
+from recall.store.opening import locked
+from recall.store.project import CACHE, CONTEXT, FORGOTTEN, HISTORY, LOCAL, Project
 
 
 def histories(project: Project) -> list[str]:

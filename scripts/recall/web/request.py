@@ -13,7 +13,8 @@ from recall.base.errors import RecallError
 from recall.history.backup.settle import settled
 from recall.search.index.query import Filters, filters_of
 from recall.store import known_projects
-from recall.store.project import Project, open_project
+from recall.store.opening import open_project
+from recall.store.project import Project
 
 Json = dict[str, Any]
 Item = TypeVar("Item")

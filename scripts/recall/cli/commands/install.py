@@ -22,7 +22,8 @@ from recall.install.changes import Change
 from recall.install.plans import CLIENTS
 from recall.store import known_projects
 from recall.store.ignore_files import IgnoreFiles
-from recall.store.project import Project, open_project
+from recall.store.opening import open_project
+from recall.store.project import Project
 from recall.team.sync.state import has_synced
 
 _BY_HAND = "If it names Recall, take those entries out by hand."

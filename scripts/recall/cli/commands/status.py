@@ -14,7 +14,8 @@ from recall.cli.terminal import print_json, suggesting
 from recall.history import catalog
 from recall.notes.inbox import count_waiting
 from recall.store import faults
-from recall.store.project import CONTEXT, Excluded, Project, open_project
+from recall.store.opening import Excluded, open_project
+from recall.store.project import CONTEXT, Project
 from recall.text.lines import counted
 
 _MOST_READ_BYTES = 300_000

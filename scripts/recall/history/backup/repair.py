@@ -11,7 +11,8 @@ from recall.history.backup import HISTORY_SEEN, SET_ASIDE, saved_notes, saved_tu
 from recall.history.pieces import cut_torn_block, pieces_of, remove_turns
 from recall.history.rewrite import has_conflict
 from recall.store import cache, consent, exclusions, faults, known_projects, sessions
-from recall.store.project import DECIDED, FORGOTTEN, HISTORY, LOCAL, NOTES, Project, locked
+from recall.store.opening import locked
+from recall.store.project import DECIDED, FORGOTTEN, HISTORY, LOCAL, NOTES, Project
 
 RESTORE_OR_REMOVE = (
     "`recall doctor --fix` restores it. `recall forget ID` removes a turn, session or note of it for good, "

@@ -19,7 +19,8 @@ from recall.notes.inbox import INBOX, Suggestion
 from recall.notes.learning.model_command import Failed, Model, OutOfBudget
 from recall.notes.note import TYPES
 from recall.store import exclusions
-from recall.store.project import Project, locked
+from recall.store.opening import locked
+from recall.store.project import Project
 from recall.text.wording import wording
 
 _READ = f"{INBOX}/read"  # a key for each session that the model has read; it changes as the session grows

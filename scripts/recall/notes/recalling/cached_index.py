@@ -8,7 +8,8 @@ from contextlib import suppress
 from recall.base.errors import RecallError
 from recall.notes.recalling.index import Index
 from recall.store import cache
-from recall.store.project import Project, locked
+from recall.store.opening import locked
+from recall.store.project import Project
 
 
 def open_index(project: Project, stamp: str) -> Index:

@@ -16,7 +16,8 @@ from recall.search.index.indexing import is_usable
 from recall.search.index.query import NO_FILTERS, Query, parse, with_frequencies
 from recall.search.index.ranking import rank, with_title
 from recall.store import authors, corrections, database, sessions
-from recall.store.project import Project, locked
+from recall.store.opening import locked
+from recall.store.project import Project
 from recall.text.lines import inert
 from recall.text.pastes import PASTED, without_pastes
 from recall.text.similarity import EVERYDAY_TERMS, telling_terms

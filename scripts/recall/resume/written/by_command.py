@@ -17,7 +17,8 @@ from recall.resume.written.checking import NoHandoff
 from recall.resume.written.keeping import Kept, keep, refuse_unless_recording
 from recall.resume.written.request import with_record
 from recall.store import sessions, state
-from recall.store.project import LOCK, Project, locked
+from recall.store.opening import locked
+from recall.store.project import LOCK, Project
 from recall.store.settings import user_file
 
 _AUTO_SECONDS = 180

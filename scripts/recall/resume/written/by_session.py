@@ -12,7 +12,8 @@ from recall.resume.threads import work_of
 from recall.resume.written.keeping import Kept, keep, refuse_unless_recording
 from recall.resume.written.request import record_of, request
 from recall.store import exclusions, sessions
-from recall.store.project import FORGOTTEN, PAUSED, Project, locked
+from recall.store.opening import locked
+from recall.store.project import FORGOTTEN, PAUSED, Project
 
 _EARLIER_CHARS = 6000  # so that the request stays within what a client takes from a hook
 

@@ -23,7 +23,8 @@ from recall.notes.note import LESSON, PREFERENCE
 from recall.resume.reader import Reader
 from recall.resume.written.checking import UNKNOWN, NoHandoff, checked
 from recall.store import authors
-from recall.store.project import Project, locked
+from recall.store.opening import locked
+from recall.store.project import Project
 from recall.text.lines import counted, one_line
 from recall.text.similarity import telling_terms
 from textrank import split_sentences

@@ -19,7 +19,8 @@ from recall.search.index.backends import Index, MemoryIndex, SqliteIndex, turns_
 from recall.search.index.documents import body_of, document_of, passages_of
 from recall.store import cache, database
 from recall.store.database import Result, Unavailable
-from recall.store.project import Project, locked
+from recall.store.opening import locked
+from recall.store.project import Project
 
 if TYPE_CHECKING:
     from sqlite3 import Connection

@@ -12,7 +12,8 @@ from recall.notes.note import Note, is_active, next_lapse, state, title
 from recall.search.index.documents import USER, Passage, body_of, cut
 from recall.search.index.query import Filters, path_matches
 from recall.store import database, known_projects
-from recall.store.project import Project, locked
+from recall.store.opening import locked
+from recall.store.project import Project
 
 if TYPE_CHECKING:
     from sqlite3 import Connection

@@ -16,7 +16,8 @@ from recall.search.index.indexing import consult_file
 from recall.search.index.notes import SearchableNote, searchable_notes
 from recall.search.index.query import NO_FILTERS
 from recall.store import database
-from recall.store.project import Project, locked
+from recall.store.opening import locked
+from recall.store.project import Project
 
 if TYPE_CHECKING:
     from sqlite3 import Connection

@@ -6,7 +6,8 @@ from recall.history import catalog
 from recall.history.backup.settle import mend_if_changed
 from recall.store import authors
 from recall.store.exclusions import summaries_key
-from recall.store.project import Project, locked
+from recall.store.opening import locked
+from recall.store.project import Project
 from recall.team.sync import snapshot
 from recall.team.sync.snapshot import Snapshot
 from recall.team.sync.state import State

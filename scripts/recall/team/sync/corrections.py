@@ -9,7 +9,8 @@ from recall.base.ids import stable_id
 from recall.capture.sanitize import scrub
 from recall.store import authors, corrections
 from recall.store.corrections import DONE, FINISHED, NOTE, STRUCK, Correction
-from recall.store.project import Project, locked
+from recall.store.opening import locked
+from recall.store.project import Project
 from recall.team.sync import snapshot
 from recall.team.sync.forgettings import Forgotten
 from recall.team.sync.merge import account, merge

@@ -18,7 +18,8 @@ from recall.history.blocks import read_block, write_block
 from recall.history.scan import without_summaries
 from recall.history.write import open_catalog
 from recall.store import authors, exclusions
-from recall.store.project import FORGOTTEN, FORGOTTEN_HERE, Project, locked
+from recall.store.opening import locked
+from recall.store.project import FORGOTTEN, FORGOTTEN_HERE, Project
 from recall.team.sync import merge, snapshot
 from recall.team.sync.changes import changed_paths, path_of_key
 from recall.team.sync.snapshot import Snapshot

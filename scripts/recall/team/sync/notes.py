@@ -17,7 +17,8 @@ from recall.notes import caches, markdown
 from recall.notes.markdown import MAX_FILE_BYTES, WRITTEN_BY, Broken, without_writer
 from recall.redact import drop_private
 from recall.store import authors
-from recall.store.project import NOTES, Project, locked
+from recall.store.opening import locked
+from recall.store.project import NOTES, Project
 from recall.team.sync import snapshot
 from recall.team.sync.forgettings import Forgotten
 from recall.team.sync.merge import Merge, account, digest, merge

@@ -18,7 +18,8 @@ from recall.history.scan import read_places, without_summaries
 from recall.history.write import append_blocks, open_catalog
 from recall.store import authors, exclusions
 from recall.store.exclusions import DAWN, Exclusions, summaries_key
-from recall.store.project import DELETED, FORGOTTEN, HISTORY, PAUSED, REMOVED, Project, locked
+from recall.store.opening import locked
+from recall.store.project import DELETED, FORGOTTEN, HISTORY, PAUSED, REMOVED, Project
 from recall.store.settings import Settings
 from recall.team.sync import snapshot
 from recall.team.sync.changes import changed_paths, path_of, sessions_here

@@ -24,7 +24,8 @@ from recall.search.meaning import embedding
 from recall.search.meaning.model import load_model
 from recall.store import cache, database, exclusions
 from recall.store.database import Unavailable
-from recall.store.project import FORGOTTEN, GITIGNORE, HISTORY, NOTES, REMOVED, Project, locked
+from recall.store.opening import locked
+from recall.store.project import FORGOTTEN, GITIGNORE, HISTORY, NOTES, REMOVED, Project
 from recall.upkeep.doctor.finding import FAULT, FINE, NOTE, RUN_FIX, Finding, check_encodings
 from recall.upkeep.old_secrets import files_with_secrets, remove_secrets
 from recall.upkeep.sweep import sweep

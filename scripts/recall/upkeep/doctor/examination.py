@@ -8,7 +8,8 @@ from recall.base.errors import RecallError
 from recall.git.checkout import find_checkout
 from recall.history.backup.settle import settled
 from recall.store import faults
-from recall.store.project import GITIGNORE, HISTORY, Excluded, open_project
+from recall.store.opening import Excluded, open_project
+from recall.store.project import GITIGNORE, HISTORY
 from recall.store.settings import FILE_NAME, user_file
 from recall.upkeep.doctor import contents, environment, privacy
 from recall.upkeep.doctor.finding import FAULT, FINE, NOTE, Finding, check_encodings

@@ -14,7 +14,8 @@ from recall.base import files
 from recall.git import tracking
 from recall.history.backup import repair, saved_notes, staged
 from recall.store.ignore_files import IgnoreFiles
-from recall.store.project import GITIGNORE, HISTORY, NOTHING, Project, locked
+from recall.store.opening import locked
+from recall.store.project import GITIGNORE, HISTORY, NOTHING, Project
 from recall.upkeep.doctor.finding import FAULT, FINE, NOTE, RUN_FIX, Finding
 
 EXPOSURE = "Exposure"

@@ -14,7 +14,8 @@ from recall.notes.loading import load_notes
 from recall.notes.note import Note, is_active, links, title
 from recall.search.index.documents import SessionSummary, document_of
 from recall.search.sessions import list_sessions
-from recall.store.project import Project, locked
+from recall.store.opening import locked
+from recall.store.project import Project
 from recall.web.request import Json, Request
 
 Link = tuple[str, str]
