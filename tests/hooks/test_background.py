@@ -33,7 +33,7 @@ def wait_until(is_so):
 
 
 def is_at_work(project):
-    probe = f"import os; os.lockf(os.open({project.cache + '/work.lock'!r}, os.O_RDWR), os.F_TEST, 0)"
+    probe = f"import os; os.lockf(os.open({project.state + '/work.lock'!r}, os.O_RDWR), os.F_TEST, 0)"
     return os.spawnlp(os.P_WAIT, "python", "python", "-Sc", probe) != 0
 
 
@@ -76,6 +76,14 @@ def test_a_start_is_right_though_the_process_is_late_or_was_killed(used):
     assert OTHER in str(used.hook("UserPromptSubmit", prompt="The mail queue worker is slow"))
 
 
+def test_a_start_is_right_though_the_process_has_stalled_with_the_lock(used):
+    project = open_project(str(used.project))
+    with background.only_worker(project):
+        used.hook("SessionEnd", other(used.session()))
+        with locked(project):
+            assert OTHER in lead(used.injected())
+
+
 @on_linux
 def test_there_is_one_process_at_a_time_and_it_takes_up_later_requests(used):
     project = open_project(str(used.project))
@@ -83,6 +91,8 @@ def test_there_is_one_process_at_a_time_and_it_takes_up_later_requests(used):
         used.hook("SessionEnd", other(used.session()))
         wait_until(lambda: is_at_work(project))
         for number in range(3):
+            shutil.rmtree(used.cache)
+            used.cache.mkdir()
             used.hook("SessionEnd", used.session().turn(f"Question {number}"))
         assert len(workers(used)) == 1
     wait_until(lambda: not workers(used))

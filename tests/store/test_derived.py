@@ -75,6 +75,40 @@ def test_an_open_thread_and_a_choice_survive_the_upgrade_and_the_loss_of_the_cac
         shutil.rmtree(repo.cache)
 
 
+def test_a_choice_survives_a_move_to_another_disk_but_no_file_that_a_copy_names_is_read(sandbox):
+    first, second = sandbox.stop(feature(sandbox.session(start=ago(days=3)))), sandbox.session(start=ago(seconds=-5))
+    sandbox.hook("UserPromptExpansion", second, command_name="recall:resume", command_args=first.session[:8])
+    sandbox.stop(second.turn("Rename the button", "Renamed.\n\nNext steps:\n- Translate the label"))
+    copy = sandbox.at("copy")
+    shutil.copytree(sandbox.project, copy.project, dirs_exist_ok=True)
+    second.turn("Paint it green")
+
+    (thread,) = json.loads(copy.cli("resume", "--json"))["threads"]
+
+    assert thread["sessions"] == [first.session, second.session] and "green" not in copy.history
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        "UPDATE blocks SET end = end + 1500",
+        "PRAGMA writable_schema = ON; UPDATE sqlite_master SET sql = CAST(x'c3' AS TEXT) || sql WHERE name = 'blocks'",
+    ],
+)
+def test_a_damaged_index_costs_a_forgetting_no_other_turn(repo, damage):
+    session = repo.session()
+    for number in range(60):
+        session.turn(f"Explain part {number}", "It is explained at length. " * 70)
+    repo.hook("SessionEnd", session)
+    before = repo.turns()
+    with closing(sqlite3.connect(repo.cache / "index.sqlite")) as index:
+        index.executescript(damage)
+
+    repo.cli("forget", before[20].id, "--yes")
+
+    assert repo.turns() == before[:20] + before[21:] and repo.files_holding("Explain part 20") == []
+
+
 def test_a_session_is_not_told_again_what_the_last_release_told_it(repo, release):
     old = repo.running(release("1.1.0"))
     old.cli("remember", "--path", "cart.py", "Keep the totals in cents")

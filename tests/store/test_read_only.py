@@ -24,13 +24,15 @@ def test_it_is_read_and_a_change_is_refused(sandbox, in_git):
     sandbox.cli("pause")
     (scratch := sandbox.home / "tmp").mkdir()
 
-    def run(*words):
-        command = (sys.executable, sandbox.checkout / "scripts/cli.py", *words)
-        done = sandbox.run(*PRIVATELY, "sh", "-c", READ_ONLY, "-", *command, env={"TMPDIR": str(scratch)})
+    def run(*words, script="cli.py", stdin=""):
+        command = (sys.executable, sandbox.checkout / "scripts" / script, *words)
+        done = sandbox.run(*PRIVATELY, "sh", "-c", READ_ONLY, "-", *command, stdin=stdin, env={"TMPDIR": str(scratch)})
         return done.stdout + done.stderr
 
     for words in (["resume"], ["show"], ["log"], ["search", "invoices"]):
         assert FEATURE in run(*words)
     assert "pytest" in run("how")
+    start = sandbox.payload("SessionStart", sandbox.session(), source="startup")
+    assert FEATURE in run(script="hook.py", stdin=start)
     assert "Read-only file system" in run("remember", "Refunds take five days")
     assert list(scratch.iterdir()) == []

@@ -1,6 +1,6 @@
 """Work that no hook waits for: a process that does it and exits. It is optional, since a start does what is missing.
 
-A hook asks by writing `cache.WORK_WANTED`, and starts a process unless one holds `cache.WORK_LOCK`. That one looks at
+A hook asks by writing `cache.WORK_WANTED`, and starts a process unless one holds `state.WORK_LOCK`. That one looks at
 the request again after it has let go of the lock, so none is lost.
 """
 
@@ -13,7 +13,7 @@ from contextlib import suppress
 import recall
 from recall.base import files
 from recall.base.file_lock import Busy, FileLock
-from recall.store import cache
+from recall.store import cache, state
 from recall.store.project import Project
 
 _PROGRAM = "import sys; sys.path[0] = sys.argv[1]; from recall.hooks.worker import main; main(sys.argv[2])"
@@ -35,7 +35,7 @@ def is_wanted(project: Project) -> bool:
 
 
 def only_worker(project: Project) -> FileLock:
-    return FileLock(cache.path(project, cache.WORK_LOCK)).within(0.02)
+    return FileLock(state.path(project, state.WORK_LOCK)).within(0.02)
 
 
 def _start(folder: str) -> None:

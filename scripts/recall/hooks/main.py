@@ -15,7 +15,7 @@ from recall.hooks.boundary import Boundary
 from recall.store import settings
 from recall.store.ignore_files import QUICK, IgnoreFiles
 from recall.store.opening import Excluded, open_project
-from recall.store.project import Project
+from recall.store.project import Project, remove_scratch_folders
 
 _IS_CPYTHON = sys.implementation.name == "cpython"  # PyPy's collector has no such settings
 
@@ -32,6 +32,7 @@ def main() -> int:
     except (Exception, KeyboardInterrupt) as error:
         with Boundary(os.getcwd()):
             raise RuntimeError(f"the hook could not be answered ({error!r})") from error
+    remove_scratch_folders()  # a hook leaves without running `atexit`
     if _IS_CPYTHON:
         gc.freeze()  # spares the collections on the way out
     return 0

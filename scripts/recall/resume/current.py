@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from recall.base import Progress
+from recall.base import Progress, files
+from recall.base.file_lock import Busy
 from recall.resume.prepared import Prepared, if_current
-from recall.store.project import Project
+from recall.store.project import CONTEXT, Project
 
 
 def current(project: Project, progress: Progress | None = None) -> Prepared:
@@ -13,4 +14,8 @@ def current(project: Project, progress: Progress | None = None) -> Prepared:
         return prepared
     from recall.resume.preparing import prepare  # it brings the digest and the history, which most starts do without
 
-    return prepare(project, progress)
+    try:
+        return prepare(project, progress)
+    except Busy:  # a process has stalled with the lock. Reading needs none, though nothing can then be kept
+        aside = prepare(project._replace(is_read_only=True, backup=""), progress)
+        return aside._replace(context_stamp=files.stamp(project.path(CONTEXT)))

@@ -27,8 +27,7 @@ AUTHORS = "authors.json"
 IMPORTED = "imported.json"
 WORK_WANTED = "work-wanted"
 UNINDEXED = "unindexed"  # is there while the search terms may be older than what is prepared
-WORK_LOCK = "work.lock"
-WORDLESS = (INDEX_SEAL, FINGERPRINT, AUTHORS, IMPORTED, WORK_WANTED, UNINDEXED, WORK_LOCK)
+WORDLESS = (INDEX_SEAL, FINGERPRINT, AUTHORS, IMPORTED, WORK_WANTED, UNINDEXED)
 
 
 def path(project: Project, name: str) -> str:

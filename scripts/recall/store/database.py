@@ -81,7 +81,7 @@ def use(project: Project, work: Callable[[Connection], Result]) -> Result:
 
     try:
         return attempt()
-    except (sqlite3.DatabaseError, JSONDecodeError):
+    except (sqlite3.DatabaseError, JSONDecodeError, UnicodeDecodeError):
         with locked(project):
             cache.remove(project, cache.INDEX)
             return attempt()

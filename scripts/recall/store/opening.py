@@ -6,7 +6,6 @@ from typing import Optional
 from recall.base import files
 from recall.base.errors import RecallError
 from recall.base.file_lock import FileLock
-from recall.base.ids import stable_id
 from recall.git.checkout import Checkout, find_checkout
 from recall.store import settings
 from recall.store.project import (
@@ -21,7 +20,7 @@ from recall.store.project import (
     PLACE,
     Project,
     is_writable,
-    place_of,
+    store_name,
     user_safe_folder,
 )
 from recall.store.settings import Settings
@@ -106,8 +105,7 @@ def _project_at(root: str, checkout: Optional[Checkout], users: Settings, settin
     if checkout is None:
         backup = "" if is_read_only else os.path.join(store, COPY)
         return Project(root, store, None, chosen, user_safe_folder(root), backup, warnings, is_read_only=is_read_only)
-    safe_folder, place = os.path.join(checkout.common_dir, "recall"), place_of(root, store, checkout)
-    name = "main" if place == f"\0{Settings().output_dir}" else stable_id(place)
+    safe_folder, name = os.path.join(checkout.common_dir, "recall"), store_name(root, store, checkout)
     backup = os.path.join(safe_folder, "stores", name) if is_writable(safe_folder) and not is_read_only else ""
     return Project(root, store, checkout, chosen, safe_folder, backup, warnings, is_read_only=is_read_only)
 

@@ -1,7 +1,7 @@
 """The `Project` record, and the names and places of a store's files."""
 
-import functools
 import os
+from contextlib import suppress
 from typing import NamedTuple, Optional
 
 from recall.base import files
@@ -40,6 +40,7 @@ NOTHING = "nothing"
 EVERYTHING = "everything"
 
 _OWN_FORGOTTEN = "forgotten-own"  # in a repository, since a pull may bring a teammate's `forgotten`
+_scratch_folders: dict[str, str] = {}  # by store
 
 
 class Pause(NamedTuple):
@@ -88,7 +89,7 @@ class Project(NamedTuple):
     @property
     def cache(self) -> str:
         if self.is_read_only:
-            return os.path.join(_scratch_folder(self.store), "cache")
+            return os.path.join(_scratch_folder(self), "cache")
         if self.backup and self.checkout:
             return os.path.join(self.backup, "cache")
         return self.path(CACHE) if self.checkout or self.exists else os.path.join(self.safe_folder, "cache")
@@ -177,16 +178,37 @@ def is_writable(folder: str) -> bool:
     return os.access(folder, os.W_OK) if os.path.exists(folder) or parent == folder else is_writable(parent)
 
 
-@functools.cache
-def _scratch_folder(store: str) -> str:
-    """For the lock and caches of a read-only store. It goes with the process, since `forget` would not find it."""
-    import atexit
-    import tempfile
+def store_name(root: str, store: str, checkout: Checkout) -> str:
+    """The name of a store's folder inside git's."""
+    place = place_of(root, store, checkout)
+    return "main" if place == f"\0{Settings().output_dir}" else stable_id(place)
 
-    folder = tempfile.mkdtemp(prefix="recall-")
-    files.make_folder(os.path.join(folder, "cache"))
-    atexit.register(files.remove_tree, folder)
-    return folder
+
+def remove_scratch_folders() -> None:
+    """They must go with the process, since `forget` would not find them."""
+    while _scratch_folders:
+        files.remove_tree(_scratch_folders.popitem()[1])
+
+
+def _scratch_folder(project: Project) -> str:
+    """For the lock and caches of a read-only store, and a copy of its state."""
+    if project.store not in _scratch_folders:
+        import atexit
+        import shutil
+        import tempfile
+
+        folder = _scratch_folders[project.store] = tempfile.mkdtemp(prefix="recall-")
+        atexit.register(remove_scratch_folders)
+        files.make_folder(os.path.join(folder, "cache"))
+        root, store, checkout = project[:3]
+        state = (
+            (project.safe_folder, "stores", store_name(root, store, checkout), "state") if checkout else (store, STATE)
+        )
+        with suppress(OSError):  # there is none, or it is another user's
+            shutil.copytree(os.path.join(*state), os.path.join(folder, "state"), copy_function=shutil.copyfile)
+        for each, _, _ in os.walk(folder):
+            os.chmod(each, 0o700)
+    return _scratch_folders[project.store]
 
 
 def _is_elsewhere(project: Project, store: str) -> bool:

@@ -3,6 +3,7 @@
 Each session has a file. It is in `live/` for as long as hooks follow the session, and then in `ended/`.
 """
 
+import json
 import os
 import time
 from collections.abc import Mapping, Sequence
@@ -157,5 +158,15 @@ def _latest(project: Project, paths: list[str], count: int = 0) -> list[Record]:
 
 
 def _read(project: Project, path: str) -> Optional[Record]:
-    fields = state.load(project, path)
+    fields = state.load(project, path) or _ties(path)
     return Record(**{key: fields[key] for key in fields.keys() & Record._fields}) if fields else None
+
+
+def _ties(path: str) -> dict[str, Any]:
+    """Of a record that was copied here. It may be a stranger's, so the file that it names is not read."""
+    try:
+        fields = json.loads(files.read(path).partition(b"\n")[2])
+        chosen = [Choice(*map(str, row)) for row in fields.get("chosen", ())]
+        return {"id": str(fields["id"]), "handed": str(fields.get("handed", "")), "chosen": chosen}
+    except (ValueError, TypeError, KeyError, AttributeError):
+        return {}

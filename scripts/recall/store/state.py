@@ -18,6 +18,7 @@ USAGE = "usage"
 OLDER_USAGE = "usage.old"
 MARK = "mark"  # tells a project that was moved from a new one
 MODEL_CALLS = "model-calls.json"  # that "auto_handoff" has made today
+WORK_LOCK = "work.lock"  # is held by the background process
 FORGETTING = "forgetting"  # is there while a `forget` has work left
 
 

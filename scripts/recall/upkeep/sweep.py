@@ -14,6 +14,7 @@ from recall.history.backup.saved_turns import OLD_LINK
 from recall.history.backup.settle import mend_if_changed
 from recall.history.catalog import Catalog
 from recall.history.pieces import Piece, change_pieces, remove_turns
+from recall.history.scan import scan_file
 from recall.history.summaries import remove_summaries, summaries_taken_out
 from recall.notes import caches
 from recall.resume.preparing import prepare
@@ -42,9 +43,15 @@ def cut_out(catalog: Catalog, ids: frozenset[str], sessions: frozenset[str]) -> 
     """
     project = catalog.project
     path, copy = project.path(HISTORY), backup.path(project, HISTORY)
-    staying = (place for each in sessions for place in catalog.session_places(each) if place.header.turn.id not in ids)
-    changes = summaries_taken_out(path, staying)
-    changes += [(Piece(start, end, "", 0, 0), b"") for start, end, _ in catalog.places_of(ids)]
+    going = catalog.places_of(ids)
+    staying = [place for each in sessions for place in catalog.session_places(each) if place.header.turn.id not in ids]
+    if any(next(scan_file(path, place.start), None) != place for place in going + staying):
+        cache.remove(project, cache.INDEX)  # it is damaged, and would have other turns cut out
+        for each in (copy, path) if project.backup else (path,):
+            _clean(each, exclusions.load(project, FORGOTTEN).ids)
+        backup.note_seen(project, backup.HISTORY_SEEN)
+        return
+    changes = summaries_taken_out(path, staying) + [(Piece(start, end, "", 0, 0), b"") for start, end, _ in going]
     if project.backup and os.path.isfile(copy):
         if os.path.isfile(path) and filecmp.cmp(path, copy, shallow=False):
             change_pieces(copy, changes)
