@@ -54,6 +54,7 @@ def test_no_hook_or_command_opens_a_socket(repo):
     repo.git("config", "user.email", "test@example.com")
     arguments = {
         "digest": [session.path],
+        "handoff": ["--dry-run"],
         "search": ["tax"],
         "done": ["refunds"],
         "strike": ["round", "the", "tax"],

@@ -1,23 +1,12 @@
 """`learn` with a model command. A script that gives prepared answers stands in for the model."""
 
 import json
-import sys
 
 import pytest
 
 from tests.support.notes import secret, waiting
+from tests.support.written import model_command
 
-MODEL = """
-import json, pathlib, sys, time
-folder = pathlib.Path(__file__).parent
-number = len(list(folder.glob("prompt-*")))
-(folder / f"prompt-{number}").write_bytes(sys.stdin.buffer.read())
-answers = json.loads((folder / "answers").read_text())
-answer = answers[min(number, len(answers) - 1)]
-if answer == "hang":
-    time.sleep(60)
-sys.exit("The server is down") if answer == "fail" else print(answer)
-"""
 REASON = "We chose SQLite because the shop has no server"
 NOTHING = '{"notes": []}'
 
@@ -30,14 +19,7 @@ def proposal(*quotes):
 def model(sandbox):
     """Call it with the answers; it gives a function that lists the prompts so far."""
     sandbox.stop(sandbox.session().turn(f"Set up the database. {REASON}.", "The database is set up."))
-    (sandbox.home / "model.py").write_text(MODEL)
-    sandbox.configure(user=True, learn_command=f'"{sys.executable}" "{sandbox.home / "model.py"}"')
-
-    def will(*answers):
-        (sandbox.home / "answers").write_text(json.dumps(answers))
-        return lambda: [path.read_text(encoding="utf-8") for path in sorted(sandbox.home.glob("prompt-*"))]
-
-    return will
+    return lambda *answers: model_command(sandbox, *answers)
 
 
 def test_only_a_proposal_whose_quote_is_in_the_history_is_kept(sandbox, model):

@@ -71,6 +71,7 @@ class Model(ThreadingHTTPServer):
         self.requests = []
         self.side_requests = []
         self.title = "A session"
+        self.side_reply = None  # in place of a title
         self.closed = threading.Event()
         self._steps = collections.deque()
 
@@ -90,7 +91,7 @@ class Model(ThreadingHTTPServer):
         # Codex in code mode lists no tools, and makes no side requests.
         if not request.body.get("tools") and STREAMS[request.path] is not responses:
             self.side_requests.append(request)
-            return say(json.dumps({"title": self.title}))
+            return self.side_reply or say(json.dumps({"title": self.title}))
         step = self._steps.popleft() if self._steps else say("OK.")
         if isinstance(step, Failure):
             self._steps.appendleft(step)

@@ -9,7 +9,7 @@ from importlib import import_module
 from types import ModuleType
 from typing import TYPE_CHECKING, Any
 
-from recall.agents.protocol import Agent, Archive, Hooks, Traits, Transcripts
+from recall.agents.protocol import Agent, Archive, Hooks, Models, Traits, Transcripts
 
 if TYPE_CHECKING:
     from recall.agents.client import Setup
@@ -42,6 +42,15 @@ def load_archive(name: str) -> Archive:
 
 def load_setup(name: str) -> Setup:
     return _module(f"{name}.setup")
+
+
+def load_model(name: str) -> Models:
+    return _module(f"{name}.model")
+
+
+def model_programs() -> dict[str, str]:
+    """The agents whose model Recall can ask, by the name of their program."""
+    return {load(name).TRAITS.model_program: name for name in NAMES if load(name).TRAITS.model_program}
 
 
 def all_traits() -> list[Traits]:

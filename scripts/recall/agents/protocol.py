@@ -1,6 +1,7 @@
 """The protocols that an agent's modules satisfy, and the records that they take and return."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager
 from typing import Any, NamedTuple, Optional, Protocol
 
 from recall.base.turn import Turn, last_reply
@@ -97,6 +98,13 @@ class Response(NamedTuple):
     output: str = ""  # a slash command's result, shown in place of a model call
 
 
+class ModelCall(NamedTuple):
+    """How a client's program answers its standard input with no hooks and no tools, and keeps no session."""
+
+    arguments: list[str]
+    variables: Mapping[str, str] = {}
+
+
 class Traits(NamedTuple):
     """Facts about a client that shared code needs. An agent gives those that apply to it."""
 
@@ -108,8 +116,7 @@ class Traits(NamedTuple):
     subagent_worktrees: str = ""  # how the paths of those for its subagents begin
     keeps_sessions: str = ""  # a sentence on when it deletes them, if it does
     handoff_command: str = ""  # how a prompt begins that asks the session's model for a handoff
-    model_program: str = ""
-    model_command: str = ""  # that answers its standard input, with no hooks or tools, and keeps no session
+    model_program: str = ""  # its name on the PATH, if it has a `model` module
     memory_index: str = ""  # the file that lists the notes of its own memory, for `recall notes import`
     memory_types: Mapping[str, str] = {}  # the types of those notes, and Recall's type for each
     # What it tells the processes that it starts; see `callers.py`.
@@ -172,6 +179,13 @@ class Archive(Protocol):
     def list_sessions(self, path: str) -> Iterator[StoredSession]: ...
 
     def read_session(self, stored: StoredSession) -> Iterator[RawTurn]: ...
+
+
+class Models(Protocol):
+    """An agent's `model` module."""
+
+    def call(self, program: str, folder: str) -> AbstractContextManager[ModelCall]:
+        """The program is run inside the block, in `folder`, which is empty and is removed afterwards."""
 
 
 def in_conversation(turns: Iterable[RawTurn]) -> Iterator[RawTurn]:

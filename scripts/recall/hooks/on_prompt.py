@@ -57,7 +57,7 @@ def _handoff_focus(agent: Agent, prompt: str) -> str | None:
     rest = prompt.removeprefix(command)
     if not command or rest == prompt or rest[:1].isalnum():
         return None
-    return (rest.partition("\n")[2] if rest.startswith(":") else rest).strip()
+    return (rest.partition("\n")[2] if rest.startswith(":") else rest).strip().strip('"')
 
 
 def _note_begun(project: Project, agent: Agent, event: Event) -> None:

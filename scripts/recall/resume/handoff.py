@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from recall.base import clock
 from recall.base.turn import labelled
-from recall.digest.rows import DEED, GOAL, LAST_REPORT, NOW, TIMELINE, UNSAVED, WRITTEN, Row, markdown_of
+from recall.digest.rows import DEED, GOAL, LAST_REPORT, NOW, TIMELINE, UNSAVED, Row, markdown_of
 from recall.git.log import MOST_COMMITS, Commit
 from recall.resume.choice import left_for_next, why_open
 from recall.resume.repository import MERGED, Repository, commits_since, deleted_files, unpushed
@@ -34,9 +34,6 @@ def as_given(thread: Thread, repository: Repository, *remarks: str, in_brief: bo
 def _ending(thread: Thread, is_merged: bool) -> list[Row]:
     """The last commits, and the opening of the last report, which a merge has outdated."""
     told = [row for row in thread.rows if row.section == TIMELINE and row.depth]
-    if not told and not is_merged:  # a model's handoff covers it all
-        state = [row for row in thread.rows if row.section == WRITTEN and row.depth][:2]
-        return [row._replace(text=one_line(row.text, _BRIEF_CHARS), depth=0) for row in state]
     deeds = [row for row in told if row.why == DEED][-1:]
     report = [] if is_merged else [row for row in told if row.why == LAST_REPORT][:1]
     return [row._replace(text=one_line(row.text, _BRIEF_CHARS), depth=0) for row in told if row in deeds + report]

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from recall.agents.callers import terminal
 from recall.agents.protocol import CLEARED, PROMPT, Event
 from recall.base import clock, files
+from recall.digest.rows import WRITTEN
 from recall.resume import choice, prepared
 from recall.resume.current import current
 from recall.resume.handoff import as_given, headline_of, line_for, with_note
@@ -60,7 +61,9 @@ def digest_for(project: Project, event: Event) -> Digest:
         return Digest(with_note(project, others and f"# {title}\n{others}", threads), is_open=False)
     is_open = bool(choice.why_open(lead, repository))
     remarks = ["Another terminal may still be at work on this."] if not own and choice.is_live(lead, known) else []
-    text = as_given(lead, repository, *remarks, in_brief=not is_open and not own)
+    is_over = lead.is_done or lead.id in repository.fates
+    is_written = any(row.section == WRITTEN for row in lead.rows)  # it is short, and the user had it written for this
+    text = as_given(lead, repository, *remarks, in_brief=not (is_open or own or (is_written and not is_over)))
     text = with_note(project, text + others, threads)
     return Digest(text, headline_of(lead), is_open, lead.sessions[-1], thread=lead.id)
 

@@ -21,8 +21,6 @@ TRAITS = Traits(
     keeps_sessions="By default, Claude Code deletes its transcripts after 30 days.",
     handoff_command="/recall:handoff",
     model_program="claude",
-    model_command="claude -p --no-session-persistence --tools '' --strict-mcp-config --disable-slash-commands "
-    "--settings '{\"disableAllHooks\": true}'",
     memory_index="MEMORY.md",
     memory_types={"feedback": "preference", "user": "preference", "project": "fact", "reference": "fact"},
     folder_variable="CLAUDE_PROJECT_DIR",

@@ -18,6 +18,7 @@ TRAITS = Traits(
     session_suffixes=(".jsonl", ".jsonl.zst"),
     workspaces_key="x-codex-turn-metadata",
     handoff_command="$recall:handoff",
+    model_program="codex",
 )
 _CONTEXT_LIMIT = 10_000  # UTF-8 bytes; one more, and the middle is cut out
 _HEAD_BYTES = 256  # a rollout's first line gives its type after a time and a number

@@ -12,7 +12,9 @@ NAME = "opencode"
 TITLE = "opencode"
 SLASH = ""
 HOW_TO_RECONNECT = "Run `recall install --opencode` with the latest Recall, and restart opencode."
-TRAITS = Traits(colour="accent", session_suffixes=(".json", ".db"), handoff_command="/recall-handoff")
+TRAITS = Traits(
+    colour="accent", session_suffixes=(".json", ".db"), handoff_command="/recall-handoff", model_program="opencode"
+)
 _CONTEXT_LIMIT = 40_000  # characters; opencode has no limit, so this one only stops a runaway file
 
 

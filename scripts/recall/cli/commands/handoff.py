@@ -27,7 +27,7 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument("focus", nargs="*", metavar="FOCUS", help="what the next session is for")
     parser.add_argument("--thread", metavar="ID", help="a thread's id or words (default: the one that leads)")
     parser.add_argument(
-        "--use", choices=list(_commands()), help="make this client's model your learn_command, and go on"
+        "--use", choices=list(agents.model_programs()), help="make this client's model your learn_command, and go on"
     )
     parser.add_argument("--dry-run", action="store_true", help="print what would be sent, and send nothing")
     about = f"of the record to send (default {MOST_CHARS:,}; at least {_LEAST_CHARS:,})"
@@ -44,7 +44,7 @@ def run(project: Project, args: Namespace) -> None:
         print(printable(prompt), end="")
         return
     if args.use:
-        write_setting("learn_command", command := _commands()[args.use])
+        write_setting("learn_command", command := f"@{args.use}")
         project = project._replace(settings=project.settings._replace(learn_command=command))
         print(printable(f'"learn_command" in {user_file()} is now: {command}'), file=sys.stderr)
     if not project.settings.learn_command:
@@ -63,17 +63,10 @@ def _leading(project: Project) -> Thread:
     return next((thread for thread in own if thread.id == leading), own[0])
 
 
-def _commands() -> dict[str, str]:
-    """By the name of each client's program."""
-    return {each.model_program: each.model_command for each in agents.all_traits() if each.model_command}
-
-
 def _offer() -> str:
     found = [
-        f"\n  `recall handoff --use {name}` in a terminal: {line}"
-        for name, line in _commands().items()
-        if shutil.which(name)
+        f"\n  `recall handoff --use {name}` in a terminal" for name in agents.model_programs() if shutil.which(name)
     ]
     own = f'Set "learn_command" in {user_file()} to a program that answers its standard input'
-    clients = "\nOr use a client's model, which then runs no hooks or tools and keeps no session:" if found else ""
+    clients = "\nOr use a client's model and account, with no hooks or tools, and no session kept:" if found else ""
     return f'{own}, such as "ollama run qwen3".{clients}{"".join(found)}'

@@ -10,9 +10,11 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable
+from contextlib import nullcontext
 from tempfile import TemporaryDirectory, TemporaryFile
 
-from recall.agents.protocol import UNRECORDED
+from recall import agents
+from recall.agents.protocol import UNRECORDED, ModelCall
 from recall.base import files
 from recall.base.errors import RecallError
 from recall.redact import redact
@@ -38,7 +40,7 @@ class Model:
         """The command is stopped as soon as its answer is no longer wanted."""
         self._is_wanted = is_wanted
         self.calls = 0
-        self._words = _words(command)
+        self._agent, self._program, self._arguments = _read(command)
         self._most_calls = most_calls
         self._deadline = time.monotonic() + most_seconds
 
@@ -47,17 +49,25 @@ class Model:
             raise OutOfBudget
         self.calls += 1
         # In an empty folder, an agent loads none of the project's hooks, and files its transcript under no project.
-        empty = TemporaryDirectory(prefix="recall-learn-")
-        with empty as folder, TemporaryFile() as stdin, TemporaryFile() as stdout, TemporaryFile() as stderr:
+        with TemporaryDirectory(prefix="recall-model-") as folder:
+            try:
+                own = agents.load_model(self._agent).call if self._agent else lambda *_: nullcontext(ModelCall([]))
+                with own(self._program, folder) as call:
+                    return self._run(call, folder, prompt)
+            except subprocess.SubprocessError as error:
+                raise Failed(str(error)) from error
+
+    def _run(self, call: ModelCall, folder: str, prompt: str) -> str:
+        with TemporaryFile() as stdin, TemporaryFile() as stdout, TemporaryFile() as stderr:
             stdin.write(prompt.encode("utf-8", "replace"))
             stdin.seek(0)
             process = subprocess.Popen(
-                self._words,
+                [self._program, *call.arguments, *self._arguments],
                 stdin=stdin,
                 stdout=stdout,
                 stderr=stderr,
                 cwd=folder,
-                env={**os.environ, UNRECORDED: "1", "PWD": folder},
+                env={**os.environ, **call.variables, UNRECORDED: "1", "PWD": folder},
                 start_new_session=True,
             )
             self._finish(process)
@@ -83,15 +93,16 @@ class Model:
                 process.wait()
 
 
-def _words(command: str) -> list[str]:
-    """Split the command as a shell would, and find its program. No shell runs it."""
+def _read(command: str) -> tuple[str, str, list[str]]:
+    """The agent that "@PROGRAM" names, the program's path, and its arguments. It is split as a shell would, by none."""
     remedy = f'Correct "learn_command" in {user_file()}.'
     try:
         program, *arguments = shlex.split(command.replace("\\", "\\\\") if os.name == "nt" else command)
     except ValueError as error:
         raise RecallError(f"The model command cannot be read: {error}", remedy) from error
-    found = shutil.which(os.path.expanduser(program))
+    agent = agents.model_programs().get(program[1:], "") if program.startswith("@") else ""
+    found = shutil.which(program[1:] if agent else os.path.expanduser(program))
     # A relative path would lead into whichever project this runs in, which may be a stranger's.
     if not found or not os.path.isabs(found):
         raise RecallError(f"The model command {program!r} is neither on PATH nor a full path to a program", remedy)
-    return [found, *(os.path.expanduser(argument) for argument in arguments)]
+    return agent, found, [os.path.expanduser(argument) for argument in arguments]

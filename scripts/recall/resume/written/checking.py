@@ -11,7 +11,7 @@ from recall.agents.shell.programs import RUNNERS
 from recall.base.errors import RecallError
 from recall.base.fence import TAG
 from recall.base.turn import COMMAND, Turn, entries
-from recall.digest.written import GOAL, HEADINGS, NOTHING, STATE, sections_of
+from recall.digest.written import GOAL, HEADINGS, STATE, sections_of
 from recall.git.commands import run
 from recall.store.project import Project
 from recall.text.lines import one_line
@@ -41,8 +41,8 @@ def checked(reply: str, project: Project, turns: Sequence[Turn]) -> str:
         raise NoHandoff(f"the model's reply has no goal and state. It begins “{one_line(answer, 100)}”")
     known = _Known(project, turns)
     lines = []
-    for heading in HEADINGS:
-        items = (re.sub(_NAMED, known.marked, each.replace(UNKNOWN, "")) for each in sections.get(heading) or [NOTHING])
+    for heading in filter(sections.get, HEADINGS):
+        items = (re.sub(_NAMED, known.marked, each.replace(UNKNOWN, "")) for each in sections[heading])
         lines += [f"## {heading}", *(f"- {item}" for item in items)]
     return "\n".join(lines)
 
