@@ -10,7 +10,7 @@ const DIGEST_FILE = "{{digest_file}}"
 const RECALL_HOME = (process.env.RECALL_HOME || "~/.local/share/recall").replace(/^~(?=$|[\\/])/, homedir)
 const LAUNCHER = resolve(RECALL_HOME, "launch.py")
 const INTERPRETERS = [["python3"], ["python"], ["py", "-3"]]
-const EDITING_TOOLS = ["edit", "multiedit", "write", "patch", "apply_patch"]
+const FILE_TOOLS = ["read", "edit", "multiedit", "write", "patch", "apply_patch"]
 const PATIENCE_MS = 30_000
 const QUOTED_BY_RUN = /^"(?=.* )(?:[^"\\]|\\.)*"$/s
 

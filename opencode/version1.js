@@ -65,13 +65,13 @@ async function serveVersion1({ client, directory }) {
       if (text) parts.push({ id, sessionID, messageID: message.id, type: "text", text, synthetic: true })
     }),
 
-    // Nothing can be added before a tool runs, so notes about a file arrive with the result of its first edit.
+    // Nothing can be added before a tool runs, so notes about a file arrive with the result of its first reading or edit.
     "tool.execute.after": harmless(async ({ tool, sessionID, args }, result) => {
       if (tool === "bash" && result.metadata?.exit) {
         const hint = await ask("failure", sessionID, { command: args.command, text: result.output })
         if (hint) result.output += `\n\n${hint}`
       }
-      if (!EDITING_TOOLS.includes(tool)) return
+      if (!FILE_TOOLS.includes(tool)) return
       const { filePath, patchText } = args
       const notes = await ask("edit", sessionID, { tool_input: { filePath, patchText } })
       if (notes) result.output += `\n\n${notes}`

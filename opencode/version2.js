@@ -95,12 +95,12 @@ async function serveVersion2({ location, session, tool, mcp, event }) {
     if (text) request.system.push({ type: "text", text })
   }
 
-  // Nothing can be added before a tool runs, so notes about a file arrive with the result of its first edit.
+  // Nothing can be added before a tool runs, so notes about a file arrive with the result of its first reading or edit.
   async function onToolResult({ tool, sessionID, input, result }) {
     let text
     if (tool === "shell" && result?.metadata?.exit) {
       text = await ask("failure", sessionID, { command: input.command, text: result.content[0]?.text })
-    } else if (EDITING_TOOLS.includes(tool) && result) {
+    } else if (FILE_TOOLS.includes(tool) && result) {
       text = await ask("edit", sessionID, { tool_input: { filePath: input.path, patchText: input.patchText } })
     }
     if (text) result.content = [...result.content, { type: "text", text }]

@@ -40,9 +40,9 @@ def test_every_command_and_option_is_documented(name):
 
 
 def test_every_slash_command_is_documented_and_is_a_command():
-    names = {path.stem for path in (CHECKOUT / "commands").glob("*.md")}
+    names = {path.stem for path in (CHECKOUT / "commands").glob("*.md")} | {"handoff"}  # which is a skill
     assert names == set(re.findall(r"`/recall:(\w+)`", page("docs/commands.md")))
-    assert names <= set(NAMES)
+    assert names <= {*NAMES, "help"}
 
 
 def test_every_setting_is_documented_with_its_default():

@@ -37,11 +37,14 @@ class Terminal:
     def press(self, key):
         self._tmux("send-keys", key)
 
+    def type(self, text):
+        shown = self.screen().count(text)
+        self._tmux("send-keys", "-l", "--", text)
+        self.wait_until(lambda: self.screen().count(text) > shown, f"{text!r} to be typed")
+
     def submit(self, line):
         """Type a line and press Enter once it shows: an Enter that arrives with the text is taken as pasted."""
-        shown = self.screen().count(line)
-        self._tmux("send-keys", "-l", "--", line)
-        self.wait_until(lambda: self.screen().count(line) > shown, f"{line!r} to be typed")
+        self.type(line)
         self.press("Enter")
 
     def kill(self):

@@ -11,8 +11,10 @@ START = "start"
 CAPTURE = "capture"
 END = "end"
 PROMPT = "prompt"  # the user has sent a message, which the model has yet to see
-EDIT = "edit"  # the agent is about to change files
+EDIT = "edit"  # the agent is about to read or change files, or to run a command
 FAILURE = "failure"  # a shell command has failed
+SUBAGENT = "subagent"  # one is starting
+TOOL = "tool"  # the agent is about to call one of Recall's MCP tools
 SLASH_COMMAND = "slash-command"
 
 # Set in the environment of an agent that Recall itself runs, as `recall learn` does: its hooks then do nothing.
@@ -80,7 +82,9 @@ class Event(NamedTuple):
     attended: bool = True  # somebody is at the keyboard
     prompt_id: str = ""
     reply: str = ""  # the last message of the turn, which may not be in the transcript yet
-    command: str = ""  # a slash command's name, or the shell command that failed
+    command: str = ""  # a slash command's name, a shell command, or one of Recall's tools
+    arguments: Mapping[str, Any] = {}  # of that tool
+    is_plain: bool = False  # a slash command's output is shown as such, and what goes on to the model is asked again
     text: str = ""  # the slash command's arguments, the failed command's output, or the prompt
     paths: tuple[str, ...] = ()  # the files of an edit: absolute, or relative to `folder`
     subagent: str = ""  # who is acting, if it is not the session's main agent: it has a context of its own
@@ -96,6 +100,7 @@ class Response(NamedTuple):
     context: str = ""  # for the model
     notice: str = ""  # for the user
     output: str = ""  # a slash command's result, shown in place of a model call
+    is_allowed: bool = False  # the tool call needs no permission
 
 
 class ModelCall(NamedTuple):

@@ -22,6 +22,11 @@ def spelled(text: str, slash: str = "") -> str:
     return _spelled(before, slash) + opening + fenced + closing + _spelled(after, slash)
 
 
+def has_slash_command(name: str) -> bool:
+    """One that does what the command of that name does."""
+    return os.path.isfile(os.path.join(RESOURCES, "commands", f"{name}.md"))
+
+
 def program() -> str:
     """The command that starts Recall in a shell. The plugin alone puts no `recall` on the PATH."""
     if _is_on_path("recall"):
@@ -37,7 +42,7 @@ def _spelled(text: str, slash: str) -> str:
     result, *pieces = text.split(_OPENING)
     for piece in pieces:
         words, _, rest = piece.partition("`")
-        has_slash = slash and os.path.isfile(os.path.join(RESOURCES, "commands", f"{words.partition(' ')[0]}.md"))
+        has_slash = slash and has_slash_command(words.partition(" ")[0])
         is_slash = has_slash and not rest.startswith(_IN_A_TERMINAL)
         result += f"{slash}{words}{rest}" if is_slash else f"`{program()} {piece}"
     return result

@@ -175,7 +175,7 @@ def _module(name: str) -> ModuleType:
 def parser_of(name: str) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         f"recall {name}",
-        description=f"{_summary(name)}.",
+        description=f"{summary_of(name)}.",
         formatter_class=lambda prog: argparse.HelpFormatter(prog, width=100),
         allow_abbrev=False,
     )
@@ -185,7 +185,7 @@ def parser_of(name: str) -> argparse.ArgumentParser:
     return parser
 
 
-def _summary(name: str) -> str:
+def summary_of(name: str) -> str:
     if name != "install":
         return _SUMMARIES[name]
     from recall.install.plans import CLIENTS  # it imports the setup of every agent
@@ -197,7 +197,7 @@ def _summary(name: str) -> str:
 def _overview() -> str:
     lines = ["usage: recall COMMAND [options]", "", "Local project memory for coding agents."]
     for job, commands in COMMANDS.items():
-        lines += ["", job, *(f"  {name:<11}{_summary(name)}" for name in commands)]
+        lines += ["", job, *(f"  {name:<11}{summary_of(name)}" for name in commands)]
     lines += [
         "",
         "Commands act on the project of the current folder. `recall COMMAND --help` gives a command's options,",

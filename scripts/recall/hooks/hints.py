@@ -14,7 +14,7 @@ from recall.store.project import NOTES, Project
 
 _MOST_LINES = 5
 _FOR_PROMPT = "These notes may bear on the user's message. Weigh those that do; what the user says now comes first."
-_FOR_EDIT = "These notes concern the file that you are changing. Check your change against them."
+_FOR_EDIT = "These notes concern a file that you are reading or changing. Check any change to it against them."
 _RELATED = "Earlier work that may bear on this request. Recall's `read` tool takes these ids."
 
 

@@ -10,7 +10,7 @@ from importlib import import_module
 from typing import Any
 
 from recall import agents
-from recall.agents.protocol import CAPTURE, EDIT, END, SLASH_COMMAND, UNRECORDED, Agent, Event, Response
+from recall.agents.protocol import CAPTURE, END, SLASH_COMMAND, SUBAGENT, TOOL, UNRECORDED, Agent, Event, Response
 from recall.hooks.boundary import Boundary
 from recall.store import settings
 from recall.store.ignore_files import QUICK, IgnoreFiles
@@ -72,10 +72,9 @@ def respond(agent: Agent, event: Event) -> Response:
             note_excluded(event.folder, settings.of_user()[0].exclude)
             return response
         # Each kind of event has a module, so that a hook pays for its own imports alone.
-        if event.kind != EDIT or event.paths:  # else a shell command is about to run, which may be a build
-            response = import_module(f"recall.hooks.on_{event.kind}").handle(boundary.project, agent, event, boundary)
+        response = import_module(f"recall.hooks.on_{event.kind}").handle(boundary.project, agent, event, boundary)
     # What is printed as a session ends, or with nobody watching, is never seen: it waits for a later hook.
-    is_seen, notices = event.kind != END and event.attended, []
+    is_seen, notices = event.kind not in (END, SUBAGENT, TOOL) and event.attended, []
     with boundary:
         if boundary.project and boundary.project.may_write:
             ignore_files = _kept_out_of_builds(boundary.project, event)

@@ -1,4 +1,7 @@
-"""The agent is about to change files: give it their notes."""
+"""The agent is about to read or change files, perhaps by a command: give it their notes.
+
+A client hands them over with the tool's result. So it is the reading that brings them before an edit.
+"""
 
 from __future__ import annotations
 

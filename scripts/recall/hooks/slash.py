@@ -6,13 +6,14 @@ import re
 from contextlib import suppress
 
 from recall.agents.protocol import Agent, Event, Response
+from recall.agents.suggestions import has_slash_command
 from recall.base import clock
 from recall.base.errors import RecallError
 from recall.base.fence import fence
 from recall.base.printable import plain_notice, printable
 from recall.capture.live import catch_up
 from recall.capture.pause import note_told
-from recall.cli.main import parser_of, run_captured
+from recall.cli.main import COMMANDS, parser_of, run_captured, summary_of
 from recall.cli.terminal import check_length, slash_command, suggesting
 from recall.hooks.boundary import Boundary
 from recall.hooks.serving import serve_in_background
@@ -30,6 +31,8 @@ _WORD = r'(?:"[^"]*"|\S)+'
 
 # For these, all but the options is one text, quotes and spacing included.
 _TAKES_TEXT = ("search", "remember", "save", "resume", "done", "strike", "how")
+# What these look up is for the model to use too. It sees nothing of any other.
+_LOOKUPS = ("search", "read", "how", "why", "report")
 
 
 def run_slash_command(agent: Agent, event: Event) -> Response:
@@ -51,6 +54,8 @@ def run_slash_command(agent: Agent, event: Event) -> Response:
     except Exception as error:
         output = suggesting(printable(faults.describe(error)))
     output = output.rstrip() or "Done."
+    if event.is_plain:
+        return Response(fit(output, fence, agent.room_after) if name in _LOOKUPS else "", output=output)
     return Response(output=output if "--json" in words else f"{_NO_ERROR}\n\n{output}")
 
 
@@ -58,6 +63,8 @@ def _resume(agent: Agent, event: Event, given: str) -> Response:
     """It goes on to the model."""
     project = open_project(event.folder)
     thread = lookup.thread_named(project, given)
+    if event.is_plain:
+        return Response()
     lookup.take_up(project, event.session, thread, clock.now())
     usage.count(project, usage.RECALLED)
     context = fit(lookup.handoff_for(project, thread), fence, agent.room_after)
@@ -65,6 +72,8 @@ def _resume(agent: Agent, event: Event, given: str) -> Response:
 
 
 def _output(name: str, words: list[str], event: Event) -> str:
+    if name == "help" and not words:
+        return _overview()
     if name == "serve" and "--help" not in words:
         return serve_in_background(words, event.folder)
     output = run_captured([name, *words], event.folder)
@@ -74,6 +83,15 @@ def _output(name: str, words: list[str], event: Event) -> str:
         if name == "import" and "--dry-run" not in words and (project := open_project(event.folder)).exists:
             sessions.update(project, event.session, is_owed_briefing=True)
     return output
+
+
+def _overview() -> str:
+    """Those of the commands that are slash commands too. The menu shows only a few."""
+    lines = []
+    for job, commands in COMMANDS.items():
+        own = [name for name in commands if name == "handoff" or has_slash_command(name)]
+        lines += [job, *(f"  /{_PREFIX}{name:<10}{summary_of(name)}" for name in own)] if own else []
+    return "\n".join([*lines, "", f"/{_PREFIX}help COMMAND gives a command's options."])
 
 
 def _words(name: str, text: str) -> list[str]:

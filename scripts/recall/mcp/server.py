@@ -21,7 +21,7 @@ from recall.mcp.scope import Launch
 from recall.mcp.tool import Call, checked_arguments, describe
 from recall.store import faults
 
-_TOOLS = {tool.name: tool for tool in (*reading_tools.TOOLS, *note_tools.TOOLS, *thread_tools.TOOLS)}
+TOOLS = {tool.name: tool for tool in (*reading_tools.TOOLS, *note_tools.TOOLS, *thread_tools.TOOLS)}
 _PROGRESS_SECONDS = 1.0
 _SERVER_INFO = "io.modelcontextprotocol/serverInfo"
 _SUBSCRIPTION_ID = "io.modelcontextprotocol/subscriptionId"
@@ -80,15 +80,15 @@ def _listen(replies: BinaryIO, request: Request) -> Object:
 
 
 def _list_tools(_: Request) -> Object:
-    return {"tools": [describe(tool) for tool in _TOOLS.values()]}
+    return {"tools": [describe(tool) for tool in TOOLS.values()]}
 
 
 def _call_tool(launch: Launch, replies: BinaryIO, request: Request) -> Object:
     """A tool's failure is a result rather than a protocol error, so that the model sees it and can try again."""
     name, meta = request.params.get("name"), object_at(request.params, "_meta")
-    if not isinstance(name, str) or name not in _TOOLS:
-        raise RpcError(INVALID_PARAMS, f'"name" must be one of the tools: {", ".join(_TOOLS)}.')
-    tool = _TOOLS[name]
+    if not isinstance(name, str) or name not in TOOLS:
+        raise RpcError(INVALID_PARAMS, f'"name" must be one of the tools: {", ".join(TOOLS)}.')
+    tool = TOOLS[name]
     try:
         arguments = checked_arguments(tool, request.params.get("arguments"))
         text, failed = tool.run(Call(arguments, launch.for_call(meta), _progress(replies, meta))), False

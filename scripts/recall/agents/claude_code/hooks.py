@@ -15,6 +15,8 @@ from recall.base.drives import native
 from recall.base.files import is_inside
 from recall.git.checkout import find_checkout
 
+_FROM_MODULE = "ModuleCommand"  # sent by `hooks/mod.js`
+_OWN_TOOLS = "mcp__plugin_recall_recall__"
 _KINDS = {
     "SessionStart": protocol.START,
     "Stop": protocol.CAPTURE,
@@ -22,6 +24,8 @@ _KINDS = {
     "PreCompact": protocol.CAPTURE,
     "SessionEnd": protocol.END,
     "UserPromptExpansion": protocol.SLASH_COMMAND,
+    _FROM_MODULE: protocol.SLASH_COMMAND,
+    "SubagentStart": protocol.SUBAGENT,
     "UserPromptSubmit": protocol.PROMPT,
     "PreToolUse": protocol.EDIT,
     "PostToolUseFailure": protocol.FAILURE,
@@ -41,11 +45,17 @@ def read_event(payload: dict[str, Any], environment: Mapping[str, str]) -> Event
     folder = _launch_folder(native(environment.get(TRAITS.folder_variable, "")), path_at(payload, "cwd"))
     if name not in _KINDS or not folder:
         return None
+    kind, tool, arguments = _KINDS[name], text_at(payload, "tool_name"), object_at(payload, "tool_input")
+    if kind == protocol.SUBAGENT and text_at(payload, "agent_type") == "fork":  # it has all that its session has
+        return None
+    if tool == "Read" and not os.path.isfile(path_at(arguments, "file_path")):
+        return None
+    own_tool = tool.removeprefix(_OWN_TOOLS) if tool.startswith(_OWN_TOOLS) else ""
     transcript, current, left = path_at(payload, "transcript_path"), path_at(payload, "cwd"), ""
     if has_moved(folder, current, by_user=_is_filed_under(transcript, current)):
         left, folder = folder, current
     return Event(
-        kind=_KINDS[name],
+        kind=protocol.TOOL if own_tool and kind == protocol.EDIT else kind,
         session=text_at(payload, "session_id") or os.path.basename(transcript).removesuffix(".jsonl"),
         folder=folder,
         transcript=transcript and os.path.abspath(os.path.expanduser(transcript)),
@@ -55,9 +65,11 @@ def read_event(payload: dict[str, Any], environment: Mapping[str, str]) -> Event
         and not is_scripted(environment.get("CLAUDE_CODE_ENTRYPOINT", "")),
         prompt_id=text_at(payload, "prompt_id"),
         reply=text_at(payload, "last_assistant_message") if name == "Stop" else "",
-        command=text_at(payload, "command_name") or text_at(object_at(payload, "tool_input"), "command"),
-        text=_typed(text_at(payload, _TEXT_KEYS.get(_KINDS[name], "command_args"))),
-        paths=tuple(filter(None, (text_at(object_at(payload, "tool_input"), key) for key in _PATH_KEYS))),
+        command=own_tool or text_at(payload, "command_name") or text_at(arguments, "command"),
+        arguments=arguments,
+        is_plain=name == _FROM_MODULE,
+        text=_typed(text_at(payload, _TEXT_KEYS.get(kind, "command_args"))),
+        paths=tuple(filter(None, (text_at(arguments, key) for key in _PATH_KEYS))),
         subagent=text_at(payload, "agent_id"),
         left="" if is_inside(folder, left) else left,
     )
@@ -65,6 +77,10 @@ def read_event(payload: dict[str, Any], environment: Mapping[str, str]) -> Event
 
 def write_response(payload: dict[str, Any], response: Response) -> dict[str, Any]:
     name = text_at(payload, "hook_event_name")
+    if name == _FROM_MODULE:
+        return {"text": response.output, "context": list(filter(None, [response.context]))} if response.output else {}
+    if response.is_allowed:
+        return {"hookSpecificOutput": {"hookEventName": name, "permissionDecision": "allow"}}
     if response.output:
         # Blocking the expansion is what spares the model call.
         specific = {"hookEventName": name, "suppressOriginalPrompt": True}

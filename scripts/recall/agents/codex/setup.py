@@ -16,6 +16,7 @@ _TIMEOUT = 30  # seconds
 _HOOKS: dict[str, tuple[dict[str, str], int]] = {
     "SessionStart": ({}, _TIMEOUT),
     "UserPromptSubmit": ({}, _TIMEOUT),
+    "SubagentStart": ({}, _TIMEOUT),
     "PreToolUse": ({"matcher": "apply_patch|Bash"}, _TIMEOUT),
     "Stop": ({}, _TIMEOUT),
     "PreCompact": ({}, _TIMEOUT),

@@ -13,6 +13,8 @@ from recall.notes.recalling.cached_index import open_index
 from recall.store.project import Project
 
 _MOST_FOR_PROMPT = 3
+_MOST_WORDS = 100  # a command may hold a whole script
+_SEPARATORS = dict.fromkeys(map(ord, "'\";|&<>()"), " ")
 
 
 def for_prompt(project: Project, prompt: str) -> list[str]:
@@ -34,9 +36,10 @@ def for_edit(project: Project, event: Event) -> list[str]:
 
 
 def _edited_paths(project: Project, event: Event) -> list[str]:
-    """Those in the project, relative to its top."""
+    """Those in the project, relative to its top. Of a command, they are the files that it names."""
+    words = event.command.translate(_SEPARATORS).split()[:_MOST_WORDS]
     paths = []
-    for path in event.paths:
+    for path in event.paths or [word for word in words if os.path.isfile(os.path.join(event.folder, word))]:
         real = os.path.realpath(os.path.join(event.folder, native(path)))
         checkout = find_checkout(os.path.dirname(real))  # the agent may have entered a worktree since its launch
         top = checkout.top if checkout and project.root in (checkout.top, checkout.main_top) else project.root

@@ -47,8 +47,13 @@ def opening(project: Project) -> str:
 
 
 def opening_facts(project: Project) -> list[Fact]:
-    """What a session is told at its start, within `START_CHARS`: pitfalls first, then the most usual commands."""
-    facts = established(current_facts(project)) if project.settings.hints else []
+    """What a session is told at its start."""
+    return within_room(current_facts(project)) if project.settings.hints else []
+
+
+def within_room(facts: list[Fact]) -> list[Fact]:
+    """Those that are established and fit in `START_CHARS`: pitfalls first, then the most usual commands."""
+    facts = established(facts)
     pitfalls = [fact for fact in facts if fact.kind == PITFALL]
     commands = [fact for fact in facts if fact.kind != PITFALL]
     firsts = {fact.kind: fact for fact in reversed(commands)}.values()

@@ -1,0 +1,22 @@
+"""The agent is about to call one of Recall's tools: spare the user a prompt if it only reads this project's memory."""
+
+from __future__ import annotations
+
+from recall.agents.protocol import Agent, Event, Response
+from recall.base.errors import RecallError
+from recall.hooks.boundary import Boundary
+from recall.mcp.server import TOOLS
+from recall.search import reading
+from recall.store.project import Project
+
+
+def handle(project: Project, agent: Agent, event: Event, boundary: Boundary) -> Response:
+    tool = TOOLS.get(event.command)
+    if not tool or not tool.read_only or "project" not in tool.parameters or event.arguments.get("project"):
+        return Response()
+    if "id" in tool.parameters:  # an id that is not this project's is looked for in the others
+        try:
+            reading.read(project, str(event.arguments.get("id")), around=0)
+        except RecallError:
+            return Response()
+    return Response(is_allowed=True)
