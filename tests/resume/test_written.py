@@ -1,10 +1,13 @@
 """`recall handoff`, and what becomes of a handoff that a model wrote."""
 
 import json
+import re
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from recall.resume.written.reply import read_reply
+from recall.resume.written.request import REQUEST
 from tests.hooks.test_background import wait_until
 from tests.support.notes import secret, waiting
 from tests.support.team import Team, sync
@@ -99,7 +102,10 @@ def test_what_is_sent_and_what_is_kept_are_redacted(repo):
         ("I'm sorry, but I can't help with that.", "no goal and state"),
         ('API Error: 429 {"type":"rate_limit_error"}', "API Error: 429"),
         ("## Goal\n- None\n## State\n- None\n", "no goal and state"),
-        (HANDOFF * 40, "characters"),
+        (HANDOFF.partition("button")[0], "breaks off"),
+        (f"<think>\n{HANDOFF}", "empty"),
+        (REQUEST, "no goal and state"),
+        (HANDOFF + "- And another thing\n" * 500, "characters"),
         ("fail", "The server is down"),
         ("hang", "no answer in 2 seconds"),
     ],
@@ -124,8 +130,12 @@ def test_a_command_that_echoes_its_input_writes_no_handoff(repo, session):
         lambda text: f"<think>## Goal\n- A guess\n</think>\nHere it is:\n\n```markdown\n{text}```\n",
         lambda text: text.replace("\n", "\r\n").replace("- ", "* "),
         lambda text: "\n".join(f"**{line[3:]}:**" if line[:1] == "#" else line for line in text.split("\n")),
+        lambda text: f"Thinking...\nGoal: a PDF?\nState: no\n...done thinking.\n\n{text}\nI hope this helps!",
+        lambda text: text.replace("## Goal", "# Handoff\n ## 1. 🎯 Goal").replace("## State", "### Current State"),
+        lambda text: text.replace("steps", "steps (in order)").replace("- None", "- N/A").replace("s\n- N", "s/x\n- N"),
+        lambda text: re.sub(r"## (.*)", r"- **\1**:", text.replace("\n- ", "\n  - ")),
     ],
-    ids=["thinking and a fence", "CRLF", "bold headings"],
+    ids=["thinking and a fence", "CRLF", "bold", "a draft and a farewell", "decorated", "longer", "nested"],
 )
 def test_other_ways_to_write_it_give_the_same(repo, session, dress):
     model_command(repo, dress(HANDOFF))
@@ -134,10 +144,46 @@ def test_other_ways_to_write_it_give_the_same(repo, session, dress):
     assert [turn.entries[0].text for turn in handoffs(repo)] == [HANDOFF.partition("\n## Decisions")[0]]
 
 
+@pytest.mark.parametrize(
+    "text, items",
+    [
+        ("- Do not:\n  - round\n  - sort\n- Use tabs", ["Do not: round; sort", "Use tabs"]),
+        ("Done:\n- a\n- b\nNot done:\n- c", ["Done: a; b", "Not done: c"]),
+        ("- Run:\n```sh\ncd shop\nrules: x\n```\n- Then wait", ["Run: `cd shop`; `rules: x`", "Then wait"]),
+        ("| File | Is |\n|---|---|\n| a.py | done |", ["File — Is", "a.py — done"]),
+        ("- Half done,\n  and untested.\n- None of it is pushed", ["Half done, and untested.", "None of it is pushed"]),
+        ("- Built\n## Open questions\n- Which font?", ["Built", "Open questions: Which font?"]),
+    ],
+)
+def test_nested_lists_code_and_tables_keep_their_meaning(text, items):
+    assert read_reply(f"## Goal\nA\n## State\n{text}\n## Rules\n- B") == {"Goal": ["A"], "State": items, "Rules": ["B"]}
+
+
+def test_a_session_beyond_the_limit_on_input_is_sent_from_its_start_and_covered_whole(repo, session):
+    repo.configure(max_input_chars=5000)
+    for number in range(12):
+        session.turn(f"Export column {number} of the invoices", f"Column {number} is exported. " * 60)
+    repo.stop(session)
+    prompts = model_command(repo, HANDOFF)
+    repo.cli("handoff")
+    assert RULE in prompts()[0] and STATE in repo.injected()
+
+    repo.cli("forget", repo.turns()[0].id, "--yes")
+
+    assert repo.files_holding(STATE) == []
+
+
+def test_with_nothing_new_it_is_written_afresh_and_without_what_is_private(repo, written):
+    sent = repo.cli("handoff", "--dry-run", "the <private>merger</private> review")
+
+    assert FEATURE in sent and STATE not in sent and "merger" not in sent
+
+
 def test_a_commit_path_or_command_that_nothing_bears_out_is_marked(repo, session):
     repo.stop(session.prompt("Test it").bash("pytest -q tests/test_export.py", "3 passed").reply("They pass."))
     known = [repo.git("rev-parse", "--short", "HEAD").strip(), "README.md", "export.py:12", "pytest -q", "row.total"]
     unknown = ["9f8e7d6", "src/billing/pdf.py", "ledger.py", "npm run deploy", "pytest --slow"]
+    unknown += ["port.py", "src/billing/", "tests/test_pdf.py::test_x", "rm -rf data", "terraform apply --auto"]
     model_command(repo, HANDOFF.replace(STATE, ", ".join(f"`{each}`" for each in known + unknown)))
 
     shown = repo.cli("handoff")

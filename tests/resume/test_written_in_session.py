@@ -7,7 +7,8 @@ import pytest
 
 from tests.hooks.test_background import on_linux, wait_until
 from tests.support.mcp_client import Server
-from tests.support.work import FEATURE, feature, work
+from tests.support.notes import remember
+from tests.support.work import FEATURE, feature, other, section, work
 from tests.support.written import HANDOFF, STATE, handoffs, model_command
 
 
@@ -83,17 +84,69 @@ def forgotten_elsewhere(box, session):
     forgotten(box, box.session())
 
 
-@pytest.mark.parametrize("withhold", [paused, private, forgotten, forgotten_elsewhere])
+def forgotten_user_wide(box, session):
+    box.cli("forget", remember(box, "--global", "The merger is secret"), "--yes")
+
+
+@pytest.mark.parametrize("withhold", [paused, private, forgotten, forgotten_elsewhere, forgotten_user_wide])
 def test_a_model_that_may_have_seen_what_was_withheld_is_not_asked(repo, session, withhold):
     withhold(repo, session)
     prompts = model_command(repo, HANDOFF)
 
     assert "`recall handoff` in a terminal" in repo.slash("handoff", "", session)
     with Server(repo) as server:
-        assert "paused, private or forgotten" in server.call("handoff", text=HANDOFF, fails=True)
+        refusal = server.call("handoff", text=HANDOFF, fails=True, meta={"threadId": session.session})
+    assert "paused, private or forgotten" in refusal
     assert handoffs(repo) == []
     repo.cli("handoff")
     assert len(handoffs(repo)) == 1 and "merger" not in prompts()[0]
+
+
+def test_nor_is_a_fork_of_it_or_one_that_is_given_a_private_focus(repo, session):
+    assert "private" in repo.slash("handoff", "<private>the merger</private>", session)
+    forgotten_elsewhere(repo, session)
+    fork = repo.session()
+    repo.injected(fork, source="fork")
+    repo.stop(feature(fork))
+
+    assert "forgotten" in repo.slash("handoff", "", fork)
+
+
+def test_it_is_forgotten_with_the_work_that_its_session_was_handed(repo, session):
+    later = repo.session()
+    assert FEATURE in repo.injected(later)
+    ask(repo, repo.stop(other(later)))
+    answer(repo, later, HANDOFF)
+
+    repo.cli("forget", session.session, "--yes")
+
+    assert repo.files_holding(STATE) == []
+
+
+def test_what_another_terminal_does_meanwhile_follows_it(repo, session):
+    second = repo.session()
+    repo.hook("UserPromptExpansion", second, command_name="recall:resume", command_args=session.session[:8])
+    ask(repo, session)
+    repo.stop(work(second, "Never ship the export: legal says no", "It is disabled.", "export.py"))
+    answer(repo, session, HANDOFF)
+
+    given = repo.injected()
+    assert STATE in given and "legal says no" in section(given, "What happened")
+
+
+def test_the_model_is_told_what_the_user_has_struck(repo, session):
+    repo.cli("strike", "The invoices page exports CSV.")
+
+    assert "struck: The invoices page exports CSV." in ask(repo, session)
+
+
+def test_mcp_keeps_none_if_it_cannot_tell_the_session(repo, session):
+    repo.stop(other(repo.session()))
+    with Server(repo) as server:
+        assert "which session" in server.call("handoff", text=HANDOFF, fails=True)
+        server.call("handoff", text=HANDOFF, meta={"threadId": session.session})
+
+    assert [turn.session for turn in handoffs(repo)] == [session.session]
 
 
 def test_a_reply_is_not_kept_if_something_was_forgotten_while_it_was_written(repo, session):

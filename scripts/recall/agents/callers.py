@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from recall.agents import all_traits
-from recall.agents.json_rows import object_at
+from recall.agents.json_rows import object_at, text_at
 from recall.base.drives import native
 from recall.base.files import holds_home, is_inside
 from recall.git.checkout import find_checkout
@@ -49,6 +49,11 @@ def workspaces(meta: dict[str, Any]) -> list[str] | None:
     """The repositories that the `_meta` of an MCP call names; None from a client that never names any."""
     keys = filter(None, (traits.workspaces_key for traits in all_traits()))
     return next((list(object_at(object_at(meta, key), "workspaces")) for key in keys if key in meta), None)
+
+
+def calling_session(meta: dict[str, Any]) -> str:
+    """The session that the `_meta` of an MCP call names; empty if it names none."""
+    return next(filter(None, (text_at(meta, traits.session_key) for traits in all_traits() if traits.session_key)), "")
 
 
 def _first_set(variables: Iterable[str]) -> str:

@@ -128,7 +128,8 @@ class Traits(NamedTuple):
     folder_variable: str = ""
     session_variable: str = ""
     process_variable: str = ""
-    workspaces_key: str = ""  # in the `_meta` of an MCP call
+    workspaces_key: str = ""  # in the `_meta` of an MCP call, as is the next
+    session_key: str = ""
 
 
 class Agent(Protocol):

@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator, Sequence
 
 from recall.base.ids import short_session
 from recall.base.turn import MID_TURN, Statement, Turn, labelled
 from recall.digest.rows import WRITTEN, Row
 from recall.digest.work import Work, report_of
-from recall.text.lines import counted, unstyled
+from recall.text.lines import counted
 from recall.text.sentences import joined
 from textrank import split_line
 
@@ -21,28 +20,15 @@ GOAL, STATE, STEPS, RULES, DECISIONS, GOTCHAS = HEADINGS = (
     "Decisions",
     "Gotchas",
 )
-NOTHING = "None"  # what the request asks for under a heading that has nothing
 
-# Models write a heading as "## Goal", "**Goal:** text", "Goal: text" or "1. Goal".
-_HEADING = rf"(?i)(?:#+ *|\d\. +)?[*_]*({'|'.join(HEADINGS)})[*_]*(?::[*_]*(?: +(.*))?|)\s*"
-_ITEM = r"\s*(?:[-*+•]|\d+[.)]) +"
+
+def text_of(sections: dict[str, list[str]]) -> str:
+    """The form in which it is stored."""
+    return "\n".join("\n- ".join([f"## {name}", *sections[name]]) for name in HEADINGS if sections.get(name))
 
 
 def sections_of(text: str) -> dict[str, list[str]]:
-    """The items under each heading that the text has. Whatever stands before the first is left out."""
-    sections: dict[str, list[str]] = {}
-    items: list[str] = []
-    is_open = False
-    for line in (each for each in text.split("\n") if not each.startswith(("```", "---"))):
-        if heading := re.fullmatch(_HEADING, line):
-            items, is_open, line = sections.setdefault(heading[1].capitalize(), []), False, heading[2] or ""
-        words = unstyled(re.sub(f"^{_ITEM}", "", line))
-        if words and is_open and not re.match(_ITEM, line):
-            items[-1] += f" {words}"
-        elif words:
-            items.append(words)
-        is_open = bool(words)
-    return {name: [each for each in own if each.rstrip(".") != NOTHING] for name, own in sections.items()}
+    return {name: items for name, *items in (part.split("\n- ") for part in f"\n{text}".split("\n## ")[1:])}
 
 
 def items_under(heading: str, written: Turn) -> list[str]:

@@ -10,6 +10,7 @@ from functools import partial
 from typing import BinaryIO
 
 from recall import __version__
+from recall.agents.callers import calling_session
 from recall.agents.json_rows import object_at
 from recall.agents.suggestions import spelled
 from recall.base import Progress
@@ -91,7 +92,8 @@ def _call_tool(launch: Launch, replies: BinaryIO, request: Request) -> Object:
     tool = TOOLS[name]
     try:
         arguments = checked_arguments(tool, request.params.get("arguments"))
-        text, failed = tool.run(Call(arguments, launch.for_call(meta), _progress(replies, meta))), False
+        call = Call(arguments, launch.for_call(meta), _progress(replies, meta), calling_session(meta))
+        text, failed = tool.run(call), False
     except Unclear as error:
         text, failed = f"{error.cause}. {error.advice}\n{fence(error.listing)}", True
     except Exception as error:

@@ -52,16 +52,14 @@ def _correct(call: Call) -> str:
 def _handoff(call: Call) -> str:
     project = one_project(call.launch, "")
     catch_up(project)
-    session = _asking_session(project)
-    # A client that does not name the session has just been at work in it, and so may others have been.
-    possible = [session] if session else sessions.active(project, _ACTIVE_SECONDS)
-    if not possible:
-        raise RecallError("This session is not being recorded, so no handoff was kept", "Carry on without it.")
-    for each in possible:
-        by_session.refuse_if_it_saw_more(project, each)
+    named = call.session or _asking_session(project)
+    session, *others = [named] if named else sessions.active(project, _ACTIVE_SECONDS) or [""]
+    if others or not session:
+        cause = "Recall cannot tell which session this is, so no handoff was kept"
+        raise RecallError(cause, "The user can ask for one with Recall's handoff command, or `recall handoff`.")
     if not call.arguments["text"].strip():
-        return f"{by_session.request_for(project, possible[-1], '')}\nGive that answer to this tool, as `text`."
-    kept = by_session.keep_reply(project, possible[-1], call.arguments["text"])
+        return f"{by_session.request_for(project, session, '')}\nGive that answer to this tool, as `text`."
+    kept = by_session.keep_reply(project, session, call.arguments["text"])
     current(project)
     return kept.notice
 

@@ -17,6 +17,7 @@ class Call(NamedTuple):
     arguments: Object  # checked, and with every one present
     launch: Launch
     progress: Progress
+    session: str = ""  # the caller, if its client names it with each call
 
 
 class Tool(NamedTuple):

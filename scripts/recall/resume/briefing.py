@@ -85,7 +85,7 @@ def brief(project: Project, event: Event, digest: Digest, notes: Opening, room_a
 def mark_given(project: Project, event: Event, digest: Digest, response: Response, notes: Opening) -> None:
     """So that the session's work can be tied to this thread, and no prompt or edit brings these notes again."""
     if event.source != COMPACTED and not project.is_paused:
-        sessions.note_started(project, event.session, digest.session, terminal())
+        sessions.note_started(project, event.session, digest.session, terminal(), is_blank=event.source != RESUMED)
     if response.context:
         usage.count(project, usage.RECALLED)
     if (notes.pinned or notes.others or event.source == COMPACTED) and not project.is_paused:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import sys
 from collections.abc import Sequence
 from functools import partial
 from itertools import groupby
@@ -82,11 +83,18 @@ def of_session(project: Project, session: str) -> Thread | None:
         return _thread(reader, parts) if parts else None
 
 
-def work_of(reader: Reader, thread: Thread) -> Work:
-    """Its turns as they are now. Call with the store locked."""
-    if not (turns := _turns(reader, thread.parts)):
+def whole_work(reader: Reader, thread: Thread) -> tuple[Work, Reader]:
+    """Its turns as they are now, with those before the limit on input, and a reader that has no such limit.
+
+    Call with the store locked.
+    """
+    project = reader.project
+    whole = Reader(project._replace(settings=project.settings._replace(max_input_chars=sys.maxsize)))
+    firsts = {session: turn.time for session, _, _ in thread.parts for turn in reader.turns(session)[:1]}
+    spans = [[session, "" if start <= firsts.get(session, "") else start, end] for session, start, end in thread.parts]
+    if not (turns := _turns(whole, spans)):
         raise RecallError("That thread has just been forgotten", "`recall resume` lists the others.")
-    return reader.work(turns)
+    return whole.work(turns), whole
 
 
 def _parts(reader: Reader, record: Record, teammate: str) -> list[Part]:

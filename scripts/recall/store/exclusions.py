@@ -14,10 +14,12 @@ from recall.base import files
 from recall.base.file_lock import FileLock
 from recall.base.ids import short_session, stable_id
 from recall.base.turn import Turn
+from recall.base.user_folder import user_folder
 from recall.store.project import DECIDED, FORGOTTEN, FORGOTTEN_HERE, FROM_HOOKS, LOCK, PAUSED, Project, user_safe_folder
 
 DAWN = "0000-01-01T00:00:00.000Z"
 END_OF_TIME = "9999-12-31T23:59:59.999Z"
+_USERS_FORGETTINGS = "forgettings"  # in the user's folder: an empty line for each
 
 
 class Exclusions(NamedTuple):
@@ -133,3 +135,12 @@ def extend_locked(folder: str, name: str, lines: list[str]) -> None:
 
 def _key(session: str) -> str:
     return stable_id(short_session(session))  # the earlier plugin's history knows a session by its short id alone
+
+
+def count_forgotten(project: Project) -> int:
+    """It grows with each forgetting in the project, or of a user-wide note."""
+    return len(load(project, FORGOTTEN).ids) + files.size(os.path.join(user_folder(), _USERS_FORGETTINGS))
+
+
+def note_user_wide_forgetting() -> None:
+    files.append(os.path.join(user_folder(), _USERS_FORGETTINGS), b"\n")

@@ -14,7 +14,7 @@ from recall.base.file_lock import FileLock
 from recall.base.ids import stable_id
 from recall.store import exclusions, state
 from recall.store.opening import locked
-from recall.store.project import ENDED, FORGOTTEN, LIVE, LOCK, Project
+from recall.store.project import ENDED, LIVE, LOCK, Project
 
 _CLEAR_SECONDS = 30  # a client ends a session and starts the next at once
 _IDLE_SECONDS = 7 * 24 * 3600  # after which a session that never ended counts as killed
@@ -53,7 +53,8 @@ class Record(NamedTuple):
     has_asked: bool = False  # its first request has come, and with it any related work
     knows_pause: str = ""  # when the pause began that it knows of
     is_owed_briefing: bool = False  # it has imported sessions since its start
-    forgotten_at_start: int = 0  # how many things had been forgotten in the project when it first started
+    forgotten_at_start: int = 0  # how many things had been forgotten when its model's context began, if that is known
+    shown_until: str = ""  # the time of the latest turn of another session that it was shown, to write a handoff
     is_writing_handoff: bool = False  # its model's next reply is to be kept as one
     is_owed_handoff: bool = False  # it has ended under "auto_handoff"
     started_by: tuple[str, float] = ("", 0)  # which set of hooks last answered its start, and when
@@ -102,14 +103,17 @@ def lock(project: Project) -> FileLock:
     return FileLock(state.path(project, LOCK)) if project.exists else store_lock
 
 
-def note_started(project: Project, session: str, handed: str, terminal: str) -> None:
-    """A session that is reopened is handed nothing new. One that this client had before is over."""
+def note_started(project: Project, session: str, handed: str, terminal: str, *, is_blank: bool) -> None:
+    """A session that is reopened is handed nothing new. One that this client had before is over.
+
+    `is_blank` is false for a fork, whose model has seen all that the original's saw.
+    """
     for before in live(project) if terminal else ():
         if before.terminal == terminal and before.id != session:
             update(project, before.id, terminal="", ended=before.ended or clock.now())
     old = load(project, session)
     if not old.has_started:
-        update(project, session, has_started=True, forgotten_at_start=len(exclusions.load(project, FORGOTTEN).ids))
+        update(project, session, has_started=True, forgotten_at_start=exclusions.count_forgotten(project) * is_blank)
     update(project, session, ended="", was_cleared=False, terminal=terminal, handed=handed or old.handed)
 
 

@@ -269,6 +269,8 @@ def _remove_notes(project: Project, plan: Plan) -> dict[str, bool]:
         if is_doomed or note_files.came_from(path, plan.ids):
             files.remove(path)
     own, users = note_files.of_project(project), note_files.of_user()
+    if any(path in plan.paths for path in users):
+        exclusions.note_user_wide_forgetting()
     staying = [path for path in (*own, *users) if path not in plan.paths and path not in spared]
     renamed = note_files.replacement_ids(staying, plan.matching) if plan.matching else {}
     gone = set(map(note_files.id_of, plan.paths)) - set(map(note_files.id_of, staying))

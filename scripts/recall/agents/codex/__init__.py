@@ -17,6 +17,7 @@ TRAITS = Traits(
     remove_plugin="codex plugin remove recall@recall",
     session_suffixes=(".jsonl", ".jsonl.zst"),
     workspaces_key="x-codex-turn-metadata",
+    session_key="threadId",
     handoff_command="$recall:handoff",
     model_program="codex",
 )

@@ -54,7 +54,7 @@ def describe(suggestion: Suggestion) -> str:
     lines = [f"{styled(one_line(suggestion.id[:_SHORT_ID], 20), 'bold')}  {styled(one_line(about, 200), 'dim')}"]
     lines += printable(suggestion.text).split("\n")
     if suggestion.quote:
-        said = "your own words" if suggestion.quote == suggestion.text else f"“{suggestion.quote}”"
+        said = "word for word" if suggestion.quote == suggestion.text else f"“{suggestion.quote}”"
         lines.append(styled(one_line(f"{said} (turn {', '.join(suggestion.sources)})", 1000), "dim"))
     return "\n  ".join(lines)
 

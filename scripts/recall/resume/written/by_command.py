@@ -12,7 +12,7 @@ from recall.notes.learning.model_command import Failed, Model, OutOfBudget
 from recall.resume.lookup import thread_of
 from recall.resume.reader import Reader
 from recall.resume.thread import SCRIPTED, Thread
-from recall.resume.threads import work_of
+from recall.resume.threads import whole_work
 from recall.resume.written.checking import NoHandoff
 from recall.resume.written.keeping import Kept, keep, refuse_unless_recording
 from recall.resume.written.request import with_record
@@ -29,7 +29,7 @@ def read_work(project: Project, thread: Thread) -> Work:
     if thread.teammate:
         raise RecallError(f"That thread is {thread.teammate}'s", "Only they can have its handoff written.")
     with locked(project):
-        return work_of(Reader(project), thread)
+        return whole_work(Reader(project), thread)[0]
 
 
 def write(project: Project, work: Work, prompt: str, most_seconds: float) -> Kept:

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from recall import RULES
 from recall.base import clock
 from recall.base.errors import RecallError
 from recall.base.ids import stable_id
-from recall.base.turn import COMMAND, HANDOFF, MID_TURN, PROSE_KINDS, USER_KINDS, Entry, Turn
+from recall.base.turn import COMMAND, HANDOFF, MID_TURN, PROSE_KINDS, USER_KINDS, Entry, Statement, Turn
 from recall.capture.outside_turns import known_now
 from recall.capture.sanitize import path_bases, sanitize
 from recall.digest import written
@@ -79,11 +79,12 @@ def keep(project: Project, work: Work, reply: str, also_seen: Sequence[Turn] = (
         if not reader.turn(turn.id):
             append_blocks(reader.catalog, [Block(turn, total=1, rules=RULES if project.settings.redact else 0)])
         teammates = authors.teammates(project, (each.author for each in recorded))
-        suggestions = _suggestions(turn, [each for each in recorded if each.author not in teammates])
+        own_turns = [each for each in recorded if each.author not in teammates]
+        suggestions = _suggestions(turn, own_turns, work.stands)
         return Kept(turn, len(inbox.offer(project, suggestions)))
 
 
-def _suggestions(handoff: Turn, turns: Sequence[Turn]) -> Iterator[Suggestion]:
+def _suggestions(handoff: Turn, turns: Sequence[Turn], stands: Callable[[Statement], bool]) -> Iterator[Suggestion]:
     """Each with the passage that shares most of its terms. A rule needs the user's own words."""
     for heading, kind, sources in (
         (written.RULES, PREFERENCE, USER_KINDS),
@@ -93,7 +94,7 @@ def _suggestions(handoff: Turn, turns: Sequence[Turn]) -> Iterator[Suggestion]:
             (telling_terms(passage), passage, turn)
             for turn in turns
             for entry in turn.entries
-            for passage in (_passages(entry) if entry.kind in sources else ())
+            for passage in (_passages(entry, turn, stands) if entry.kind in sources else ())
         ]
         for item in (each for each in written.items_under(heading, handoff) if UNKNOWN not in each and passages):
             wanted = telling_terms(item)
@@ -103,7 +104,8 @@ def _suggestions(handoff: Turn, turns: Sequence[Turn]) -> Iterator[Suggestion]:
                 yield Suggestion(item, kind, quote, origin, (turn.id, handoff.id), created=turn.time)
 
 
-def _passages(entry: Entry) -> list[str]:
+def _passages(entry: Entry, turn: Turn, stands: Callable[[Statement], bool]) -> list[str]:
     """Its sentences, alone and in pairs: a cause and its fix are often two."""
     sentences = [f"{entry.text} {entry.detail}"] if entry.kind == COMMAND else split_sentences(entry.text)
+    sentences = [each for each in sentences if stands(Statement(each, turn.id))]
     return [*sentences, *map(" ".join, zip(sentences, sentences[1:]))]

@@ -11,18 +11,19 @@ from recall.base.fence import fence
 from recall.base.turn import Entry, Statement, Turn
 from recall.capture.sanitize import scrub
 from recall.digest.work import Work, report_of
-from recall.digest.written import NOTHING, uncovered
+from recall.digest.written import uncovered
+from recall.redact.private import drop_private
 from recall.store.settings import Settings
 from recall.text.lines import one_line, unstyled
 from textrank import split_line
 
 MOST_CHARS = 60_000  # of the record that goes to the user's command: about 15,000 tokens
 
-_REQUEST = f"""\
+REQUEST = """\
 Write the handoff of this piece of work, for a coding agent that will take it up knowing nothing else. Say only what \
 is true at the end: where something was corrected, reverted or finished later, give the outcome alone. Be specific, \
 with the names, numbers, paths, commands and commits that the work shows, and invent none. Use at most 300 words, in \
-short "- " items under exactly these English headings, with "- {NOTHING}" where there is nothing:
+short "- " items under exactly these English headings, with "- None" where there is nothing:
 
 ## Goal
 One item: a short name for the work in hand, as a sentence of its own, and then what it is for.
@@ -53,8 +54,8 @@ _LEVELS = ((6000, 6000, 1500), (2500, 2500, 400), (1000, 800, 0), (300, 0, 0))
 
 
 def request(focus: str) -> str:
-    return _REQUEST + (
-        f"\nThe next session is for this, so keep what it needs: {one_line(focus, 500)}" if focus else ""
+    return REQUEST + (
+        f"\nThe next session is for this, so keep what it needs: {one_line(drop_private(focus), 500)}" if focus else ""
     )
 
 
@@ -66,7 +67,9 @@ def with_record(work: Work, focus: str, settings: Settings, most_chars: int = MO
 
 
 def record_of(work: Work, most_chars: int) -> str:
-    """The earlier handoff, if there is one, and the turns since. The oldest are shortened first, and then left out."""
+    """The earlier handoff, if there is one, and the turns since. The oldest are shortened first, and then left out,
+    but for the one that began the work.
+    """
     earlier = work.written.entries[0].text if work.written else ""
     opening = earlier and f"# The handoff so far\n{_standing(earlier, work.written, work)}\n\n# Since then\n"
     turns = uncovered(work.turns, work.written)
@@ -75,11 +78,13 @@ def record_of(work: Work, most_chars: int) -> str:
     # The last turn says where the work stopped, so it is shortened last.
     older, last = range(len(turns) - 1), len(turns) - 1
     cuts: list[tuple[int, tuple[int, int, int] | None]] = [(place, level) for level in _LEVELS[1:] for place in older]
-    cuts += [(last, level) for level in _LEVELS[1:3]] + [(place, None) for place in older]
+    cuts += [(last, level) for level in _LEVELS[1:3]] + [(place, None) for place in older[1:]]
     for place, level in cuts if turns else ():
         if excess > 0:
             shorter = "\n".join(_lines(turns[place], work, *level)) if level else ""
             excess, texts[place] = excess - len(texts[place]) + len(shorter), shorter
+    if "" in texts:
+        texts[texts.index("")] = f"[{texts.count('')} turns are left out here, for want of room.]"
     return opening + _clipped("\n\n".join(filter(None, texts)), most_chars - len(opening))
 
 
