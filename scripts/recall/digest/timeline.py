@@ -131,16 +131,19 @@ def _of_other(turn: Turn, place: int) -> _Said:
         yield from [(label, Sentence(title, -1), ANSWERED, 1)] if (title := heading_of(entry.text)) else []
         for at, each in enumerate(sentences_of(entry.text)):
             yield label, each, RANKED, _OPENING if at < 2 else _FINDING
-    elif entry.kind == kinds.COMMIT:
-        text = f"Committed{entry.detail and f' {code(entry.detail)}'}{entry.text and f': {one_line(entry.text, 72)}'}"
-        yield "", Sentence(text, 0), DEED, 1
-    elif entry.kind == kinds.REVERT:
-        yield "", Sentence(f"Reverted {one_line(entry.text, 80) or 'uncommitted changes'}", 0), DEED, 2
-    elif entry.kind == kinds.PULL_REQUEST:
-        text = f"{'Merged' if entry.status else 'Opened'} {one_line(entry.text, 100) or 'a pull request'}"
-        yield "", Sentence(text, 0), DEED, 2
-    elif entry.kind == kinds.PUSH:
-        yield "", Sentence("Pushed", 0), DEED, 1
+    elif deed := deed_of(entry):
+        yield "", Sentence(deed, 0), DEED, 2 if entry.kind in (kinds.REVERT, kinds.PULL_REQUEST) else 1
     elif retry := retry_of(turn.entries, place):
         text = f"{failure(entry, 80)}; then {code(bare(turn.entries[retry].text), 80)} worked"
         yield "", Sentence(text, 0), DEED, 0.5
+
+
+def deed_of(entry: Entry) -> str:
+    """The line for a commit, a revert, a pull request or a push; empty for any other entry."""
+    if entry.kind == kinds.COMMIT:
+        return f"Committed{entry.detail and f' {code(entry.detail)}'}{entry.text and f': {one_line(entry.text, 72)}'}"
+    if entry.kind == kinds.REVERT:
+        return f"Reverted {one_line(entry.text, 80) or 'uncommitted changes'}"
+    if entry.kind == kinds.PULL_REQUEST:
+        return f"{'Merged' if entry.status else 'Opened'} {one_line(entry.text, 100) or 'a pull request'}"
+    return "Pushed" if entry.kind == kinds.PUSH else ""
