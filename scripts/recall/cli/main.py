@@ -22,17 +22,36 @@ from recall.store.project import Project
 
 # Each is the module `recall.cli.commands.NAME`, unless `_MODULES` names another. It is imported only to be run.
 COMMANDS = {
-    "Resume": {
+    "Every day": {
         "resume": "List the open threads of work, or print the handoff of one",
-        "done": "Close an open step",
-        "strike": "Keep a wrong statement out of every later handoff",
+        "search": "Find what was said, in any session or note",
+        "why": "Show the requests that led to a file, a line or a commit",
+        "report": "Tell what was done last week, or on a branch",
+        "remember": "Keep a note, word for word",
+        "serve": "See and tend the memory in a browser",
+    },
+    "Handoffs": {
+        "show": "Print the digest that the next session will be given",
         "save": "Record what is new and rebuild the digest, with a note of your own",
         "handoff": "Have your model write the handoff of a thread",
-        "show": "Print the digest that the next session will be given",
-        "log": "List the latest turns",
+        "done": "Close an open step",
+        "strike": "Keep a wrong statement out of every later handoff",
         "digest": "Print the digest of a transcript, writing nothing",
     },
-    "Record": {
+    "Look further": {
+        "read": "Show a turn with those around it, a whole session, or a note",
+        "log": "List the latest turns",
+        "how": "List the commands that work in this project, and its known pitfalls",
+        "projects": "List the projects on this machine, with their sessions by month",
+        "embed": "Search by meaning too, with a sentence model on this machine",
+    },
+    "Notes": {
+        "notes": "List, pin, edit, resolve or import notes",
+        "review": "Accept, edit or dismiss suggested notes",
+        "learn": "Suggest notes from what you have stated as lasting",
+        "rules": "Show which instruction files each agent reads, and share them",
+    },
+    "Recording and sharing": {
         "import": "Add the sessions that your agents have already stored",
         "pause": "Stop recording; what is said meanwhile is never stored",
         "unpause": "Record again",
@@ -40,27 +59,12 @@ COMMANDS = {
         "sync": "Exchange memory with another machine or a team, through a git remote",
         "share": "Make the history and notes committable, for a team",
     },
-    "Find": {
-        "search": "Find what was said, in any session or note",
-        "how": "List the commands that work in this project, and its known pitfalls",
-        "read": "Show a turn with those around it, a whole session, or a note",
-        "projects": "List the projects on this machine, with their sessions by month",
-        "embed": "Search by meaning too, with a sentence model on this machine",
-    },
-    "Keep": {
-        "remember": "Keep a note, word for word",
-        "notes": "List, pin, edit, resolve or import notes",
-        "review": "Accept, edit or dismiss suggested notes",
-        "learn": "Suggest notes from what you have stated as lasting",
-        "rules": "Show which instruction files each agent reads, and share them",
-    },
-    "Run": {
+    "Setting up": {
         "install": "Connect {clients}",
         "uninstall": "Undo `install`, and keep the memory",
         "doctor": "Check that everything works, and say how to mend what does not",
         "status": "Print one line on the recording, fit for a status line",
         "mcp": "Serve the memory to an agent, over the Model Context Protocol",
-        "serve": "See and tend the memory in a browser",
     },
 }
 _SUMMARIES = {name: summary for group in COMMANDS.values() for name, summary in group.items()}

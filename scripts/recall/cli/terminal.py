@@ -15,6 +15,7 @@ from recall.base.errors import RecallError
 from recall.base.printable import printable as printable
 
 MAX_TEXT_CHARS = 256 * 1024  # no note can hold more, and nothing else takes as much
+_WIDEST = 100
 _STYLES = {"bold": "1", "dim": "2", "red": "31", "green": "32", "yellow": "33", "match": "1;33"}
 
 
@@ -48,6 +49,14 @@ def one_line(text: str, width: int) -> str:
 def styled(text: str, style: str) -> str:
     wanted = sys.stdout.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
     return f"\x1b[{_STYLES[style]}m{text}\x1b[0m" if wanted else text
+
+
+def columns() -> int:
+    """How wide a line may be."""
+    try:
+        return min(max(os.get_terminal_size().columns or _WIDEST, 20), _WIDEST)
+    except OSError:
+        return _WIDEST
 
 
 def day_range(first: str, last: str) -> str:

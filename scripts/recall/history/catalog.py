@@ -139,6 +139,7 @@ def update(project: Project, index: "Connection") -> None:
     with database.transaction(index):
         if not has_grown:
             index.execute("DELETE FROM blocks")
+            index.execute("DELETE FROM memos WHERE shelf != ''")  # the others go when they are next finished
         places = _counted(project, scan(project, known.size if has_grown else 0), after)
         index.executemany("REPLACE INTO blocks VALUES (?, ?, ?, ?, ?)", map(_row, places))
         outdated = [(stable_id(id),) for id, session in before.items() if after.get(id) != session]

@@ -31,14 +31,17 @@ class Outdated(Exception):
 class Memos:
     """Make it with the store locked. After that it takes the lock itself, for one result at a time."""
 
-    def __init__(self, project: Project, progress: Progress | None = None) -> None:
+    def __init__(self, project: Project, progress: Progress | None = None, shelf: str = "") -> None:
+        """Each `shelf` is loaded and finished apart from the others."""
+        self._shelf = shelf
         self._project, self._progress, self._history = project, progress, fingerprint(project)
         self._kept: dict[str, str] = {}
         self._unsaved: dict[str, str] = {}
         self._used: set[str] = set()
         self._rested = time.monotonic()
         with suppress(database.Unavailable):
-            self._kept = database.use(project, lambda index: dict(index.execute("SELECT key, value FROM memos")))
+            sql = "SELECT key, value FROM memos WHERE shelf = ?"
+            self._kept = database.use(project, lambda index: dict(index.execute(sql, (shelf,))))
 
     def get(self, make: Callable[[], object], *sources: object) -> Any:
         """What `make` returns, as it comes back from JSON. `make` may read the history."""
@@ -66,8 +69,12 @@ class Memos:
     def _save(self, unused: set[str]) -> None:
         def write(index: Connection) -> None:
             with database.transaction(index):
-                index.executemany("DELETE FROM memos WHERE key = ?", ((key,) for key in unused))
-                index.executemany("REPLACE INTO memos VALUES (?, ?)", self._unsaved.items())
+                index.executemany(
+                    "DELETE FROM memos WHERE shelf = ? AND key = ?", ((self._shelf, key) for key in unused)
+                )
+                index.executemany(
+                    "REPLACE INTO memos VALUES (?, ?, ?)", ((self._shelf, *row) for row in self._unsaved.items())
+                )
 
         with locked(self._project), suppress(database.Unavailable):
             self._check()

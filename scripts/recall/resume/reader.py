@@ -12,6 +12,7 @@ from recall.history.write import open_catalog
 from recall.store import authors, corrections, exclusions
 from recall.store.corrections import DONE, FINISHED, STRUCK, Correction
 from recall.store.marks import is_marked, upgraded
+from recall.store.opening import locked
 from recall.store.project import FORGOTTEN, PAUSED, Project
 
 
@@ -23,6 +24,7 @@ class Reader:
         self.catalog = open_catalog(project)
         self.kept_out = exclusions.load(project, PAUSED, FORGOTTEN)
         self._turns: dict[str, list[Turn]] = {}
+        self._whole: dict[str, Work] = {}
 
     @cached_property
     def marks(self) -> list[Correction]:
@@ -34,6 +36,14 @@ class Reader:
 
     def turns(self, session: str) -> list[Turn]:
         return standing(self._read(session))
+
+    def whole(self, session: str) -> Work:
+        """However long it is. It takes the lock itself."""
+        with locked(self.project):
+            if session not in self._whole:
+                self._turns[session] = turns_at(self.project, self.catalog.session_places(session))
+                self._whole[session] = self.work(self.turns(session))
+        return self._whole[session]
 
     def has_all(self, ids: Sequence[str]) -> bool:
         """Whether all these turns are in the history, and none is undone."""

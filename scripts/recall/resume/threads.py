@@ -5,10 +5,12 @@ from __future__ import annotations
 import json
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import partial
 from itertools import groupby
 
 from recall.agents.outcome import is_everyday
+from recall.base import Progress
 from recall.base import turn as kinds
 from recall.base.errors import RecallError
 from recall.base.turn import Turn, entries
@@ -17,8 +19,9 @@ from recall.digest.compose import handoff_of
 from recall.digest.requests import asked_in
 from recall.digest.rows import NEXT_STEPS, Row
 from recall.digest.work import Work, did_work, files_of, last_turns, report_of
+from recall.history import catalog
 from recall.history.catalog import Session
-from recall.history.memos import Memos
+from recall.history.memos import Memos, Outdated
 from recall.history.read import prose_chars
 from recall.resume.grouping import grouped, teammate_of
 from recall.resume.parts import Part, parts_of
@@ -38,11 +41,11 @@ _DISCUSSION = 1500  # characters of reports that count as work though nothing wa
 _QUICK_FIX = 200  # characters of the report on one
 
 
-def threads_of(reader: Reader, every: Sequence[Session], memos: Memos) -> list[Thread]:
+def threads_of(reader: Reader, every: Sequence[Session], memos: Memos, *, is_all: bool = False) -> list[Thread]:
     """Those of recent sessions, and earlier ones that were left open. Sessions and threads are the newest first."""
     project, settings = reader.project, reader.project.settings
     teammates = authors.teammates(project, (session.author for session in every))
-    in_view = recent(every, teammates)
+    in_view = {session.id for session in every} if is_all else recent(every, teammates)
     wanted = in_view | in_reach(every, teammates)
     read = {session.id: session for session in every if session.id in wanted}
     records = {id: sessions.load(project, id) for id in read}
@@ -73,6 +76,23 @@ def threads_of(reader: Reader, every: Sequence[Session], memos: Memos) -> list[T
         changed_later.update(path for each in whole for path in each.files)
     latest = [thread.sessions[-1] for thread in threads]
     return [thread._replace(number=latest[: at + 1].count(latest[at])) for at, thread in enumerate(threads)]
+
+
+def out_of_view(project: Project, ids: set[str], progress: Progress | None = None) -> list[Thread]:
+    """The threads of sessions that `threads_of` leaves out, for a report."""
+
+    def attempt() -> list[Thread]:
+        with locked(project):
+            reader, memos = Reader(project), Memos(project, progress, shelf="report")
+            every = [session for session in catalog.sessions(project) if session.id in ids]
+        threads = threads_of(reader, every, memos, is_all=True)
+        memos.finish()
+        return threads
+
+    with suppress(Outdated):
+        return attempt() if ids else []
+    with locked(project):
+        return attempt()
 
 
 def of_session(project: Project, session: str) -> Thread | None:

@@ -40,13 +40,17 @@ CREATE TABLE blocks (start INTEGER PRIMARY KEY, end INTEGER, turn TEXT, short_se
 CREATE INDEX blocks_by_turn ON blocks (turn);
 CREATE INDEX blocks_by_session ON blocks (short_session);
 CREATE TABLE sessions (session TEXT PRIMARY KEY, checksum INTEGER, record TEXT);
-CREATE TABLE memos (key TEXT PRIMARY KEY, value TEXT);
+CREATE TABLE memos (shelf TEXT, key TEXT, value TEXT, PRIMARY KEY (shelf, key));
 CREATE TABLE documents (
     number INTEGER PRIMARY KEY, session TEXT UNIQUE, checksum INTEGER, ended TEXT,
     terms INTEGER, embeddable INTEGER  -- how many terms it has, and how many passages that need vectors
 );
 CREATE TABLE contents (number INTEGER PRIMARY KEY, document TEXT);
 CREATE INDEX documents_by_time ON documents (ended, session);
+CREATE TABLE deeds (
+    key TEXT, time TEXT, turn TEXT, number INTEGER, PRIMARY KEY (key, time, turn, number)
+) WITHOUT ROWID;
+CREATE INDEX deeds_by_document ON deeds (number);
 CREATE TABLE vectors (session TEXT PRIMARY KEY, is_complete INTEGER, positions BLOB, keys BLOB, data BLOB);
 CREATE TABLE notes (searchable TEXT);
 CREATE TABLE note_vectors (key TEXT PRIMARY KEY, data BLOB);

@@ -8,7 +8,7 @@ from itertools import accumulate
 from recall import agents
 from recall.base import clock
 from recall.base.errors import RecallError
-from recall.cli.terminal import ProgressLine, advise, one_line, positive_number, print_json, printable, styled
+from recall.cli.terminal import ProgressLine, advise, columns, one_line, positive_number, print_json, printable, styled
 from recall.resume.knowhow import known
 from recall.resume.knowhow.how import answering
 from recall.search.engine import require_question, search
@@ -83,7 +83,7 @@ def _describe(hit: Hit, *, names_project: bool) -> str:
 
 
 def _wrapped(hit: Hit) -> Iterator[str]:
-    text, start, width = printable(hit.passage), 0, _columns() - 3
+    text, start, width = printable(hit.passage), 0, columns() - 3
     while start < len(text):
         end = _fitting(text, start, width)
         if end < len(text):
@@ -104,10 +104,3 @@ def _fitting(text: str, start: int, width: int) -> int:
         return start + width
     columns = accumulate(1 + (character >= "\u2e80") for character in line)
     return start + sum(used <= width for used in columns)
-
-
-def _columns() -> int:
-    try:
-        return min(max(os.get_terminal_size().columns or _WIDTH, 20), _WIDTH)
-    except OSError:
-        return _WIDTH

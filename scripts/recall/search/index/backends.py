@@ -13,6 +13,7 @@ from recall.base.ids import stable_id
 from recall.base.turn import Turn
 from recall.history.catalog import Catalog
 from recall.history.read import all_sessions, turns_at
+from recall.search.index.deeds import Deed, deeds_of
 from recall.search.index.documents import Document, Passage, SessionSummary, Totals, body_of, document_of, passages_of
 from recall.search.index.query import Filters, Query, path_matches
 from recall.search.index.ranking import Body, needle, rank
@@ -51,6 +52,10 @@ class Index(ABC):
 
     @abstractmethod
     def turns(self, number: int) -> list[Turn]: ...
+
+    @abstractmethod
+    def deeds(self, key: str, since: str, until: str) -> list[Deed]:
+        """Those with this key from `since` and before `until`, the latest first."""
 
     def embedded(self, model: str) -> Iterable[Embedded]:
         """The sessions that have vectors from the model with this fingerprint."""
@@ -122,6 +127,10 @@ class SqliteIndex(Index):
     def turns(self, number: int) -> list[Turn]:
         return turns_of(Catalog(self._project, self.database), self.document(number).summary.session)
 
+    def deeds(self, key: str, since: str, until: str) -> list[Deed]:
+        sql = "SELECT key, time, turn FROM deeds WHERE key = ? AND time >= ? AND time < ? ORDER BY time DESC, turn DESC"
+        return list(map(Deed._make, self.database.execute(sql, (key, since, until))))
+
     def embedded(self, model: str) -> Iterator[Embedded]:
         return of_model(self.database, model)
 
@@ -155,6 +164,13 @@ class MemoryIndex(Index):
     @cached_property
     def _bodies(self) -> list[Body]:
         return [Body(body_of(passages_of(turns))) for turns in self._sessions]
+
+    @cached_property
+    def _deeds(self) -> list[Deed]:
+        return sorted((deed for turns in self._sessions for deed in deeds_of(turns)), reverse=True)
+
+    def deeds(self, key: str, since: str, until: str) -> list[Deed]:
+        return [deed for deed in self._deeds if deed.key == key and since <= deed.time < until]
 
     def totals(self) -> Totals:
         return Totals(len(self._bodies), sum(body.length for body in self._bodies))

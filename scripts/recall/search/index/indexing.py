@@ -16,6 +16,7 @@ from recall.history.catalog import Catalog
 from recall.history.fingerprint import has_only_grown
 from recall.search.index import vectors
 from recall.search.index.backends import Index, MemoryIndex, SqliteIndex, turns_of
+from recall.search.index.deeds import deeds_of
 from recall.search.index.documents import body_of, document_of, passages_of
 from recall.store import cache, database
 from recall.store.database import Result, Unavailable
@@ -116,10 +117,12 @@ def _replace(index: Connection, places: Catalog, session: catalog.Session) -> No
     number = index.execute("INSERT INTO documents VALUES (NULL, ?, ?, ?, ?, ?)", row).lastrowid
     index.execute("INSERT INTO contents VALUES (?, ?)", (number, json.dumps(document_of(turns))))
     index.execute("INSERT INTO words (rowid, body) VALUES (?, ?)", (number, body))
+    index.executemany("REPLACE INTO deeds VALUES (?, ?, ?, ?)", ((*deed, number) for deed in deeds_of(turns)))
     vectors.keep(index, key, embeddable)
 
 
 def _delete(index: Connection, key: str) -> None:
     for row in index.execute("SELECT number FROM documents WHERE session = ?", (key,)).fetchall():
+        index.execute("DELETE FROM deeds WHERE number = ?", row)
         for table in ("words", "contents", "documents"):
             index.execute(f"DELETE FROM {table} WHERE rowid = ?", row)

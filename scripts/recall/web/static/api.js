@@ -2,6 +2,7 @@
 
 import { currentParams, withParams } from "./address.js";
 
+export const BAD_REQUEST = 400;
 export const UNAUTHORIZED = 401;
 export const NOT_FOUND = 404;
 export const CONFLICT = 409;

@@ -1,0 +1,90 @@
+"""Which commits a file's lines come from, and what git knows of those commits."""
+
+from __future__ import annotations
+
+import os
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from recall.base import clock, files
+from recall.base.errors import RecallError
+from recall.git import commands
+from recall.git.checkout import Checkout
+
+UNCOMMITTED = ""  # in place of a commit's id
+_MARK = "\x01"  # opens a commit in git's output
+
+
+class Commit(NamedTuple):
+    id: str
+    written: str  # the author's time, which a rebase or an amendment keeps
+    committed: str
+    message: list[str]  # its lines, the subject first
+
+
+def blame(top: str, path: str, lines: str) -> Counter[tuple[str, str]]:
+    """How many lines come from each commit, with the path that the file had there. `lines` is "3,7", or empty."""
+    span = ["-L", lines] if lines else []
+    rows = commands.run_on_work_tree(top, "blame", "--incremental", "-w", "--no-textconv", *span, "--", path)
+    if rows is None and last_change(top, [path], "HEAD"):
+        raise RecallError(f"Git cannot tell where the lines of {path} come from", "`git blame` on it says why.")
+    found: Counter[tuple[str, str]] = Counter({(UNCOMMITTED, path): 0} if rows is None else {})
+    opening: list[str] = []
+    for row in rows or ():  # each run of lines opens with "COMMIT FROM TO COUNT" and ends with "filename PATH"
+        opening = opening or row.split()
+        if row.startswith("filename "):
+            commit = opening[0] if opening[0].strip("0") else UNCOMMITTED
+            found[commit, _unquoted(row.removeprefix("filename "))] += int(opening[3])
+            opening = []
+    return found
+
+
+def commits(top: str, revisions: Sequence[str]) -> list[Commit]:
+    """None at all if one of the revisions names no commit."""
+    named = [f"{revision}^{{commit}}" for revision in revisions]
+    return _log(top, "--no-walk=unsorted", "--end-of-options", *named, "--") if named else []
+
+
+def last_change(top: str, paths: Sequence[str], revision: str) -> Commit | None:
+    """The latest commit up to `revision` that changed any of these files."""
+    return next(iter(_log(top, "-1", revision, "--", *(f":(literal){path}" for path in paths))), None)
+
+
+def earlier_with(top: str, commit: Commit, words: str, since: str) -> list[Commit]:
+    """Its ancestors since that time whose message holds these words."""
+    return _log(top, f"--since={since[:19]}Z", "--fixed-strings", f"--grep={words}", f"{commit.id}^@", "--")
+
+
+def changed_by(top: str, commit: Commit) -> set[str]:
+    """The paths; for a merge, those that it brought in."""
+    options = ("-m", "--first-parent", "--root", "--name-only", "--no-renames", "--format=")
+    return set(map(_unquoted, commands.run(top, "show", *options, commit.id, "--") or ()))
+
+
+def ending_in(top: str, name: str) -> list[str]:
+    """The tracked files whose path ends with `name`."""
+    return [path for path in map(_unquoted, commands.run(top, "ls-files") or ()) if path.endswith(f"/{name}")]
+
+
+def oldest_of_shallow_clone(checkout: Checkout) -> list[str]:
+    """Git blames these for every line that is older."""
+    return files.read(os.path.join(checkout.common_dir, "shallow")).decode(errors="replace").split()
+
+
+def _log(top: str, *words: str) -> list[Commit]:
+    found: list[Commit] = []
+    for row in commands.run(top, "log", "--format=%x01%H %at %ct%n%B", *words) or ():
+        identity, *times = row[1:].split(" ")
+        if row.startswith(_MARK) and len(times) == 2 and all(map(str.isdecimal, times)):
+            found.append(Commit(identity, clock.from_epoch(int(times[0])), clock.from_epoch(int(times[1])), []))
+        elif found:
+            found[-1].message.append(row.strip())
+    return found
+
+
+def _unquoted(path: str) -> str:
+    """Git quotes a path that holds a quote, a backslash or a control character, as C does."""
+    if not path.startswith('"'):
+        return path
+    return path[1:-1].encode().decode("unicode_escape").encode("latin-1").decode(errors="replace")

@@ -1,0 +1,221 @@
+"""The requests that led to a file, a line or a commit, and what the agent said of them. See docs/why.md."""
+
+from __future__ import annotations
+
+import os
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from functools import cache, partial
+from itertools import chain, groupby, islice
+from typing import NamedTuple
+
+from recall.base import Progress, clock
+from recall.base.ids import short_session
+from recall.base.turn import COMMIT, FILE, REVERT, Turn, labelled
+from recall.digest.work import Work
+from recall.git import blame
+from recall.git.blame import UNCOMMITTED, Commit
+from recall.git.checkout import current_branch
+from recall.resume.answers import quotes
+from recall.resume.answers.origins import HASH, Origin, Step, keys_of, origins_of, steps_of
+from recall.resume.answers.quotes import Quote
+from recall.resume.answers.record import Record, stands
+from recall.resume.answers.target import Target, target_of
+from recall.search.index.deeds import END_OF_TIME, file_key
+from recall.store.project import Project
+from recall.text.lines import counted, dotted, one_line
+from recall.text.similarity import telling_terms
+
+LIMIT = 3
+_NOT_COMMITTED, _CHANGED = "uncommitted", "changed the file"  # beside the ways in `origins`
+_MOST_COMMITS = 100  # of one file: those with the most lines
+_MOST_TURNS = 2  # that are quoted for one reason
+_MOST_NAMED = 3
+_FOCUS_CHARS = 1000
+
+
+class Reason(NamedTuple):
+    session: str
+    turn: str
+    time: str
+    agent: str
+    branch: str
+    teammate: str
+    found_by: str
+    quotes: list[Quote]
+    commit: str = ""  # as git has it now
+    subject: str = ""  # as it was recorded
+    lines: int = 0  # of those asked about, that come from the commit
+
+
+class Answer(NamedTuple):
+    file: str
+    reasons: list[Reason]
+    has_more: bool
+    remarks: list[str]  # on what was not recorded
+
+
+def why(project: Project, given: str, folder: str, limit: int = LIMIT, progress: Progress | None = None) -> Answer:
+    record = Record(project, progress)
+    target = target_of(record, given.strip(), folder)
+    remarks: list[str] = []
+    if target.commit:
+        record.look_up(keys_of(target.commit))
+        found = _of_commit(record, target.commit, target)
+    else:
+        found = _of_file(record, target, remarks)
+    reasons = list(islice(found, limit + 1))
+    if not reasons and not remarks:
+        what = f"commit {target.commit.id[:7]}" if target.commit else f"a change to {target.path}"
+        remarks.append(f"No session recorded {what}.")
+    return Answer(target.path, reasons[:limit], len(reasons) > limit, remarks)
+
+
+def as_json(answer: Answer) -> dict[str, object]:
+    reasons = [{**each._asdict(), "quotes": [quote._asdict() for quote in each.quotes]} for each in answer.reasons]
+    return {**answer._asdict(), "reasons": reasons}
+
+
+def paragraphs(answer: Answer) -> list[list[str]]:
+    """The lines of each reason, and then the remarks."""
+    return [*(list(_lines(reason)) for reason in answer.reasons), *filter(None, [answer.remarks])]
+
+
+def _lines(reason: Reason) -> Iterator[str]:
+    what = "Not committed" if reason.found_by == _NOT_COMMITTED else "Changed"
+    if reason.commit:
+        how = "" if reason.found_by == HASH else f" (found by {reason.found_by})"
+        what = f"{reason.commit[:7]} {one_line(reason.subject, 100)}".rstrip() + how
+    yield dotted(what, counted(reason.lines, "line") if reason.lines > 1 else "")
+    when, session = clock.local_day(reason.time), f"session {short_session(reason.session)}"
+    yield f"  {dotted(when, labelled(reason.teammate), reason.agent, reason.branch, session)}"
+    for turn, own in groupby(reason.quotes, lambda quote: quote.turn):
+        for place, quote in enumerate(own):
+            yield f"  {' ' * len(turn) if place else turn}  {quote.speaker}: {quote.text}"
+
+
+def _of_file(record: Record, target: Target, remarks: list[str]) -> Iterator[Reason]:
+    """What is uncommitted, then the commits with the most lines, and for a whole file any other turn that changed it."""
+    top, checkout = record.project.top, record.project.checkout
+    is_there = os.path.isfile(os.path.join(top, target.path))
+    blamed = blame.blame(top, target.path, target.lines) if checkout and is_there else Counter()
+    unknown = blame.oldest_of_shallow_clone(checkout) if checkout else []
+    counts = [(key, count) for key, count in blamed.most_common(_MOST_COMMITS) if key[0] not in (UNCOMMITTED, *unknown)]
+    commits = {each.id: each for each in blame.commits(top, [commit for (commit, _), _ in counts])}
+    record.look_up([file_key(target.path), *(key for each in commits.values() for key in keys_of(each))])
+    if any(commit in unknown for commit, _ in blamed):
+        remarks.append("This clone is shallow, so git cannot tell where the older lines come from.")
+    if target.lines and not checkout:
+        remarks.append("Without git, which turn wrote a line is not known. These changed the file.")
+
+    def uncommitted() -> Iterator[Reason]:
+        changes = list(_unsaved(record, target.path, blame.last_change(top, [target.path], "HEAD")))
+        if not changes:
+            remarks.append("No session recorded the changes that are not committed.")
+        yield from _of_changes(changes, target, _NOT_COMMITTED)
+
+    def committed() -> Iterator[Reason]:
+        for (identity, path), count in counts:
+            reasons = _of_commit(record, commits[identity], target._replace(path=path))
+            if first := next(reasons, None):
+                yield from (each._replace(lines=count) for each in chain([first], reasons))
+            elif target.lines and len(remarks) < _MOST_NAMED:
+                remarks.append(_unrecorded(record, commits[identity], path))
+
+    shown: set[str] = set()
+    for reason in chain(uncommitted() if any(key[0] == UNCOMMITTED for key in blamed) else (), committed()):
+        shown.update([reason.turn, *(quote.turn for quote in reason.quotes)])
+        yield reason
+    if not target.lines or not checkout:
+        others = ((work, turn) for work, turn in record.turns(file_key(target.path)) if turn.id not in shown)
+        yield from _of_changes(others, target, _CHANGED)
+
+
+def _of_commit(record: Record, commit: Commit, target: Target) -> Iterator[Reason]:
+    """With a path, only the turns that changed that file are quoted, if there are any."""
+    changed = cache(partial(blame.changed_by, record.project.top, commit))
+    origins = origins_of(record, commit, changed)
+    stretches = [(origin, _stretch(origin, {target.path} if target.path else changed())) for origin in origins]
+    edited = [(origin, steps) for origin, steps in stretches if steps]
+    if target.path and len(origins) > 1 and not edited:  # a squash, with a part that nobody recorded
+        origins = []
+    for origin, steps in edited or [(origin, []) for origin in origins]:
+        work, focus = origin.work, _focus(target, origin.deed.text)
+        subject = origin.deed.text if stands(work, origin.turn, origin.deed) else ""
+        said = _quoted(work, steps or [(origin.deed, origin.turn)], focus, origin.before)
+        yield _reason(work, origin.turn, origin.found_by, said)._replace(commit=commit.id, subject=subject)
+    if origins and not edited:  # one session may commit what another has left
+        paths = [target.path] if target.path else sorted(changed())[:_MOST_COMMITS]
+        record.look_up(map(file_key, paths))
+        known = (path for path in paths if record.deeds(file_key(path)))
+        for path in islice(known, _MOST_NAMED):
+            previous = blame.last_change(record.project.top, [path], f"{commit.id}^")
+            if changes := list(_unsaved(record, path, previous, origins[0].turn.time)):
+                yield from _of_changes(changes, target._replace(path=path), _CHANGED)
+                break
+
+
+def _stretch(origin: Origin, paths: set[str]) -> list[Step]:
+    """The changes to these files that its commit took in: back to the commit before, unless that left them all out."""
+    found: list[Step] = []
+    for entry, turn in reversed(origin.before):
+        if entry.kind == FILE and entry.text in paths:
+            found.insert(0, (entry, turn))
+        elif entry.kind == COMMIT and entry.text != origin.deed.text and (found or turn is not origin.turn):
+            break
+    return found
+
+
+def _unsaved(record: Record, path: str, last: Commit | None, until: str = END_OF_TIME) -> Iterator[tuple[Work, Turn]]:
+    """The user's turns that changed a file after its `last` commit, and that were not reverted; the latest first."""
+    checkout = record.project.checkout
+    branch = current_branch(checkout) if checkout else ""
+    made = origins_of(record, last, lambda: {path}) if last else []
+    saved = {id(entry) for origin in made for entry, _ in origin.before}
+    since = min([last.committed, *(origin.turn.time for origin in made[-1:])]) if last else ""
+    for work, turn in record.turns(file_key(path), since, until):
+        change = [entry for entry in turn.entries if entry[:2] == (FILE, path)][-1]
+        later = [entry for entry, _ in steps_of(work.turns[work.turns.index(turn) :])]
+        later = later[next(at for at, entry in enumerate(later) if entry is change) :]
+        is_elsewhere = turn.id in work.teammates or (turn.branch != branch and any(e.kind == COMMIT for e in later))
+        reverts = (entry for entry in (*turn.entries, *later) if entry.kind == REVERT)
+        if any(path in entry.text.split() and later[0] is change for entry in reverts):
+            continue
+        if id(change) not in saved and not is_elsewhere:
+            yield work, turn
+
+
+def _unrecorded(record: Record, commit: Commit, path: str) -> str:
+    """People commit by hand what an agent wrote. That cannot be seen, so the turns are only named."""
+    previous = blame.last_change(record.project.top, [path], f"{commit.id}^")
+    turns = [turn.id for _, turn in islice(_unsaved(record, path, previous, commit.committed), _MOST_NAMED)]
+    near = f" The file was changed since its commit before that in: {', '.join(turns)}." if turns else ""
+    return f"No session recorded commit {commit.id[:7]}, of {clock.local_day(commit.written)}.{near}"
+
+
+def _of_changes(
+    changes: Iterator[tuple[Work, Turn]] | Sequence[tuple[Work, Turn]], target: Target, found_by: str
+) -> Iterator[Reason]:
+    for work, turn in changes:
+        yield _reason(work, turn, found_by, quotes.exchange(work, turn, turn.entries, _focus(target)))
+
+
+def _quoted(work: Work, changes: Sequence[Step], focus: frozenset[str], before: Sequence[Step]) -> list[Quote]:
+    """Of the turns with the most changes. Of a turn with several commits, what was said on the way to this one."""
+    busiest = [turn for turn, _ in Counter(turn.id for _, turn in changes).most_common(_MOST_TURNS)]
+    start = next((at for at, (entry, _) in enumerate(before) if entry is changes[0][0]), len(before))
+    start = max((at for at, (entry, _) in enumerate(before[:start]) if entry.kind == COMMIT), default=0)
+    found: list[Quote] = []
+    for turn in (each for each in work.turns if each.id in busiest):
+        said = [entry for entry, own in before[start:] if own is turn]
+        found += quotes.exchange(work, turn, [*said, *turn.entries[-3:]], focus)
+    return list(dict.fromkeys(found))
+
+
+def _focus(target: Target, subject: str = "") -> frozenset[str]:
+    return telling_terms(f"{subject} {os.path.basename(target.path)} {target.text}"[:_FOCUS_CHARS])
+
+
+def _reason(work: Work, turn: Turn, found_by: str, said: list[Quote]) -> Reason:
+    teammate = work.teammates.get(turn.id, "")
+    return Reason(turn.session, turn.id, turn.time, turn.agent, turn.branch, teammate, found_by, said)
