@@ -31,6 +31,7 @@ from tests.support.mcp_client import Server
 from tests.support.sandbox import Sandbox
 
 ROUNDS = 3
+SESSION_SECONDS = 7200  # from one to the next
 
 
 def imported(scratch, corpus):
@@ -39,7 +40,7 @@ def imported(scratch, corpus):
     return box
 
 
-def enlarged(box, count):
+def enlarged(box, count, start=1_700_000_000):
     large = box.at(f"large-{count}")
     if large.store.exists():
         return large
@@ -51,7 +52,7 @@ def enlarged(box, count):
         for number in range(count):
             session = str(uuid.UUID(int=chance.getrandbits(128), version=4))
             for place, turn in enumerate(chance.sample(turns, len(chance.choice(sessions)))):
-                when = clock.from_epoch(1_700_000_000 + number * 7200 + place * 60)
+                when = clock.from_epoch(start + number * SESSION_SECONDS + place * 60)
                 copy = turn._replace(id=f"{chance.getrandbits(48):012x}", session=session, time=when)
                 stream.write(write_block(Block(copy, total=len(turn.entries), rules=RULES)))
     return large

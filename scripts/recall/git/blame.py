@@ -46,6 +46,11 @@ def commits(top: str, revisions: Sequence[str]) -> list[Commit]:
     return _log(top, "--no-walk=unsorted", "--end-of-options", *named, "--") if named else []
 
 
+def brought_in(top: str, merge: Commit) -> list[Commit]:
+    """Newest first; none unless it is a merge."""
+    return _log(top, "--no-merges", f"{merge.id}^1..{merge.id}^2", "--")
+
+
 def last_change(top: str, paths: Sequence[str], revision: str) -> Commit | None:
     """The latest commit up to `revision` that changed any of these files."""
     return next(iter(_log(top, "-1", revision, "--", *(f":(literal){path}" for path in paths))), None)

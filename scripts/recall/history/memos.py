@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence, Set
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -51,7 +51,7 @@ class Memos:
                 self._check()
                 self._kept[key] = self._unsaved[key] = json.dumps(make())
             if time.monotonic() > self._rested + _STEP_SECONDS:
-                self._save(set())
+                self.save()
                 let_others_in()
                 self._rested = time.monotonic()
         return json.loads(self._kept[key])
@@ -64,17 +64,15 @@ class Memos:
 
     def finish(self) -> None:
         """Save what is new, and delete what was not asked for."""
-        self._save(self._kept.keys() - self._used)
+        self.save(self._kept.keys() - self._used)
 
-    def _save(self, unused: set[str]) -> None:
+    def save(self, unused: Set[str] = frozenset()) -> None:
+        shelf, unsaved = self._shelf, self._unsaved
+
         def write(index: Connection) -> None:
             with database.transaction(index):
-                index.executemany(
-                    "DELETE FROM memos WHERE shelf = ? AND key = ?", ((self._shelf, key) for key in unused)
-                )
-                index.executemany(
-                    "REPLACE INTO memos VALUES (?, ?, ?)", ((self._shelf, *row) for row in self._unsaved.items())
-                )
+                index.executemany("DELETE FROM memos WHERE shelf = ? AND key = ?", ((shelf, key) for key in unused))
+                index.executemany("REPLACE INTO memos VALUES (?, ?, ?)", ((shelf, *row) for row in unsaved.items()))
 
         with locked(self._project), suppress(database.Unavailable):
             self._check()

@@ -62,11 +62,11 @@ TOOLS = (
         "Save a confirmed decision, or a lesson that cost time and that the code does not show. One point a note. "
         "No progress, to-dos or secrets.",
         {
-            "text": text("What holds and why, in one to three sentences that need no context.", longest=2000),
+            "text": text("What holds and why, in 1 to 3 standalone sentences.", longest=2000),
             "type": choice("", DECISION, LESSON),
-            "paths": texts("Files or folders; editing one recalls the note."),
+            "paths": texts("Editing one recalls the note."),
             "tags": texts(),
-            "supersedes": text("The id of a note that it replaces."),
+            "supersedes": text("A note's id."),
             "project": ONE_PROJECT,
         },
         _remember,
@@ -77,7 +77,7 @@ TOOLS = (
         "resolve",
         "Resolve a note",
         "Mark a note as done or no longer true. To replace one, use `remember`.",
-        {"id": text("The note's id."), "project": ONE_PROJECT},
+        {"id": text(), "project": ONE_PROJECT},
         _resolve,
         required=("id",),
         read_only=False,

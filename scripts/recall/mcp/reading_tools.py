@@ -12,7 +12,7 @@ from recall.base.turn import labelled
 from recall.mcp import pages
 from recall.mcp.scope import ALL, chosen_projects, one_project
 from recall.mcp.thread_tools import fetch_thread
-from recall.mcp.tool import ONE_PROJECT, Call, Tool, choice, number, text
+from recall.mcp.tool import ONE_PROJECT, PAGE, SINCE, Call, Tool, choice, number, text
 from recall.resume.knowhow import known
 from recall.resume.knowhow.how import answering, how
 from recall.resume.start import digest_for
@@ -148,26 +148,24 @@ def _describe_project(project: projects.KnownProject) -> str:
     return "\n".join((facts, *project.roots, *(f"{root} (missing)" for root in project.missing), *project.problems))
 
 
-_ANY_PROJECT = text(f'From `projects`, or "{ALL}".')
+_ANY_PROJECT = text(f"A name, or {ALL}.")
 _FILTERS = {
-    "file": text("A changed file or folder."),
-    "since": text("2026-08-01, 7d, 2w or yesterday."),
+    "file": text("A changed path."),
+    "since": SINCE,
     "until": text(),
     "branch": text(),
     "agent": choice("", *agents.NAMES),
 }
 _OFFSET = number(least=0, most=10_000, default=0)
-_PAGE = number(least=1, most=100_000, default=1)
 
 TOOLS = (
     Tool(
         "search",
         "Search the memory",
-        "Search earlier coding sessions and notes, not the code: what was decided and why, how an error was fixed, "
-        "what was tried. Use it when the user refers to past work, or before redoing an investigation. If results "
-        "disagree, the later usually stands. If none fits, try other words.",
+        "Search earlier sessions and notes, not the code: what was decided, tried or fixed. If results disagree, the "
+        "later usually stands. If none fits, try other words.",
         {
-            "query": text('A question, words, a path or an error. A "quoted phrase" must match.', longest=10_000),
+            "query": text('A "quoted phrase" must match.', longest=10_000),
             **_FILTERS,
             "project": _ANY_PROJECT,
             "limit": number(least=1, most=50, default=6),
@@ -178,11 +176,11 @@ TOOLS = (
     Tool(
         "read",
         "Read a turn, session or note",
-        "Read a turn, session or note in full. Do so before relying on a passage: a later turn may reverse it.",
+        "Read a turn, session or note in full, before relying on a passage.",
         {
-            "id": text("From `search` or `recent`."),
-            "around": number("Turns to add on each side.", least=0, most=20, default=1),
-            "page": _PAGE,
+            "id": text(),
+            "around": number("Turns on each side.", least=0, most=20, default=1),
+            "page": PAGE,
             "project": ONE_PROJECT,
         },
         _read,
@@ -191,15 +189,15 @@ TOOLS = (
     Tool(
         "recent",
         "List recent sessions",
-        'List sessions, newest first. For "what did we do that week?": a time or branch, but no topic.',
+        "List sessions, newest first.",
         {**_FILTERS, "project": _ANY_PROJECT, "limit": number(least=1, most=50, default=10), "offset": _OFFSET},
         _recent,
     ),
     Tool(
         "context",
         "Where the work stands",
-        "Get the handoff (goal, decisions, next steps), if you were not given it already.",
-        {"thread": text("Another thread's id, or words."), "project": ONE_PROJECT, "page": _PAGE},
+        "Get the handoff (goal, decisions, next steps), if you lack it.",
+        {"thread": text("Another thread's id, or words."), "project": ONE_PROJECT, "page": PAGE},
         _context,
     ),
     Tool(
@@ -212,7 +210,7 @@ TOOLS = (
     Tool(
         "projects",
         "List projects",
-        'List the projects that have a memory. Other tools take one as "project", and default to the current one.',
+        "List the projects with a memory. Other tools default to the current one.",
         {"offset": _OFFSET},
         _projects,
     ),

@@ -49,12 +49,14 @@ def texts(description: str = "") -> Object:
 
 
 ONE_PROJECT = text()
+PAGE = number(least=1, most=100_000, default=1)
+SINCE = text("2026-08-01, 7d or yesterday.")
 
 
 def describe(tool: Tool) -> Object:
-    """The tool's entry in `tools/list`. It omits limits, since some clients send it to the model every time."""
+    """The tool's entry in `tools/list`. It omits limits and defaults, since some clients send it every time."""
     properties = {name: _in_brief(schema) for name, schema in tool.parameters.items()}
-    schema = {"type": "object", "properties": properties, "additionalProperties": False}
+    schema = {"type": "object", "properties": properties}
     return {
         "name": tool.name,
         "title": tool.title,
@@ -65,7 +67,7 @@ def describe(tool: Tool) -> Object:
 
 
 def _in_brief(schema: Object) -> Object:
-    brief = {key: schema[key] for key in ("type", "enum", "default", "description") if schema.get(key)}
+    brief = {key: schema[key] for key in ("type", "enum", "description") if schema.get(key)}
     return {**brief, "items": _in_brief(schema["items"])} if "items" in schema else brief
 
 

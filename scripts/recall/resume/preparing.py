@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import suppress
 
-from recall.base import Progress, files
+from recall.base import Progress, clock, files
 from recall.capture.outside_turns import known_now
 from recall.capture.sanitize import scrub
 from recall.git import commands
@@ -20,7 +20,7 @@ from recall.resume.prepared import GIT_HEADING, Prepared
 from recall.resume.reader import Reader
 from recall.resume.repository import Repository
 from recall.resume.thread import Thread
-from recall.resume.threads import threads_of
+from recall.resume.threads import out_of_view, threads_of
 from recall.store import cache, corrections
 from recall.store.database import Unavailable
 from recall.store.opening import locked
@@ -31,7 +31,7 @@ _MOST_FILES = 10  # of each kind
 
 
 def bring_up_to_date(project: Project, progress: Progress | None = None) -> None:
-    """Everything that is derived: first what a start needs, and then the words for search."""
+    """Everything that is derived: first what a start needs, then the words for search, then the week's report."""
     from recall.notes.recalling.session_start import opening_notes
     from recall.search.index.indexing import consult_file
 
@@ -41,6 +41,9 @@ def bring_up_to_date(project: Project, progress: Progress | None = None) -> None
     opening_notes(project, "")
     with suppress(Unavailable):
         consult_file(project, lambda index: None, progress)
+        known = {session for thread in prepared.latest(project).threads for session in thread.sessions}
+        since = clock.parse_since("7d")
+        out_of_view(project, lambda session: session.time >= since and session.id not in known, progress, tidies=True)
 
 
 def prepare(project: Project, progress: Progress | None = None, *, is_written: bool | None = None) -> Prepared:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import partial
 from itertools import groupby
@@ -78,19 +78,21 @@ def threads_of(reader: Reader, every: Sequence[Session], memos: Memos, *, is_all
     return [thread._replace(number=latest[: at + 1].count(latest[at])) for at, thread in enumerate(threads)]
 
 
-def out_of_view(project: Project, ids: set[str], progress: Progress | None = None) -> list[Thread]:
-    """The threads of sessions that `threads_of` leaves out, for a report."""
+def out_of_view(
+    project: Project, is_wanted: Callable[[Session], bool], progress: Progress | None = None, *, tidies: bool = False
+) -> list[Thread]:
+    """The threads of sessions that are no longer in view, for a report. `tidies` drops what was kept of any others."""
 
     def attempt() -> list[Thread]:
         with locked(project):
             reader, memos = Reader(project), Memos(project, progress, shelf="report")
-            every = [session for session in catalog.sessions(project) if session.id in ids]
+            every = list(filter(is_wanted, catalog.sessions(project)))
         threads = threads_of(reader, every, memos, is_all=True)
-        memos.finish()
+        (memos.finish if tidies else memos.save)()
         return threads
 
     with suppress(Outdated):
-        return attempt() if ids else []
+        return attempt()
     with locked(project):
         return attempt()
 

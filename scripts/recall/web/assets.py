@@ -10,7 +10,7 @@ from recall import agents
 from recall.agents.suggestions import program
 
 _FOLDER = Path(__file__).with_name("static")
-_VIEWS = ("/", "/sessions", "/session", "/search", "/notes", "/inbox", "/map", "/activity")
+_VIEWS = ("/", "/sessions", "/session", "/search", "/why", "/notes", "/inbox", "/map", "/activity")
 
 # Not from `mimetypes`: on Windows that reads the registry, where ".js" may be plain text.
 _TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}

@@ -19,6 +19,7 @@ ROUTES: dict[str, dict[str, Handler]] = {
     "/api/corrections": {"POST": now.mark},
     "/api/corrections/ID": {"DELETE": now.take_back},
     "/api/how": {"GET": search.know_how},
+    "/api/why": {"GET": search.reasons},
     "/api/sessions": {"GET": sessions.list_page},
     "/api/sessions/ID": {"GET": sessions.conversation},
     "/api/search": {"GET": search.results},

@@ -4,6 +4,7 @@ import os
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 from itertools import accumulate
+from math import inf
 
 from recall import agents
 from recall.base import clock
@@ -19,6 +20,10 @@ from recall.store.project import Project
 from recall.text.lines import dotted
 
 _WIDTH = 100
+_LIMIT = 10
+_SCREEN_LINES = 28
+_FOOT_LINES = 2
+_FEWEST_BRIEF = 3
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -34,7 +39,7 @@ def configure(parser: ArgumentParser) -> None:
     )
     parser.add_argument("--all", action="store_true", help="search every known project")
     parser.add_argument("--words", action="store_true", help="go by words alone, without loading the model")
-    parser.add_argument("--limit", type=positive_number, default=10, metavar="N", help="how many results (default 10)")
+    parser.add_argument("--limit", type=positive_number, metavar="N", help="so many, all in full (default: a screen)")
     parser.add_argument("--json", action="store_true", help="print the results as JSON")
 
 
@@ -48,14 +53,16 @@ def run(project: Project, args: Namespace) -> None:
     require_question(query, filters)
     projects = with_others(project) if args.all else [project]
     with ProgressLine("Indexing sessions") as progress:
-        hits = search(projects, query, filters, limit=args.limit, progress=progress, by_meaning=not args.words)
+        limit = args.limit or _LIMIT
+        hits = search(projects, query, filters, limit=limit, progress=progress, by_meaning=not args.words)
     answers = known.lines(answering(project, query)) if not args.json and not any(filters) else []
     if answers:
         print(*map(printable, answers), sep="\n", end="\n\n")
     if args.json:
         print_json({"results": list(map(as_json, hits))})
     elif hits:
-        print("\n\n".join(_describe(hit, names_project=args.all) for hit in hits))
+        used = sum(len(line) // _WIDTH + 1 for line in answers) + bool(answers) + _FOOT_LINES
+        print(_listed(hits, inf if args.limit else _SCREEN_LINES - used, names_project=args.all))
         advise(styled("\n`recall read ID` shows more, and how to reopen the session.", "dim"))
     elif not any(each.exists for each in projects):
         advise("No match: nothing has been recorded here yet. `recall import` brings in earlier sessions.")
@@ -64,16 +71,39 @@ def run(project: Project, args: Namespace) -> None:
         print(f"No match. Try {', or '.join(way for way, helps in ways.items() if helps)}.")
 
 
+def _listed(hits: list[Hit], room: float, *, names_project: bool) -> str:
+    """The best in full, and a line for each of the others while there is room."""
+    full: list[str] = []
+    for hit in hits:
+        text = _describe(hit, names_project=names_project)
+        lines = text.count("\n") + 1 + bool(full)
+        if full and lines + min(len(hits) - len(full) - 1, _FEWEST_BRIEF) >= room:
+            break
+        full.append(text)
+        room -= lines
+    brief = [_in_brief(hit, names_project=names_project) for hit in hits[len(full) :]]
+    return "\n\n".join([*full, "\n".join(each for place, each in enumerate(brief, 2) if place <= room)]).rstrip()
+
+
+def _in_brief(hit: Hit, *, names_project: bool) -> str:
+    project, identity = os.path.basename(hit.project) if names_project else "", one_line(hit.id, 200)
+    facts = dotted(_caveat(hit), clock.local_day(hit.time), hit.teammate, project, hit.title)
+    return f"{styled(identity, 'green')}  {one_line(facts, max(columns() - len(identity) - 2, 20))}"
+
+
+def _caveat(hit: Hit) -> str:
+    return "undone" if hit.undone else "struck as wrong" if hit.struck else ""
+
+
 def _describe(hit: Hit, *, names_project: bool) -> str:
     facts = [
+        _caveat(hit),
         clock.local_day(hit.time),
         hit.teammate,
         "note" if hit.kind == NOTE else hit.agent,
         hit.branch,
         hit.project if names_project else "",
     ]
-    if hit.undone or hit.struck:
-        facts.insert(0, "undone" if hit.undone else "struck as wrong")
     where = f"{styled(one_line(hit.id, 200), 'green')}  {styled(one_line(dotted(*facts), 200), 'dim')}"
     passage = list(_wrapped(hit))
     ending = [styled(one_line(f"Its task: {hit.ending}", _WIDTH - 3), "dim")] if hit.ending else []

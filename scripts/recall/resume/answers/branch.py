@@ -9,7 +9,6 @@ from recall.agents.outcome import is_check
 from recall.agents.shell.bare import bare
 from recall.base import turn as kinds
 from recall.base.turn import Entry, Statement, Turn, entries
-from recall.digest import state
 from recall.digest.commands import failure
 from recall.digest.requests import asked_in, is_refused
 from recall.digest.timeline import deed_of, is_chore
@@ -20,7 +19,9 @@ from recall.resume.answers.quotes import AGENT, Quote
 from recall.resume.answers.record import Record, stands
 from recall.search.index.deeds import branch_key
 from recall.text.lines import code, inert, one_line
+from recall.text.sentences import QUESTION_MARKS
 
+_ASKING = (kinds.PROMPT, kinds.ASIDE)
 _MOST_CHECKS = 4
 _AGENTS_CHARS = 220
 
@@ -65,9 +66,8 @@ def commits_in(deeds: Iterable[Entry]) -> list[dict[str, str]]:
 
 def pull_requests_in(deeds: Iterable[Entry]) -> list[str]:
     addresses = dict.fromkeys(each.text for each in deeds if each.kind == kinds.PULL_REQUEST and each.text)
-    return [
-        each for each in addresses if not any(other.endswith(each.replace("#", "/")) for other in {*addresses} - {each})
-    ]
+    numbers = {f"#{each.rpartition('/')[2]}" for each in addresses}  # a merge may name only that
+    return [each for each in addresses if each not in numbers]
 
 
 def as_json(branch: Branch) -> dict[str, object]:
@@ -103,21 +103,16 @@ def _brought_along(work: Work, name: str) -> list[Turn]:
 
 
 def _request(work: Work, turn: Turn) -> Iterator[Quote]:
-    """Chores are left out, as is a word of thanks, and the talk after which nothing changed."""
-    if is_chore(turn):
-        return
-    if did_work([turn]):
+    """Chores are left out, as are a word of thanks and a question after which nothing changed."""
+    if did_work([turn]) and not is_chore(turn):
         yield from (quote for each in quotes.request_behind(work, turn) for quote in quotes.asked(work, each, _ASKING))
         yield from quotes.told(work, turn, turn.entries, asked_in(turn), _AGENTS_CHARS)
-    elif len(asked_in(turn)) > 1:
-        yield from quotes.asked(work, turn, _ASKING)
-
-
-_ASKING = (kinds.PROMPT, kinds.ASIDE)
+    elif len(asked_in(turn)) > 1 and not is_chore(turn):
+        yield from (quote for quote in quotes.asked(work, turn, _ASKING) if not quote.text.endswith(QUESTION_MARKS))
 
 
 def _decisions(work: Work, turn: Turn) -> Iterator[Quote]:
-    for proposed in quotes.proposal(work, turn):
+    for proposed in quotes.proposal(work, turn) if not is_chore(turn) else ():
         for quote in quotes.asked(work, turn, [kinds.PROMPT]):
             yield quote._replace(speaker=f"{quote.speaker}, to “{one_line(proposed.text, 140)}”")
     yield from quotes.asked(work, turn, (kinds.ANSWER, kinds.REJECTION))
@@ -126,18 +121,14 @@ def _decisions(work: Work, turn: Turn) -> Iterator[Quote]:
 
 
 def _checks(pairs: list[tuple[Work, Turn]]) -> list[str]:
-    """The last as a handoff tells it, with what changed after it."""
-    latest: dict[str, tuple[Work, Statement]] = {}
-    for work, turn in pairs:
-        for entry, _ in entries([turn], kinds.COMMAND):
-            if entry.status and is_check(entry.text):
-                command = bare(entry.text)
-                text = failure(entry, 160) if entry.status == kinds.FAILED else f"{code(command, 100)} passed"
-                latest.pop(command, None)
-                latest[command] = work, Statement(f"Last check: {text}.", turn.id, True)
-    found = list(latest.values())[-_MOST_CHECKS:]
-    works = {turn.id: work for work, turn in pairs}
-    for row in state.rows([turn for _, turn in pairs]):
-        if row.text.startswith("Last check: "):
-            found[-1:] = [(works[row.statements[0].turn], row.statements[0])]
-    return [each.text.removeprefix("Last check: ").removesuffix(".") for work, each in found if work.stands(each)]
+    """Oldest first. The user may have struck one as a handoff told it."""
+    steps = [(work, turn, entry) for work, turn in pairs for entry, _ in entries([turn], kinds.COMMAND, kinds.FILE)]
+    latest: dict[str, str] = {}
+    is_outdated = False
+    for work, turn, entry in reversed(steps):
+        is_outdated = is_outdated or (entry.kind == kinds.FILE and not kinds.is_outside(entry.text))
+        if entry.kind == kinds.COMMAND and entry.status and len(latest) < _MOST_CHECKS and is_check(entry.text):
+            text = failure(entry, 160) if entry.status == kinds.FAILED else f"{code(bare(entry.text), 100)} passed"
+            is_told = work.stands(Statement(f"Last check: {text}.", turn.id, True))
+            latest.setdefault(bare(entry.text), f"{text}{' (before later changes)' * is_outdated}" if is_told else "")
+    return list(filter(None, reversed(latest.values())))

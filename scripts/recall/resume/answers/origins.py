@@ -1,9 +1,10 @@
-"""From a commit in git to where a session made it: by its hash, its subject, a squash's message, or its pull request."""
+"""From a commit in git to the turn that made it: by hash, by subject, by a squash's message, or by pull request."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterator, Sequence
+from itertools import chain
 from typing import NamedTuple
 
 from recall.base import clock
@@ -55,10 +56,8 @@ def origins_of(record: Record, commit: Commit, changed: Callable[[], set[str]]) 
     """Oldest first; a squash has several. `changed` gives the commit's paths, which git is slow to tell."""
     found = []
     for work, turn in record.turns(hash_key(commit.id)):
-        own = [
-            each for each in turn.entries if each.kind == COMMIT and each.detail and commit.id.startswith(each.detail)
-        ]
-        if found := [Origin(work, turn, each, HASH) for each in own[:1]]:
+        made = (each for each in turn.entries if each.kind == COMMIT and each.detail)
+        if found := [Origin(work, turn, each, HASH) for each in made if commit.id.startswith(each.detail)][:1]:
             break
     subjects = _subjects(commit)
     if found and found[0].turn.time < _after(commit.written):  # or else that turn only rebased or amended it
@@ -75,9 +74,8 @@ def _subjects(commit: Commit) -> dict[str, str]:
     """Its own, and those that a squash lists, each with how it was found."""
     subject, *body = commit.message or [""]
     listed = dict.fromkeys((line.removeprefix("* ").removeprefix("- ") for line in body), SQUASH)
-    return {
-        text: how for text, how in {**listed, re.sub(_NUMBER, "", subject): SQUASH, subject: SUBJECT}.items() if text
-    }
+    found = {**listed, re.sub(_NUMBER, "", subject): SQUASH, subject: SUBJECT}
+    return {text: how for text, how in found.items() if text}
 
 
 def _numbers(commit: Commit) -> list[str]:
@@ -91,8 +89,9 @@ def _with_subject(
 ) -> list[Origin]:
     """People repeat their subjects. So it must be the first commit after the turn to have it, and of the same files."""
     days = _MOST_DAYS if len(subject.encode(errors="replace")) >= _DISTINCT else _MOST_DAYS_IF_SHORT
-    until = _after(commit.written if found_by == SUBJECT else commit.committed)
-    for work, turn in record.turns(subject_key(subject), _after(commit.written, -days * _DAY), until):
+    key, written = subject_key(subject), _after(commit.written if found_by == SUBJECT else commit.committed)
+    amending = record.turns(key, written, _after(commit.committed))  # it may have been given its subject only then
+    for work, turn in chain(record.turns(key, _after(commit.written, -days * _DAY), written), amending):
         own = (Origin(work, turn, each, found_by) for each in turn.entries if each[:2] == (COMMIT, subject))
         for origin in own:
             is_close = turn.time > _after(commit.written, -_DAY)

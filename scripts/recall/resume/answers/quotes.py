@@ -27,7 +27,8 @@ class Quote(NamedTuple):
 
 def exchange(work: Work, turn: Turn, said: Sequence[Entry], focus: frozenset[str]) -> list[Quote]:
     """The request behind a turn, and the agent's sentences in `said` that have most of the terms in `focus`."""
-    quotes = [quote for each in request_behind(work, turn) for quote in (*proposal(work, each), *asked(work, each))]
+    *earlier, _ = request_behind(work, turn)
+    quotes = [*(quote for each in earlier for quote in asked(work, each)), *proposal(work, turn), *asked(work, turn)]
     return [*quotes, *told(work, turn, said, focus | asked_in(turn))]
 
 
@@ -45,10 +46,10 @@ def asked(work: Work, turn: Turn, wanted: Iterable[str] = kinds.USER_KINDS) -> I
 def proposal(work: Work, turn: Turn) -> Iterator[Quote]:
     """A short answer means something only beside the option or the question that it answers."""
     before, answer = work.before(turn), prompt_of(turn)
-    if before and answer and is_brief(answer):
-        report = report_of(before)
+    if before and answer and is_brief(answer) and not answer.startswith("/"):
+        report, is_assent = report_of(before), len(asked_in(turn)) < 2 and did_work([turn])
         question = [each for each in sentences_of(report)[-3:] if each.text.endswith(QUESTION_MARKS)][-1:]
-        texts = (each.text for each in picked(report, answer) or (question if len(asked_in(turn)) < 2 else ()))
+        texts = (each.text for each in picked(report, answer) or (question if is_assent else ()))
         yield from _quote(before, AGENT, _standing(work, before, texts), _AGENTS_CHARS)
 
 
@@ -63,7 +64,7 @@ def told(
         for place, text in enumerate(_standing(work, turn, texts)):
             terms = telling_terms(text)
             if (len(terms) > 2 or (is_report and not texts[1:])) and not text.endswith(COLONS + QUESTION_MARKS):
-                merits[text] = len(terms & focus) ** 0.5 + (is_report and 1 + 1 / (place + 1))
+                merits[text] = len(terms & focus) ** 0.5 + (is_report and 1 + 2 / (place + 1))
     chosen: list[str] = []
     for text in sorted(merits, key=lambda text: -merits[text]):
         if chosen and (len(joined([*chosen, text])) > room or not merits[text]):
@@ -81,7 +82,8 @@ def request_behind(work: Work, turn: Turn) -> list[Turn]:
     """The turn, and if that only says "yes" or "go on", the one before it that says with what."""
     own, earliest = turn, turn
     for _ in range(_MOST_STEPS_BACK):
-        if not is_brief(prompt_of(earliest)) or not (before := work.before(earliest)):
+        prompt, before = prompt_of(earliest), work.before(earliest)
+        if not before or not is_brief(prompt) or prompt.startswith("/"):
             break
         if len(asked_in(earliest)) > 1 and (did_work([before]) or len(by_request([before, earliest])) > 1):
             break

@@ -91,30 +91,39 @@ def markdown(found: Report) -> str:
 def _lines(item: Item) -> Iterator[str]:
     branch = code(item.branch) if is_feature_branch(item.branch) else ""
     yield f"- {item.title} ({', '.join(filter(None, (labelled(item.teammate), item.state, branch)))})"
-    subjects = [one_line(each["subject"] or each["hash"], 80) or "one without a subject" for each in item.commits]
+    subjects = [one_line(each["subject"] or each["hash"], 80) for each in item.commits]
     more = f"; and {len(subjects) - _MOST_COMMITS} more" if subjects[_MOST_COMMITS:] else ""
     if subjects:
         yield f"  - Committed: {'; '.join(subjects[:_MOST_COMMITS])}{more}"
     if item.pull_requests:
-        yield f"  - Pull request{'s' if item.pull_requests[1:] else ''}: {', '.join(item.pull_requests)}"
+        first, *others = item.pull_requests
+        others = [each.replace(first.rpartition("/")[0] + "/", "#") if "/" in first else each for each in others]
+        yield f"  - Pull request{'s' if others else ''}: {', '.join([first, *others])}"
 
 
 def _with_threads(project: Project, turns: list[Turn], progress: Progress | None) -> list[tuple[Thread, list[Turn]]]:
-    """Those that `resume` knows keep their title and state here. Greetings, and scripts that did no work, are left out."""
-    threads = list(current(project, progress).threads)
-    known = {session for thread in threads for session in thread.sessions}
-    threads += out_of_view(project, {turn.session for turn in turns} - known, progress)
-    starts: dict[str, list[tuple[str, int]]] = {}
-    for place, thread in enumerate(threads):
-        for session, start, _ in thread.parts:
-            starts.setdefault(session, []).append((start, place))
+    """Those that `resume` knows keep their title and state. Greetings are left out, and scripts that did no work."""
+    threads = current(project, progress).threads
+    places = _places(threads, turns)
+    if missing := {turn.session for turn in turns if turn.id not in places}:
+        threads = [*threads, *out_of_view(project, lambda session: session.id in missing, progress)]
+        places = _places(threads, turns)
     own: dict[int, list[Turn]] = {}
     for turn in turns:
-        if parts := starts.get(turn.session):
-            own.setdefault(max((each for each in parts if each[0] <= turn.time), default=min(parts))[1], []).append(
-                turn
-            )
-    return [(threads[at], each) for at, each in own.items() if threads[at].weight > SCRIPTED or threads[at].worked]
+        # Only the end of a very long session is in a thread.
+        holding = (at for at, thread in enumerate(threads) if turn.session in thread.sessions)
+        own.setdefault(places[turn.id] if turn.id in places else next(holding, -1), []).append(turn)
+    found = ((threads[at], each) for at, each in own.items() if at >= 0)
+    return [(thread, each) for thread, each in found if thread.weight > SCRIPTED or thread.worked]
+
+
+def _places(threads: list[Thread], turns: list[Turn]) -> dict[str, int]:
+    """By a turn's id, the place of the first thread that holds it."""
+    parts: dict[str, list[tuple[int, str, str]]] = {}
+    for place, thread in reversed(list(enumerate(threads))):
+        for session, start, end in thread.parts:
+            parts.setdefault(session, []).append((place, start, end))
+    return {t.id: place for t in turns for place, start, end in parts.get(t.session, ()) if start <= t.time <= end}
 
 
 def _item(record: Record, thread: Thread, turns: Sequence[Turn], repository: Repository) -> Item:
@@ -127,7 +136,7 @@ def _item(record: Record, thread: Thread, turns: Sequence[Turn], repository: Rep
         title=thread.title,
         state="merged" if is_merged else why_open(thread, repository) or "finished",
         time=turns[-1].time,
-        branch=turns[-1].branch,
+        branch=thread.branch,
         teammate=thread.teammate,
         sessions=list(dict.fromkeys(turn.session for turn in turns)),
         commits=on_branch.commits_in(entry for entry, _ in deeds),

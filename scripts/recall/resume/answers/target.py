@@ -29,16 +29,15 @@ def target_of(record: Record, given: str, folder: str) -> Target:
     """A path is tried from `folder` and from the top, then as a commit, then as the end of one tracked path."""
     top, is_git = record.project.top, bool(record.project.checkout)
     name, first, last = given, "", ""
-    if not os.path.isfile(os.path.join(folder, given)) and (
-        span := re.search(r":(\d{1,9})(?:-(\d{1,9})|:\d+)?$", given)
-    ):
+    span = re.search(r":(\d{1,9})(?:-(\d{1,9})|:\d+)?$", given)  # a compiler adds the column
+    if span and not os.path.isfile(os.path.join(folder, given)):
         name, first, last = given[: span.start()], span[1], span[2] or span[1]
     places = [os.path.realpath(os.path.join(start, os.path.expanduser(name))) for start in (folder, top)]
     paths = [os.path.relpath(place, top).replace(os.sep, "/") for place in places if files.is_inside(place, top)]
     if not paths:
         raise RecallError(f"{name[:200]!r} is outside this project", "Ask in the project that holds it.")
     found = [path for path in paths if os.path.isfile(os.path.join(top, path))][:1]
-    if not found and name and is_git and not first and (named := blame.commits(top, [name])[:2]) and not named[1:]:
+    if not found and name and is_git and not first and len(named := blame.commits(top, [name])) == 1:
         return Target(commit=named[0])
     found = found or [path for path in paths if record.deeds(file_key(path))][:1]  # it has been deleted
     found = found or (blame.ending_in(top, name) if is_git else [])

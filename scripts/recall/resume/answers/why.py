@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, partial
 from itertools import chain, groupby, islice
 from typing import NamedTuple
@@ -59,11 +59,7 @@ def why(project: Project, given: str, folder: str, limit: int = LIMIT, progress:
     record = Record(project, progress)
     target = target_of(record, given.strip(), folder)
     remarks: list[str] = []
-    if target.commit:
-        record.look_up(keys_of(target.commit))
-        found = _of_commit(record, target.commit, target)
-    else:
-        found = _of_file(record, target, remarks)
+    found = _of_merge(record, target.commit) if target.commit else _of_file(record, target, remarks)
     reasons = list(islice(found, limit + 1))
     if not reasons and not remarks:
         what = f"commit {target.commit.id[:7]}" if target.commit else f"a change to {target.path}"
@@ -95,7 +91,7 @@ def _lines(reason: Reason) -> Iterator[str]:
 
 
 def _of_file(record: Record, target: Target, remarks: list[str]) -> Iterator[Reason]:
-    """What is uncommitted, then the commits with the most lines, and for a whole file any other turn that changed it."""
+    """What is uncommitted, then the commits with the most lines, and for a whole file other turns that changed it."""
     top, checkout = record.project.top, record.project.checkout
     is_there = os.path.isfile(os.path.join(top, target.path))
     blamed = blame.blame(top, target.path, target.lines) if checkout and is_there else Counter()
@@ -129,6 +125,15 @@ def _of_file(record: Record, target: Target, remarks: list[str]) -> Iterator[Rea
     if not target.lines or not checkout:
         others = ((work, turn) for work, turn in record.turns(file_key(target.path)) if turn.id not in shown)
         yield from _of_changes(others, target, _CHANGED)
+
+
+def _of_merge(record: Record, commit: Commit) -> Iterator[Reason]:
+    """A merge has the reasons of the commits that it brought in. Any other commit has its own."""
+    brought = blame.brought_in(record.project.top, commit)[-_MOST_COMMITS:]
+    record.look_up(key for each in (commit, *brought) for key in keys_of(each))
+    reasons = (reason for each in reversed(brought) for reason in _of_commit(record, each, Target()))
+    first = next(reasons, None)
+    return chain([first], reasons) if first else _of_commit(record, commit, Target())
 
 
 def _of_commit(record: Record, commit: Commit, target: Target) -> Iterator[Reason]:
@@ -174,14 +179,12 @@ def _unsaved(record: Record, path: str, last: Commit | None, until: str = END_OF
     saved = {id(entry) for origin in made for entry, _ in origin.before}
     since = min([last.committed, *(origin.turn.time for origin in made[-1:])]) if last else ""
     for work, turn in record.turns(file_key(path), since, until):
-        change = [entry for entry in turn.entries if entry[:2] == (FILE, path)][-1]
-        later = [entry for entry, _ in steps_of(work.turns[work.turns.index(turn) :])]
-        later = later[next(at for at, entry in enumerate(later) if entry is change) :]
-        is_elsewhere = turn.id in work.teammates or (turn.branch != branch and any(e.kind == COMMIT for e in later))
-        reverts = (entry for entry in (*turn.entries, *later) if entry.kind == REVERT)
-        if any(path in entry.text.split() and later[0] is change for entry in reverts):
-            continue
-        if id(change) not in saved and not is_elsewhere:
+        steps = [entry for entry, _ in steps_of(work.turns[work.turns.index(turn) :])]
+        last_place = max(at for at, entry in enumerate(turn.entries) if entry[:2] == (FILE, path))
+        later = steps[max(last_place - 2, 0) :]  # a revert comes just before the change that it makes
+        is_reverted = any(entry.kind == REVERT and path in entry.text.split() for entry in later)
+        is_elsewhere = turn.branch != branch and any(entry.kind == COMMIT for entry in steps[last_place:])
+        if not (id(steps[last_place]) in saved or is_reverted or is_elsewhere or turn.id in work.teammates):
             yield work, turn
 
 
@@ -189,13 +192,11 @@ def _unrecorded(record: Record, commit: Commit, path: str) -> str:
     """People commit by hand what an agent wrote. That cannot be seen, so the turns are only named."""
     previous = blame.last_change(record.project.top, [path], f"{commit.id}^")
     turns = [turn.id for _, turn in islice(_unsaved(record, path, previous, commit.committed), _MOST_NAMED)]
-    near = f" The file was changed since its commit before that in: {', '.join(turns)}." if turns else ""
+    near = f" Between it and the one before, these turns changed the file: {', '.join(turns)}." if turns else ""
     return f"No session recorded commit {commit.id[:7]}, of {clock.local_day(commit.written)}.{near}"
 
 
-def _of_changes(
-    changes: Iterator[tuple[Work, Turn]] | Sequence[tuple[Work, Turn]], target: Target, found_by: str
-) -> Iterator[Reason]:
+def _of_changes(changes: Iterable[tuple[Work, Turn]], target: Target, found_by: str) -> Iterator[Reason]:
     for work, turn in changes:
         yield _reason(work, turn, found_by, quotes.exchange(work, turn, turn.entries, _focus(target)))
 

@@ -1,7 +1,8 @@
-"""Search, in one project or all, and the project's working commands and known pitfalls."""
+"""Search, in one project or all; the project's commands and pitfalls; and the reasons for a file."""
 
 from __future__ import annotations
 
+from recall.resume.answers import why
 from recall.resume.knowhow import how
 from recall.search.engine import search
 from recall.search.hit import as_json
@@ -19,3 +20,8 @@ def results(request: Request) -> Json:
 
 def know_how(request: Request) -> Json:
     return how.as_json(how.how(request.project, request.text("q")))
+
+
+def reasons(request: Request) -> Json:
+    project = request.project
+    return why.as_json(why.why(project, request.text("target"), project.top, request.page().limit))

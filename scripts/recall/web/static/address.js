@@ -33,4 +33,4 @@ export const reload = () => dispatchEvent(new Event("addresschange"));
 
 export const toSession = (id, params) => withParams("/session", { id, ...params });
 export const toNote = (id, params) => withParams("/notes", { id, ...params });
-export const toFile = (file) => withParams("/sessions", { file });
+export const toFile = (file) => withParams("/why", { target: file });

@@ -15,6 +15,7 @@ import { now } from "./views/now.js";
 import { search } from "./views/search.js";
 import { session } from "./views/session.js";
 import { sessions } from "./views/sessions.js";
+import { why } from "./views/why.js";
 
 // A view takes `{ params, project, signal }` and gives `{ title, content, shown }`. `shown` runs once it is in the
 // page, and is told whether the user has come back to it. `signal` aborts when it leaves.
@@ -23,6 +24,7 @@ const VIEWS = {
   "/sessions": sessions,
   "/session": session,
   "/search": search,
+  "/why": why,
   "/notes": notes,
   "/inbox": inbox,
   "/map": map,

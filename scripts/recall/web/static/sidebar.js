@@ -11,7 +11,7 @@ import { icon, iconButton } from "./ui/icons.js";
 export const SECTIONS = [
   { name: "Now", path: "/", glyph: "now" },
   { name: "Sessions", path: "/sessions", glyph: "session", also: "/session" },
-  { name: "Search", path: "/search", glyph: "search" },
+  { name: "Search", path: "/search", glyph: "search", also: "/why" },
   { name: "Notes", path: "/notes", glyph: "note", also: "/inbox" },
   { name: "Map", path: "/map", glyph: "map" },
   { name: "Activity", path: "/activity", glyph: "activity" },

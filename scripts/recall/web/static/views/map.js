@@ -16,7 +16,7 @@ const LISTED_AT_FIRST = 200;
 const OPENERS = {
   note: [toNote, "Open the note"],
   session: [toSession, "Read the session"],
-  file: [toFile, "Sessions that changed it"],
+  file: [toFile, "Why it is as it is"],
 };
 
 export async function map({ params, signal }) {

@@ -1,6 +1,6 @@
 // Notes: the list, or the one that the address names.
 
-import { go, reload, toFile, toNote, toSession, withParams } from "../address.js";
+import { go, reload, toNote, toSession, withParams } from "../address.js";
 import { CONFLICT, get, item, send } from "../api.js";
 import { h } from "../dom.js";
 import { capitalized, date } from "../format.js";
@@ -128,7 +128,7 @@ function linkFacts({ updated, tags, paths, sources, supersedes, superseded_by: s
   return facts(
     date(updated),
     tags.map((tag) => link(withParams("/notes", { tag }), `#${tag}`)),
-    paths.map((each) => (each.includes("*") ? h("span", path(each)) : link(toFile(each), path(each)))),
+    paths.map((each) => (each.includes("*") ? h("span", path(each)) : link(withParams("/sessions", { file: each }), path(each)))),
     sources.map((turn) => link(toSession(turn), icon("source"), "Source")),
     supersedes && link(toNote(supersedes), "Replaces an earlier note"),
     successor && link(toNote(successor), "Replaced by a later note"),

@@ -22,7 +22,8 @@ export async function why({ params: { target = "" }, project, signal }) {
   }
   const { file, reasons = [], remarks = [], has_more: hasMore, refusal } = await answer(target, signal);
   const list = h("div", reasons.map((reason) => row(reason, project)));
-  const sessions = h("a.button.quiet", { href: withParams("/sessions", { file: file ?? target }) }, "Sessions that changed it");
+  const href = withParams("/sessions", { file: file ?? target });
+  const sessions = h("a.button.quiet", { href }, "Sessions that changed it");
   bindListKeys(list, signal);
   return {
     title: `Why ${target}`,
@@ -52,7 +53,7 @@ function row({ turn, time, agent, branch, teammate, found_by: foundBy, quotes, c
     "a.row",
     { href: toSession(quotes[0]?.turn ?? turn), "data-item": true },
     h("h2", subject || (commit ? "A commit" : foundBy === "uncommitted" ? "Not committed" : "Changed")),
-    quotes.map(({ speaker, text }) => h("p.quote", h("b", `${speaker}: `), withCode(text))),
+    quotes.map(({ speaker, text }) => h("p.passage", h("b", `${speaker}: `), withCode(text))),
     facts(
       commit && h("span", { title: `Found by ${foundBy}` }, icon("commit"), commit.slice(0, 7)),
       lines > 1 && count(lines, "line"),
