@@ -72,7 +72,13 @@ class Index(ABC):
 
     def passage(self, number: int, position: int) -> Passage:
         """Its text is read from the history, so the index need not hold it."""
-        return next(iter(passages_of(self.turns(number))[position:]), Passage("", "", "", ""))
+        if number not in self._passages:
+            self._passages[number] = passages_of(self.turns(number))
+        return next(iter(self._passages[number][position:]), Passage("", "", "", ""))
+
+    @cached_property
+    def _passages(self) -> dict[int, list[Passage]]:
+        return {}
 
     def passes(self, filters: Filters) -> Callable[[int], bool]:
         """A test for the sessions that the filters let through."""
