@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -13,13 +14,13 @@ from recall.git import commands
 from recall.git.checkout import Checkout
 
 UNCOMMITTED = ""  # in place of a commit's id
-_MARK = "\x01"  # opens a commit in git's output
 
 
 class Commit(NamedTuple):
     id: str
     written: str  # the author's time, which a rebase or an amendment keeps
     committed: str
+    author: str  # their address
     message: list[str]  # its lines, the subject first
 
 
@@ -42,7 +43,7 @@ def blame(top: str, path: str, lines: str) -> Counter[tuple[str, str]]:
 
 def commits(top: str, revisions: Sequence[str]) -> list[Commit]:
     """None at all if one of the revisions names no commit."""
-    named = [f"{revision}^{{commit}}" for revision in revisions]
+    named = [f"{revision}^{{commit}}" for revision in revisions if ".." not in revision]  # a range is no commit
     return _log(top, "--no-walk=unsorted", "--end-of-options", *named, "--") if named else []
 
 
@@ -79,10 +80,10 @@ def oldest_of_shallow_clone(checkout: Checkout) -> list[str]:
 
 def _log(top: str, *words: str) -> list[Commit]:
     found: list[Commit] = []
-    for row in commands.run(top, "log", "--format=%x01%H %at %ct%n%B", *words) or ():
-        identity, *times = row[1:].split(" ")
-        if row.startswith(_MARK) and len(times) == 2 and all(map(str.isdecimal, times)):
-            found.append(Commit(identity, clock.from_epoch(int(times[0])), clock.from_epoch(int(times[1])), []))
+    for row in commands.run(top, "log", "--format=%x01%H %at %ct %ae%n%B", *words) or ():
+        if facts := re.fullmatch(r"\x01([0-9a-f]+) (\d{1,11}) (\d{1,11}) (.*)", row):
+            written, committed = (clock.from_epoch(int(seconds)) for seconds in facts.group(2, 3))
+            found.append(Commit(facts[1], written, committed, facts[4], []))
         elif found:
             found[-1].message.append(row.strip())
     return found

@@ -4,23 +4,24 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterator, Sequence
-from itertools import chain
+from itertools import chain, islice
 from typing import NamedTuple
 
 from recall.base import clock
-from recall.base.turn import COMMIT, FILE, PULL_REQUEST, Entry, Turn
+from recall.base.turn import COMMIT, FILE, PULL_REQUEST, Entry, Turn, is_outside
 from recall.digest.work import Work
 from recall.git import blame
 from recall.git.blame import Commit
 from recall.git.checkout import is_feature_branch
 from recall.resume.answers.record import Record
-from recall.search.index.deeds import branch_key, hash_key, pull_request_key, subject_key
+from recall.search.index.deeds import hash_key, pull_request_key, saved_key, subject_key
 
 HASH, SUBJECT, SQUASH, BY_PULL_REQUEST = "hash", "subject", "squash", "pull request"
 
 _DAY = 24 * 3600
 _DISTINCT = 20  # bytes. Anyone may write a shorter subject, such as "Fix lint"
 _MOST_DAYS, _MOST_DAYS_IF_SHORT = 60, 1  # from a turn to a commit that has only its subject
+_MOST_NAMESAKES = 6  # turns with one subject that are looked at
 _NUMBER = r" \(#(\d+)\)$"
 
 Step = tuple[Entry, Turn]
@@ -40,11 +41,19 @@ class Origin(NamedTuple):
 
     @property
     def files(self) -> set[str]:
-        return {entry.text for entry, _ in self.before if entry.kind == FILE}
+        return {path for entry, _ in self.before for path in paths_of(entry)}
 
 
 def steps_of(turns: Sequence[Turn]) -> list[Step]:
     return [(entry, turn) for turn in turns for entry in turn.entries]
+
+
+def paths_of(entry: Entry) -> list[str]:
+    """What git may call a changed file. An agent can work in a worktree outside the project, under any name."""
+    if entry.kind != FILE:
+        return []
+    names = entry.text.split("/") if is_outside(entry.text) else []
+    return [entry.text, *("/".join(names[at:]) for at in range(1, len(names) - 1))]
 
 
 def keys_of(commit: Commit) -> list[str]:
@@ -60,13 +69,14 @@ def origins_of(record: Record, commit: Commit, changed: Callable[[], set[str]]) 
         if found := [Origin(work, turn, each, HASH) for each in made if commit.id.startswith(each.detail)][:1]:
             break
     subjects = _subjects(commit)
-    if found and found[0].turn.time < _after(commit.written):  # or else that turn only rebased or amended it
+    if found and found[0].turn.time < after(commit.written):  # or else that turn only rebased or amended it
         subjects.pop(found[0].deed.text, None)
-    requested = list(_of_pull_request(record, commit, changed))
-    known = {origin.deed.text for origin in requested}
-    for subject, found_by in subjects.items():
-        found += [] if subject in known else _with_subject(record, commit, changed, subject, found_by)
-    distinct = {id(origin.deed): origin for origin in (*requested, *reversed(found))}
+    requested = _of_pull_request(record, commit, changed)
+    listed = [origin for origin in requested if origin.deed.text in subjects]
+    for subject in subjects.keys() - {origin.deed.text for origin in listed}:
+        found += _with_subject(record, commit, changed, subject, subjects[subject])
+    requested = listed if listed and commit.message[1:] else requested
+    distinct = {(each.turn.session, each.deed.text or id(each.deed)): each for each in (*requested, *reversed(found))}
     return sorted(distinct.values(), key=lambda origin: (origin.turn.time, len(origin.before)))
 
 
@@ -89,12 +99,13 @@ def _with_subject(
 ) -> list[Origin]:
     """People repeat their subjects. So it must be the first commit after the turn to have it, and of the same files."""
     days = _MOST_DAYS if len(subject.encode(errors="replace")) >= _DISTINCT else _MOST_DAYS_IF_SHORT
-    key, written = subject_key(subject), _after(commit.written if found_by == SUBJECT else commit.committed)
-    amending = record.turns(key, written, _after(commit.committed))  # it may have been given its subject only then
-    for work, turn in chain(record.turns(key, _after(commit.written, -days * _DAY), written), amending):
+    key, written = subject_key(subject), after(commit.written if found_by == SUBJECT else commit.committed)
+    amending = record.turns(key, written, after(commit.committed))  # it may have been given its subject only then
+    making = record.turns(key, after(commit.written, -days * _DAY), written)
+    for work, turn in islice(chain(making, amending), _MOST_NAMESAKES):
         own = (Origin(work, turn, each, found_by) for each in turn.entries if each[:2] == (COMMIT, subject))
         for origin in own:
-            is_close = turn.time > _after(commit.written, -_DAY)
+            is_close = turn.time > after(commit.written, -_DAY)
             if origin.files & changed() or (is_close and not origin.files):
                 earlier = blame.earlier_with(record.project.top, commit, subject, turn.time)
                 has_landed = sum(subject in _subjects(each) for each in earlier)
@@ -102,27 +113,33 @@ def _with_subject(
     return []
 
 
-def _of_pull_request(record: Record, commit: Commit, changed: Callable[[], set[str]]) -> Iterator[Origin]:
+def _of_pull_request(record: Record, commit: Commit, changed: Callable[[], set[str]]) -> list[Origin]:
     """The commits on the branch from which it was opened. Another repository has the same numbers, but other files."""
-    until = _after(commit.committed)
+    until = after(commit.committed)
     for key in map(pull_request_key, _numbers(commit)):
-        for work, turn in record.turns(key, until=until):
-            own = (each for each in turn.entries if each.kind == PULL_REQUEST and pull_request_key(each.text) == key)
-            if not (opened := next((each for each in own if not each.status), None)):
-                continue
-            on_branch = record.turns(branch_key(turn.branch), _after(turn.time, -_MOST_DAYS * _DAY), until)
-            made = [
-                Origin(session, each, entry, BY_PULL_REQUEST)
-                for session, each in (on_branch if is_feature_branch(turn.branch) else ())
-                for entry in each.entries
-                if entry.kind == COMMIT
-            ]
-            for origin in made or [Origin(work, turn, opened, BY_PULL_REQUEST)]:
-                if origin.files & changed():
-                    yield origin
-            return
+        for work, turn in islice(record.turns(key, until=until), _MOST_NAMESAKES):
+            for entry in turn.entries:
+                if entry.kind == PULL_REQUEST and not entry.status and pull_request_key(entry.text) == key:
+                    opened = Origin(work, turn, entry, BY_PULL_REQUEST)
+                    made = list(_on_branch(record, opened, until)) or [opened]
+                    if own := [origin for origin in made if origin.files & changed()]:
+                        return own
+    return []
 
 
-def _after(time: str, seconds: float = 1) -> str:
+def _on_branch(record: Record, opened: Origin, until: str) -> Iterator[Origin]:
+    """The latest first, and back to any pull request before it, since people use a branch again."""
+    branch, has_passed = opened.turn.branch, False
+    since = after(opened.turn.time, -_MOST_DAYS * _DAY)
+    for work, turn in record.turns(saved_key(branch), since, until) if is_feature_branch(branch) else ():
+        for entry in reversed(turn.entries):
+            if entry.kind == COMMIT:
+                yield Origin(work, turn, entry, BY_PULL_REQUEST)
+            elif entry.kind == PULL_REQUEST and has_passed and entry.text != opened.deed.text:
+                return
+            has_passed = has_passed or entry is opened.deed
+
+
+def after(time: str, seconds: float = 1) -> str:
     """By default the end of that second, since git keeps no fractions."""
     return clock.from_epoch(max(clock.to_epoch(time) + seconds, 0))

@@ -37,7 +37,7 @@ def target_of(record: Record, given: str, folder: str) -> Target:
     if not paths:
         raise RecallError(f"{name[:200]!r} is outside this project", "Ask in the project that holds it.")
     found = [path for path in paths if os.path.isfile(os.path.join(top, path))][:1]
-    if not found and name and is_git and not first and len(named := blame.commits(top, [name])) == 1:
+    if not found and is_git and not first and (named := blame.commits(top, [name])):
         return Target(commit=named[0])
     found = found or [path for path in paths if record.deeds(file_key(path))][:1]  # it has been deleted
     found = found or (blame.ending_in(top, name) if is_git else [])

@@ -11,13 +11,13 @@ from typing import NamedTuple
 
 from recall.base import Progress, clock
 from recall.base.ids import short_session
-from recall.base.turn import COMMIT, FILE, REVERT, Turn, labelled
+from recall.base.turn import COMMIT, FILE, REVERT, Turn, is_outside, labelled
 from recall.digest.work import Work
 from recall.git import blame
 from recall.git.blame import UNCOMMITTED, Commit
 from recall.git.checkout import current_branch
 from recall.resume.answers import quotes
-from recall.resume.answers.origins import HASH, Origin, Step, keys_of, origins_of, steps_of
+from recall.resume.answers.origins import HASH, Origin, Step, after, keys_of, origins_of, paths_of, steps_of
 from recall.resume.answers.quotes import Quote
 from recall.resume.answers.record import Record, stands
 from recall.resume.answers.target import Target, target_of
@@ -30,6 +30,7 @@ LIMIT = 3
 _NOT_COMMITTED, _CHANGED = "uncommitted", "changed the file"  # beside the ways in `origins`
 _MOST_COMMITS = 100  # of one file: those with the most lines
 _MOST_TURNS = 2  # that are quoted for one reason
+_MOST_UNSAVED = 12  # turns that are looked at for changes that no commit had taken
 _MOST_NAMED = 3
 _FOCUS_CHARS = 1000
 
@@ -140,8 +141,8 @@ def _of_commit(record: Record, commit: Commit, target: Target) -> Iterator[Reaso
     """With a path, only the turns that changed that file are quoted, if there are any."""
     changed = cache(partial(blame.changed_by, record.project.top, commit))
     origins = origins_of(record, commit, changed)
-    stretches = [(origin, _stretch(origin, {target.path} if target.path else changed())) for origin in origins]
-    edited = [(origin, steps) for origin, steps in stretches if steps]
+    stretches = [(each, _stretch(each, {target.path} if target.path else changed())) for each in origins]
+    edited = [(origin, _since_previous(record, commit, steps)) for origin, steps in stretches if steps]
     if target.path and len(origins) > 1 and not edited:  # a squash, with a part that nobody recorded
         origins = []
     for origin, steps in edited or [(origin, []) for origin in origins]:
@@ -155,7 +156,8 @@ def _of_commit(record: Record, commit: Commit, target: Target) -> Iterator[Reaso
         known = (path for path in paths if record.deeds(file_key(path)))
         for path in islice(known, _MOST_NAMED):
             previous = blame.last_change(record.project.top, [path], f"{commit.id}^")
-            if changes := list(_unsaved(record, path, previous, origins[0].turn.time)):
+            until = min(origins[0].turn.time, after(commit.written))
+            if changes := list(islice(_unsaved(record, path, previous, until), _MOST_TURNS)):
                 yield from _of_changes(changes, target._replace(path=path), _CHANGED)
                 break
 
@@ -164,11 +166,20 @@ def _stretch(origin: Origin, paths: set[str]) -> list[Step]:
     """The changes to these files that its commit took in: back to the commit before, unless that left them all out."""
     found: list[Step] = []
     for entry, turn in reversed(origin.before):
-        if entry.kind == FILE and entry.text in paths:
+        if not paths.isdisjoint(paths_of(entry)):
             found.insert(0, (entry, turn))
         elif entry.kind == COMMIT and entry.text != origin.deed.text and (found or turn is not origin.turn):
             break
     return found
+
+
+def _since_previous(record: Record, commit: Commit, changes: list[Step]) -> list[Step]:
+    """Without those that the user had already committed by hand, which the session does not show."""
+    paths = sorted({entry.text for entry, _ in changes if not is_outside(entry.text)})[:_MOST_COMMITS]
+    is_one_turn = changes[0][1] is changes[-1][1]
+    previous = None if is_one_turn or not paths else blame.last_change(record.project.top, paths, f"{commit.id}^")
+    since = previous.written if previous and previous.author == commit.author else ""
+    return [(entry, turn) for entry, turn in changes if turn.time >= since] or changes
 
 
 def _unsaved(record: Record, path: str, last: Commit | None, until: str = END_OF_TIME) -> Iterator[tuple[Work, Turn]]:
@@ -178,7 +189,7 @@ def _unsaved(record: Record, path: str, last: Commit | None, until: str = END_OF
     made = origins_of(record, last, lambda: {path}) if last else []
     saved = {id(entry) for origin in made for entry, _ in origin.before}
     since = min([last.committed, *(origin.turn.time for origin in made[-1:])]) if last else ""
-    for work, turn in record.turns(file_key(path), since, until):
+    for work, turn in islice(record.turns(file_key(path), since, until), _MOST_UNSAVED):
         steps = [entry for entry, _ in steps_of(work.turns[work.turns.index(turn) :])]
         last_place = max(at for at, entry in enumerate(turn.entries) if entry[:2] == (FILE, path))
         later = steps[max(last_place - 2, 0) :]  # a revert comes just before the change that it makes
@@ -191,7 +202,7 @@ def _unsaved(record: Record, path: str, last: Commit | None, until: str = END_OF
 def _unrecorded(record: Record, commit: Commit, path: str) -> str:
     """People commit by hand what an agent wrote. That cannot be seen, so the turns are only named."""
     previous = blame.last_change(record.project.top, [path], f"{commit.id}^")
-    turns = [turn.id for _, turn in islice(_unsaved(record, path, previous, commit.committed), _MOST_NAMED)]
+    turns = [turn.id for _, turn in islice(_unsaved(record, path, previous, after(commit.written)), _MOST_NAMED)]
     near = f" Between it and the one before, these turns changed the file: {', '.join(turns)}." if turns else ""
     return f"No session recorded commit {commit.id[:7]}, of {clock.local_day(commit.written)}.{near}"
 

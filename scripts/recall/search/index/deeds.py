@@ -45,6 +45,10 @@ def branch_key(branch: str) -> str:
     return stable_id("branch", branch)
 
 
+def saved_key(branch: str) -> str:
+    return stable_id(SAVED, branch)
+
+
 def deeds_of(turns: Iterable[Turn]) -> set[Deed]:
     """A turn that was undone has none."""
     usable = (turn for turn in standing(turns) if (turn.time + turn.id).isascii())  # SQLite cannot hold all text
@@ -57,6 +61,6 @@ def _keys(turn: Turn) -> Iterator[str]:
         if entry.kind == FILE:
             yield file_key(entry.text)
         elif entry.kind == COMMIT:
-            yield from (SAVED, hash_key(entry.detail), subject_key(entry.text))
+            yield from (SAVED, saved_key(turn.branch), hash_key(entry.detail), subject_key(entry.text))
         elif entry.kind == PULL_REQUEST:
-            yield from (SAVED, pull_request_key(entry.text))
+            yield from (SAVED, saved_key(turn.branch), pull_request_key(entry.text))
