@@ -173,3 +173,14 @@ def test_a_slow_indexing_reports_progress_to_a_client_that_asks(sandbox, monkeyp
     assert progress["method"] == "notifications/progress"
     assert (progress["params"]["progressToken"], progress["params"]["progress"]) == (0, 1)
     assert "Mend the cart" in reply["result"]["content"][0]["text"]
+
+
+def test_what_a_client_sends_with_every_request_stays_small(sandbox):
+    """So many characters are 1,200 tokens of `o200k_base`, with the longer names that Claude Code gives the tools."""
+    with Server(sandbox) as server:
+        instructions = server.request("initialize")["result"]["instructions"]
+        tools = server.request("tools/list")["result"]["tools"]
+    sent = [
+        {"name": tool["name"], "description": tool["description"], "parameters": tool["inputSchema"]} for tool in tools
+    ]
+    assert len(instructions + json.dumps(sent, separators=(",", ":"))) <= 4580

@@ -88,3 +88,15 @@ def test_a_session_id_that_could_pass_for_an_option_gets_no_command(memory):
 def test_the_slash_command_takes_any_text(memory):
     memory.say("one", "Don't round the totals")
     assert "Don't round" in memory.box.slash("search", 'why don\'t we "round the" $(totals)?')
+
+
+def test_results_fit_one_screen_unless_a_limit_is_given(memory):
+    for number in range(12):
+        memory.say(
+            f"session-{number}", f"Tune uploader {number}", "The retries are spaced further apart than before. " * 9
+        )
+    shown = memory.box.cli("search", "retries").splitlines()
+    results = memory.results("retries")
+    assert len(shown) <= 28 and max(map(len, shown)) <= 100 and len(results) == 10
+    assert all(hit["id"] in "".join(shown) for hit in results[:6])
+    assert memory.box.cli("search", "retries", "--limit", "12").count("Its task") == 12

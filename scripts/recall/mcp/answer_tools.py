@@ -34,7 +34,7 @@ TOOLS = (
         "The requests and reasons behind a file, line or commit.",
         {
             "target": text("FILE, FILE:LINE or COMMIT."),
-            "limit": number(least=1, most=12, default=why.LIMIT),
+            "limit": number(least=1, most=10, default=why.LIMIT),
             "project": ONE_PROJECT,
         },
         _why,

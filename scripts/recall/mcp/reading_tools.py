@@ -150,7 +150,7 @@ def _describe_project(project: projects.KnownProject) -> str:
 
 _ANY_PROJECT = text(f"A name, or {ALL}.")
 _FILTERS = {
-    "file": text("A changed path."),
+    "file": text(),
     "since": SINCE,
     "until": text(),
     "branch": text(),
@@ -203,14 +203,14 @@ TOOLS = (
     Tool(
         "how",
         "Commands and pitfalls",
-        "The commands that test, lint, build and run this project, and its known pitfalls.",
+        "This project's test, lint, build and run commands, and pitfalls.",
         {"words": text("A purpose or an error."), "project": ONE_PROJECT},
         _how,
     ),
     Tool(
         "projects",
         "List projects",
-        "List the projects with a memory. Other tools default to the current one.",
+        "List the projects with a memory.",
         {"offset": _OFFSET},
         _projects,
     ),

@@ -68,7 +68,7 @@ TOOLS = (
     Tool(
         "handoff",
         "Leave a handoff",
-        "Leave the next session your account of this work. Without text, it tells the form.",
+        "Leave the next session a handoff. Without text, it tells the form.",
         {"text": text(longest=20_000)},
         _handoff,
         read_only=False,

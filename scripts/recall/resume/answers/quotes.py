@@ -16,6 +16,7 @@ from recall.text.similarity import telling_terms
 AGENT = "Agent"
 _HOW = {kinds.ASIDE: ", mid-turn", kinds.ANSWER: ", asked “{}”", kinds.REJECTION: ", refusing {}"}
 _USERS_CHARS, _AGENTS_CHARS = 280, 340
+_MOST_MESSAGES = 5  # before the agent's. In a long turn the user may speak dozens of times
 _MOST_STEPS_BACK = 4
 
 
@@ -29,7 +30,7 @@ def exchange(work: Work, turn: Turn, said: Sequence[Entry], focus: frozenset[str
     """The request behind a turn, and the agent's sentences in `said` that have most of the terms in `focus`."""
     *earlier, _ = request_behind(work, turn)
     quotes = [*(quote for each in earlier for quote in asked(work, each)), *proposal(work, turn), *asked(work, turn)]
-    return [*quotes, *told(work, turn, said, focus | asked_in(turn))]
+    return [*quotes[:_MOST_MESSAGES], *told(work, turn, said, focus | asked_in(turn))]
 
 
 def asked(work: Work, turn: Turn, wanted: Iterable[str] = kinds.USER_KINDS) -> Iterator[Quote]:

@@ -15,13 +15,14 @@ const LIMIT = 20;
 const FORMS = "FILE, FILE:LINE or COMMIT";
 
 export async function why({ params: { target = "" }, project, signal }) {
-  const field = searchField("File, line or commit", { value: target, placeholder: FORMS, spellcheck: "false" });
+  const field = searchField("File, line or commit", { name: "target", value: target, placeholder: FORMS });
   function onsubmit(event) {
     event.preventDefault();
     go(toFile(field.value));
   }
   const { file, reasons = [], remarks = [], has_more: hasMore, refusal } = await answer(target, signal);
-  const list = h("div", reasons.map((reason) => row(reason, project)));
+  const rows = reasons.map((reason) => row(reason, project));
+  const list = h("div", rows);
   const href = withParams("/sessions", { file: file ?? target });
   const sessions = h("a.button.quiet", { href }, "Sessions that changed it");
   bindListKeys(list, signal);
