@@ -56,6 +56,7 @@ def test_no_hook_or_command_opens_a_socket(repo):
         "digest": [session.path],
         "handoff": ["--dry-run"],
         "search": ["tax"],
+        "why": ["README.md"],
         "done": ["refunds"],
         "strike": ["round", "the", "tax"],
         "read": [session.session],

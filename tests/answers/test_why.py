@@ -167,7 +167,7 @@ def test_a_teammates_words_are_labelled_and_explain_none_of_my_uncommitted_lines
     assert "Teammate Ann Dev: Make uploads" in bob.cli("why", "upload.py:1")
     assert found(bob, "upload.py:3") == []
     assert "(Teammate Ann Dev, " in bob.cli("report", "--since", "2026-08-01")
-    assert "- Teammate Ann Dev: Make uploads" in bob.cli("report", "--branch", "main")
+    assert "- Teammate Ann Dev: Make uploads" in bob.cli("report", "--branch", "main", "--since", "2026-08-01")
 
 
 def test_a_shallow_clone_does_not_give_old_lines_to_its_first_commit(repo):

@@ -85,7 +85,7 @@ def test_only_the_tools_that_write_are_not_read_only(server):
     tools = server.request("tools/list")["result"]["tools"]
 
     assert {tool["name"]: tool["annotations"]["readOnlyHint"] for tool in tools} == {
-        **dict.fromkeys(["search", "read", "recent", "context", "how", "projects"], True),
+        **dict.fromkeys(["search", "read", "recent", "context", "how", "why", "report", "projects"], True),
         **dict.fromkeys(["remember", "resolve", "correct", "handoff"], False),
     }
     assert [tool["name"] for tool in tools if tool["annotations"]["destructiveHint"]] == ["resolve"]

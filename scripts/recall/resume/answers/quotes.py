@@ -17,6 +17,7 @@ AGENT = "Agent"
 _HOW = {kinds.ASIDE: ", mid-turn", kinds.ANSWER: ", asked “{}”", kinds.REJECTION: ", refusing {}"}
 _USERS_CHARS, _AGENTS_CHARS = 280, 340
 _MOST_MESSAGES = 5  # before the agent's. In a long turn the user may speak dozens of times
+_GO_AHEAD_CHARS = 90  # as in "ok, let's do that, on a new branch"
 _MOST_STEPS_BACK = 4
 
 
@@ -84,7 +85,7 @@ def request_behind(work: Work, turn: Turn) -> list[Turn]:
     own, earliest = turn, turn
     for _ in range(_MOST_STEPS_BACK):
         prompt, before = prompt_of(earliest), work.before(earliest)
-        if not before or not is_brief(prompt) or prompt.startswith("/"):
+        if not before or len(prompt) > _GO_AHEAD_CHARS or prompt.startswith("/"):
             break
         if len(asked_in(earliest)) > 1 and (did_work([before]) or len(by_request([before, earliest])) > 1):
             break

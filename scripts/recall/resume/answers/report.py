@@ -47,10 +47,10 @@ class Report(NamedTuple):
 
 
 def report(project: Project, since: str, until: str, branch: str, progress: Progress | None = None) -> Report:
-    """The times are as a person gives them. Without `since` it covers a week, or all of the branch."""
+    """The times are as a person gives them. Without `since` it covers a week, or all of a feature branch."""
     if branch == "HEAD" and project.checkout:
         branch = current_branch(project.checkout) or branch
-    if not since and not branch:
+    if not since and not is_feature_branch(branch):
         end = clock.to_epoch(clock.parse_until(until or clock.now()))
         since = clock.from_epoch(max(end - 7 * 24 * 3600, 0))
     limits = filters_of("", "", since, "", until)

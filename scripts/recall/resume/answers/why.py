@@ -145,7 +145,8 @@ def _of_commit(record: Record, commit: Commit, target: Target) -> Iterator[Reaso
     edited = [(origin, _since_previous(record, commit, steps)) for origin, steps in stretches if steps]
     if target.path and len(origins) > 1 and not edited:  # a squash, with a part that nobody recorded
         origins = []
-    for origin, steps in edited or [(origin, []) for origin in origins]:
+    # A script may have changed this file. Then the turns that changed the commit's other files come closest.
+    for origin, steps in edited or [(origin, _stretch(origin, changed())) for origin in origins]:
         work, focus = origin.work, _focus(target, origin.deed.text)
         subject = origin.deed.text if stands(work, origin.turn, origin.deed) else ""
         said = _quoted(work, steps or [(origin.deed, origin.turn)], focus, origin.before)
