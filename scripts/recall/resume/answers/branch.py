@@ -89,14 +89,14 @@ def markdown(branch: Branch) -> str:
 
 
 def _brought_along(work: Work, name: str) -> list[Turn]:
-    """Work often begins on the trunk, and gets its branch only to be committed."""
+    """Work often gets its branch, or the branch its name, only when it is to be committed."""
     start = next(at for at, turn in enumerate(work.turns) if turn.branch == name)
     first = next((entry for entry, _ in entries(work.turns[start:], kinds.FILE, kinds.COMMIT)), None)
     if not is_feature_branch(name) or not first or first.kind != kinds.COMMIT:
         return []
     found: list[Turn] = []
     for turn in reversed(work.turns[:start]):
-        if is_feature_branch(turn.branch) or any(entries([turn], kinds.COMMIT)):
+        if any(entries([turn], kinds.COMMIT)):
             break
         found += [turn] if files_of([turn]) else []
     return found
