@@ -6,6 +6,7 @@ from tests.clients.test_codex import connect
 from tests.support import reminders, shop
 from tests.support.experience import learn_of_rtk
 from tests.support.model import call, say
+from tests.support.work import backdate
 
 pytestmark = pytest.mark.client
 
@@ -19,7 +20,7 @@ def known(repo):
     repo.cli("remember", "--pin", PINNED)
     repo.cli("remember", "No floats here.", "--path", reminders.FILE)
     (repo.project / reminders.FILE).write_text("TOTAL = 0\n")
-    learn_of_rtk(repo)
+    learn_of_rtk(backdate(repo.commit("Add the ledger")))
     return repo
 
 
