@@ -13,6 +13,8 @@ from recall.store import cache
 from recall.store.project import NOTES, Project
 
 _MOST_LINES = 5
+_LONGEST_GIST = 60
+_GAVE = "Recall: gave the agent "
 _FOR_PROMPT = "These notes may bear on the user's message. Weigh those that do; what the user says now comes first."
 _FOR_EDIT = "These notes concern a file that you are reading or changing. Check any change to it against them."
 _RELATED = "Earlier work that may bear on this request. Recall's `read` tool takes these ids."
@@ -25,8 +27,9 @@ def for_notes(project: Project, agent: Agent, event: Event) -> Response:
     from recall.notes.recalling import hints
 
     if event.kind == PROMPT:
-        return _with_lines(project, agent, event, Response(), _FOR_PROMPT, hints.for_prompt(project, event.text))
-    return _with_lines(project, agent, event, Response(), _FOR_EDIT, hints.for_edit(project, event))
+        lines = hints.for_prompt(project, event.text)
+        return _with_lines(project, agent, event, Response(), _FOR_PROMPT, "note", lines)
+    return _with_lines(project, agent, event, Response(), _FOR_EDIT, "note", hints.for_edit(project, event))
 
 
 def with_know_how(project: Project, agent: Agent, event: Event, given: Response) -> Response:
@@ -36,17 +39,17 @@ def with_know_how(project: Project, agent: Agent, event: Event, given: Response)
     if event.kind == PROMPT:
         from recall.resume.knowhow.related import related_work
 
-        return _with_lines(project, agent, event, given, _RELATED, related_work(project, event))
+        return _with_lines(project, agent, event, given, _RELATED, "earlier session", related_work(project, event))
     from recall.resume.knowhow.reminders import solutions_to
 
     # No guidance: a client may store this as the command's output, and only the fence can be told apart.
-    return _with_lines(project, agent, event, given, "", solutions_to(project, event))
+    return _with_lines(project, agent, event, given, "", "hint", solutions_to(project, event))
 
 
 def _with_lines(
-    project: Project, agent: Agent, event: Event, given: Response, guidance: str, lines: list[str]
+    project: Project, agent: Agent, event: Event, given: Response, guidance: str, noun: str, lines: list[str]
 ) -> Response:
-    """Add those that this session or subagent has not been given yet, as many as fit."""
+    """Add those that this session or subagent has not been given yet, as many as fit, and tell the user so."""
     if not lines:
         return given
     from recall.base.fence import fence
@@ -61,4 +64,13 @@ def _with_lines(
             return given
         told.note(project, event.session, event.subagent, lines)
     usage.count(project, usage.RECALLED)
-    return given._replace(context=text)
+    return given._replace(context=text, notice=_notice(given.notice, noun, lines) if event.attended else given.notice)
+
+
+def _notice(earlier: str, noun: str, lines: list[str]) -> str:
+    """One line for all that a hook gives. Hints begin with their subject, and then name their source in brackets."""
+    from recall.text.lines import counted, one_line
+
+    gist = one_line(lines[0].removeprefix("- ").partition(" (")[0], _LONGEST_GIST)
+    what = f"{counted(len(lines), noun)} — {gist}{' …' * bool(lines[1:])}"
+    return f"{earlier}; {what}" if earlier.startswith(_GAVE) else f"{earlier}\n{_GAVE}{what}".lstrip()
