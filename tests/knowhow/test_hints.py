@@ -116,6 +116,52 @@ def test_a_failure_is_told_its_solution_once(sandbox):
     assert "Pitfall" not in sandbox.injected()
 
 
+NO_REPOSITORY = "GraphQL: Could not resolve to a Repository with the name '{}'. (repository)"
+
+
+@pytest.mark.parametrize(
+    ("command", "error"),
+    [
+        ("gh pr view 12 --repo {}", NO_REPOSITORY),
+        ("gh repo view {}", NO_REPOSITORY),
+        ("gh run list -R {}", "failed to get runs: HTTP 404: Not Found (https://api.github.com/repos/{}/actions/runs)"),
+        ("gh api repos/{}/pulls/12/comments", '{{\n"message": "Not Found",\n"status": "404"\n}}'),
+    ],
+)
+def test_a_wrong_repository_is_one_pitfall_whatever_name_was_guessed(sandbox, command, error):
+    for name in ("acme/shop", "acme/shop-web", "dev/shop", "shop/shop", "acme/store"):
+        steps = (command.format(name), error.format(name)), "git remote -v", command.format("acmehq/shop")
+        ran(sandbox.session().prompt("Read the review"), *steps).reply("Done.")
+    sandbox.cli("import")
+    fix = f"`{command.format('acmehq/shop')}` worked"
+    assert fix in failing(sandbox, None, f"url=$({command.format('acme/web')})", error.format("acme/web"))
+    assert sandbox.injected().count(fix) == 1
+    assert failing(sandbox, None, command.format("acmehq/shop"), '"status": "422"') == ""
+
+    sandbox.cli("strike", json.loads(sandbox.cli("how", "--json"))["pitfalls"][0]["text"])
+    live(sandbox, (command.format("x/y"), error.format("x/y")), command.format("acmehq/shop"), times=2)
+    assert fix not in sandbox.injected()
+
+
+def test_the_user_sees_one_line_for_whatever_a_hook_gives(repo, past):
+    def seen(event, session=None, **fields):
+        return repo.hook(event, session, **fields).get("systemMessage", "")
+
+    repo.cli("remember", "Stripe webhook secrets are in the vault (ask Ops).")
+    for text in ("Columns are\nnever dropped.", "Dates are UTC."):
+        repo.cli("remember", "--path", "schema.sql", text)
+    session, edit = repo.session(), {"tool_input": {"file_path": str(repo.project / "schema.sql")}}
+    failure = {"tool_input": {"command": "rtk bun run lint"}, "error": NO_BUN}
+    assert seen("UserPromptSubmit", session, prompt="The Stripe webhook rejects a valid signature") == (
+        "Recall: gave the agent 1 note — Stripe webhook secrets are in the vault; "
+        f"1 earlier session — {past.session[:8]} Verify the Stripe webhook signature with the raw…"
+    )
+    assert seen("PreToolUse", session, **edit) == "Recall: gave the agent 2 notes — Dates are UTC. …"
+    assert seen("PostToolUseFailure", session, **failure).endswith("1 hint — This error was solved before")
+    assert seen("PreToolUse", session, **edit) == seen("PostToolUseFailure", session, **failure) == ""
+    assert list(repo.hook("PreToolUse", env={"CLAUDE_CODE_SESSION_ATTENDED": "0"}, **edit)) == ["hookSpecificOutput"]
+
+
 def test_only_the_first_request_names_related_work(repo, past):
     session = repo.session()
     assert asking(repo, session, "hi") == ""
@@ -157,7 +203,11 @@ def test_a_prompt_waits_for_no_index_and_a_damaged_one_is_made_again(repo, past)
 
 
 def test_an_edit_brings_no_guess_at_what_was_decided_about_the_file(repo, past):
-    assert editing(repo, "db/schema.sql") == ""
+    live(repo, "edit db/schema.sql", asked="We decided to keep db/schema.sql as it is, by the way.", times=3)
+    assert repo.hook("PreToolUse", tool_input={"file_path": str(repo.project / "db/schema.sql")}) == {}
+    repo.cli("remember", "--path", "db/schema.sql", "Columns are never dropped.")
+    given = editing(repo, "db/schema.sql")
+    assert "Columns are never dropped." in given and "by the way" not in given and RULE not in given
 
 
 def test_the_setting_and_a_pause_silence_the_hints(repo, past):

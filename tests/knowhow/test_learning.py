@@ -100,6 +100,32 @@ def test_checking_less_or_getting_round_a_safeguard_solves_nothing(after):
     assert after(steps, steps)[1] == []
 
 
+@pytest.mark.parametrize(
+    ("retry", "output", "is_error", "has_worked"),
+    [
+        ("{} 2>/dev/null || echo none", "none", False, False),
+        ("{} || true", "", False, False),
+        ("{} 2>/dev/null | head", "", False, False),
+        ("{} 2>&1 | grep web | wc -l", "0", False, False),
+        ("{} > ps.log 2>&1; echo done", "done", False, False),
+        ("{} &>/dev/null; make test", "12 passed", False, False),
+        ("{} &", "", False, False),
+        ("ls || {}", "a.txt", False, False),
+        ("{} 2>/dev/null", "Exit code 127", True, False),
+        ("{}", "CONTAINER ID", False, True),
+        ("{} 2>/dev/null && echo up", "up", False, True),
+        ("{} 2>&1 | tail -5", "CONTAINER ID", False, True),
+    ],
+)
+def test_no_fix_is_claimed_where_its_failure_would_not_have_shown(sandbox, retry, output, is_error, has_worked):
+    form = "/usr/local/bin/podmanx ps"
+    session = ran(sandbox.session().prompt("List the containers"), ("podmanx ps", "bash: podmanx: command not found"))
+    session.bash(retry.format(form), output, is_error=is_error).reply("Done.")
+    sandbox.cli("import")
+    (pitfall,) = json.loads(sandbox.cli("how", "podmanx", "--json"))["pitfalls"]
+    assert pitfall["worked"] == (form if has_worked else "")
+
+
 def test_what_is_no_pitfall(after):
     steps = [
         *[("pytest -x", "FAILED tests/test_cart.py::test_total\n1 failed"), "pytest -x --lf"],
@@ -110,6 +136,7 @@ def test_what_is_no_pitfall(after):
         *[("npm run build", "Error: Cannot find module 'vite'"), "npm run lint"],
         *[("sqlite3 a.db 'select nme from a'", "Error: no such column: nme"), "sqlite3 a.db 'select name from a'"],
         *[("gh pr view", "no pull requests found for this branch"), "gh pr view 13"],
+        *[("gh api repos/a/b/contents/x.md", "gh: Not Found (HTTP 404)"), "gh api repos/a/b/contents/y.md"],
         *[("cargo run", "error: could not open the database"), "cargo run --release", "cargo run"],
     ]
     assert after(steps, steps)[1] == []

@@ -24,12 +24,19 @@ _FINDINGS = r"""(?x) \b[1-9]\d*\ (?:\w+\ )?(?:fail|issue|problem) | \bFAIL | [Aa
     | [Tt]ests?\ failed | Found\ \d+\ error | could\ not\ compile"""
 _NO_CAUSE = r"(?i)exit(?:ed with)? (?:code|status)|task failed|ELIFECYCLE|^\W*\d+ errors?\b|complete log|\*\*\* \["
 _COMPLAINT = r"""(?ix) error | fail | fatal | \bnot?\b | cannot | n't\b | \bun(?:defined|able|resolved) | missing
-    | denied | require | refus | \bmust\b | invalid | [^\0-\u024f\u2000-\u2bff]{4}"""
+    | \b40[134]\b | denied | require | refus | \bmust\b | invalid | [^\0-\u024f\u2000-\u2bff]{4}"""
+# A value of a long option, or an argument with a slash, such as `owner/repository`.
+_GIVEN_NAME = r"""\s--[\w-]+[ =]["']?(\w[\w./-]{2,200})|\s["']?(\w[\w.-]{0,100}/[\w./-]{1,200})"""
 
 
-def signature(text: str) -> str:
-    """What is left of an error, or of a whole output, without what differs from one run to the next."""
-    return " ".join(re.sub(r"\x1b\[[\d;]*m|\d+|`", "", text).lower().split())
+def signature(text: str, command: str = "") -> str:
+    """What is left of an error, or of a whole output, without what differs from one run to the next.
+
+    That includes the names which `command` gave and the error only repeats: another wrong name is the same mistake.
+    """
+    for name in sorted(filter(None, map("".join, re.findall(_GIVEN_NAME, command))), key=len, reverse=True):
+        text = re.sub(rf"(?<![\w-]){re.escape(name)}(?![\w-])", "…", text)
+    return " ".join(re.sub(r"\x1b\[[\d;]*m|\b(40[134])\b|\d+|`", r"\1", text).lower().split())
 
 
 def causes(detail: str) -> list[str]:

@@ -17,3 +17,14 @@ class Fact(NamedTuple):
     about: str = ""  # a command as it is typed, or the form that fails
     error: str = ""
     worked: str = ""  # the form that worked in place of the one that fails
+    signature: str = ""  # of the error; see `errors.signature`
+
+
+class Habit(NamedTuple):
+    """Something that the user keeps asking for."""
+
+    wordings: list[str]  # a few, the most usual first
+    turns: list[str]  # one of each session that asked, the latest first
+    among: int  # how many sessions were looked at
+    time: str  # of the latest
+    keys: list[str]  # the ids of its wordings, by which it is known again as more are added

@@ -89,4 +89,7 @@ def _is_struck(fact: Fact, struck: corrections.Correction) -> bool:
     from recall.resume.knowhow.errors import signature
 
     is_pitfall = " fails with " in struck.text or ", and passed after " in struck.text
-    return bool(fact.error) and is_pitfall and signature(fact.error[:60]) in signature(struck.text)
+    if not fact.error or not is_pitfall:
+        return False
+    without_names = signature(struck.text, struck.text)
+    return signature(fact.error[:60]) in signature(struck.text) or fact.signature[:60] in without_names

@@ -36,6 +36,7 @@ class Lesson(NamedTuple):
     worked: str  # empty if nothing did
     mark: str  # see `passes_in`; empty if the form passed as it was, after the command in `worked`
     turn: str
+    signature: str  # of its first cause
 
 
 def lessons_in(runs: Sequence[Run]) -> list[Lesson]:
@@ -44,14 +45,15 @@ def lessons_in(runs: Sequence[Run]) -> list[Lesson]:
         if not run.causes or not _may_teach(run):
             continue
         missing = _missing(run)
+        signature = errors.signature(run.causes[0], run.form)
         later = runs[place + 1 :]
         if any(each.status == OK and (each.words == run.words or each.first_word == missing != "") for each in later):
             if remedy := _remedy(run, later):
-                lessons.append(Lesson(_without(run, ()), run.causes, _without(remedy, ()), "", run.turn))
+                lessons.append(Lesson(_without(run, ()), run.causes, _without(remedy, ()), "", run.turn, signature))
             continue
         retry = _retry(run, later)
         failed, worked = _shortened(run, retry) if retry else (missing or _shortened(run, run)[0], "")
-        lessons.append(Lesson(failed, run.causes, worked, stable_id(missing or run.form), run.turn))
+        lessons.append(Lesson(failed, run.causes, worked, stable_id(missing or run.form), run.turn, signature))
     distinct = {(each.mark, *each.causes): each for each in sorted(lessons, key=lambda each: bool(each.worked))}
     return sorted(distinct.values(), key=lambda each: not each.worked)[:_MOST_LESSONS]
 
@@ -73,7 +75,7 @@ def known_pitfalls(sessions: Sequence[tuple[str, str, Sequence[Lesson], str]]) -
     passed: set[str] = set()
     for session, time, lessons, passes in sessions:
         for lesson in lessons:
-            key = errors.missing_program(lesson.causes[0]) or errors.signature(lesson.causes[0])
+            key = errors.missing_program(lesson.causes[0]) or lesson.signature
             key += "" if lesson.mark else REMEDY
             if lesson.mark in passed:
                 over.add(key)
@@ -92,11 +94,11 @@ def _fact(met: list[tuple[str, str, Lesson]]) -> Fact | None:
     session, time, lesson = max(solved or met, key=lambda each: usual[each[2].failed, each[2].worked])
     error = code("; ".join(lesson.causes), _LONGEST_ERROR)
     count = len({each[0] for each in met})
+    text = f"{code(lesson.failed)} fails with {error}" + (f"; {code(lesson.worked)} worked." if lesson.worked else ".")
     if not lesson.mark:
         text = f"{code(lesson.failed)} failed with {error}, and passed after {code(lesson.worked)}."
-        return Fact(REMEDY, text, session, lesson.turn, time, count, lesson.failed, lesson.causes[0], lesson.worked)
-    text = f"{code(lesson.failed)} fails with {error}" + (f"; {code(lesson.worked)} worked." if lesson.worked else ".")
-    return Fact(PITFALL, text, session, lesson.turn, time, count, lesson.failed, lesson.causes[0], lesson.worked)
+    fact = Fact(PITFALL if lesson.mark else REMEDY, text, session, lesson.turn, time, count, lesson.failed)
+    return fact._replace(error=lesson.causes[0], worked=lesson.worked, signature=lesson.signature)
 
 
 def _missing(run: Run) -> str:
@@ -137,7 +139,7 @@ def _retry(failure: Run, later: Sequence[Run]) -> Run | None:
     for run in _soon_after(failure, later):
         has_worked = run.status == OK or (not run.status and (cannot_run or run.step.is_check))
         has_started = errors.is_misuse(failure.causes[0]) and run.status == FAILED and not run.causes
-        if (has_worked or has_started) and run.words != failure.words and _is_variant(failure, run):
+        if run.is_seen and (has_worked or has_started) and run.words != failure.words and _is_variant(failure, run):
             added = " ".join(word for word in run.words if word not in failure.words)
             return None if re.search(_DRASTIC, added) else run
     return None
@@ -162,6 +164,8 @@ def _is_variant(failure: Run, run: Run) -> bool:
     inputs = {word for word in (*old.operands, *new.operands) if "/" in word or old.program not in RUNNERS}
     changed = {*old.arguments} ^ {*new.arguments}
     is_run_alike = failure.words[: -len(old.arguments) - 1] == run.words[: -len(new.arguments) - 1]
+    if old.program == "gh" and _is_readdressed(changed, failure.causes[0]):
+        return True
     if changed and changed <= inputs and is_run_alike and not errors.is_misuse(failure.causes[0]):
         return False  # it only went on to other input, or mended a slip in it
     dropped = [word.partition("=")[0] for word in old.arguments if word[:1] == "-" and word not in new.arguments]
@@ -170,6 +174,12 @@ def _is_variant(failure: Run, run: Run) -> bool:
     one, other = (set(re.split("[ =:]-*", " ".join(("", *each.arguments)))) - {"", "run"} for each in (old, new))
     is_completed = not one or (one <= other and errors.cannot_run(failure.causes[0]))
     return is_completed or 2 * len(one & other) > _LEAST_SIMILARITY * (len(one) + len(other))
+
+
+def _is_readdressed(changed: set[str], cause: str) -> bool:
+    """Whether it asks for the same thing in another repository, or by another route."""
+    is_same_thing = len({word.rpartition("/")[2] for word in changed}) == 1 or any(word in cause for word in changed)
+    return is_same_thing and all("/" in word for word in changed)
 
 
 def _stands_in(failure: Run, run: Run) -> bool:

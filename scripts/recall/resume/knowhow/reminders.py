@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+
 from recall.agents.protocol import Event
 from recall.base.ids import short_session
 from recall.resume import prepared
@@ -12,15 +14,19 @@ from recall.text.lines import inert
 
 _MOST_SOLUTIONS = 2
 _OUTPUT_CHARS = 20_000  # at each end
+_COMMAND_CHARS = 2000
 
 
 def solutions_to(project: Project, event: Event) -> list[str]:
     from recall.resume.knowhow.errors import signature
 
-    facts = [fact for fact in prepared.latest(project).facts if fact.worked]
-    output = signature(f"{event.text[:_OUTPUT_CHARS]}\n{event.text[_OUTPUT_CHARS:][-_OUTPUT_CHARS:]}") if facts else ""
-    words = set(event.command.replace(";", " ").replace("(", " ").split())
-    met = [fact for fact in facts if _program(fact) in words and signature(fact.error) in output]
+    words = set(re.split(r"[\s;(|&`]", event.command))
+    facts = [fact for fact in prepared.latest(project).facts if fact.worked and _program(fact) in words]
+    if not facts:
+        return []
+    output = f"{event.text[:_OUTPUT_CHARS]}\n{event.text[_OUTPUT_CHARS:][-_OUTPUT_CHARS:]}"
+    as_printed, without_names = signature(output), signature(output, event.command[:_COMMAND_CHARS])
+    met = [fact for fact in facts if signature(fact.error) in as_printed or fact.signature in without_names]
     return [
         inert(f"- This error was solved before ({_source(fact)}): {fact.text}")
         for fact in known.unstruck(project, met)[:_MOST_SOLUTIONS]

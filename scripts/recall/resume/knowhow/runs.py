@@ -17,6 +17,8 @@ from recall.resume.knowhow import errors
 SUSPECT = "suspect"  # its line failed, perhaps through another program
 
 _GLUE = ("", "cd", "echo", "printf", "sleep", "true", "set", "pwd", "for", "done", "fi")
+_SHOWING = ("head", "tail", "cat", "tee")  # they pass an error on
+_SILENCED = r"(?i)> ?(?:/dev/null|\$null|nul\b)|2>&-"
 # These prepare the shell for the rest of their line, which may not work without them.
 _SETUP = r"(?:source|\.|export|unset|eval) |(?:nvm|fnm|rvm|sdk) use|(?:conda|mamba|micromamba) activate"
 _WORKTREE = "|".join(f"^{re.escape(each.worktrees)}[^/]+/?" for each in agents.all_traits() if each.worktrees)
@@ -27,6 +29,7 @@ class Run(NamedTuple):
     step: Step
     status: str  # OK, FAILED, SUSPECT, or empty if no error showed
     causes: list[str]  # see `errors.causes`
+    is_seen: bool  # had it not been able to run, that would have shown
     turn: str
     line: int  # counts the session's command lines
     edits: int  # counts the changes to files before it
@@ -54,7 +57,7 @@ def runs_of(turns: Sequence[Turn]) -> list[Run]:
     return runs
 
 
-def _outcomes(entry: Entry) -> Iterator[tuple[tuple[str, ...], Step, str, list[str]]]:
+def _outcomes(entry: Entry) -> Iterator[tuple[tuple[str, ...], Step, str, list[str], bool]]:
     every = stored_steps(entry.text)
     is_fed = [False, *(step.then == "|" for step in every)]
     setups = [step for step in every if re.match(_SETUP, " ".join(step.typed))]
@@ -64,12 +67,29 @@ def _outcomes(entry: Entry) -> Iterator[tuple[tuple[str, ...], Step, str, list[s
     placed = list(takewhile(lambda step: not _loses_the_way(step), every))
     for step in filter(placed.__contains__, steps):
         words = _words([*(each for each in every[: every.index(step)] if each in setups), step])
+        is_seen = _is_seen(entry, every, step, is_alone=len(steps) == 1)
         if step is culprit:
-            yield words, step, FAILED, causes
+            yield words, step, FAILED, causes, is_seen
         elif culprit or entry.status == FAILED:
-            yield words, step, SUSPECT, []
+            yield words, step, SUSPECT, [], is_seen
         else:
-            yield words, step, entry.status if step.then != "||" else "", []
+            yield words, step, entry.status if step.then != "||" else "", [], is_seen
+
+
+def _is_seen(entry: Entry, every: list[Step], step: Step, *, is_alone: bool) -> bool:
+    """Whether the line's pass is this step's too, or else an error of its own would have ended the output."""
+    place = every.index(step)
+    if "||" in [each.then for each in every[max(place - 1, 0) : place + 1]] and not (is_alone and entry.status == OK):
+        return False
+    joins = list(zip(every[place:], every[place + 1 :]))
+    if entry.status == OK and (is_alone or step.is_check or all(each.then == "&&" for each, _ in joins)):
+        return True
+    is_last = all(
+        after.program in _SHOWING if each.then == "|" else each.then == "&&" or after.program in _GLUE
+        for each, after in joins
+    )
+    is_diverted = re.search(_SILENCED, entry.text) or any(each.writes or each.then == "&" for each in every[place:])
+    return is_last and not is_diverted and (entry.status != FAILED or bool(entry.detail))
 
 
 def _loses_the_way(step: Step) -> bool:
