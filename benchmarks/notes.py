@@ -24,6 +24,8 @@ from recall.notes.learning.statements import statements
 from recall.notes.listing import notes_stamp
 from recall.notes.recalling.cached_index import open_index
 from recall.notes.recalling.relevance import bearing_on
+from recall.resume.current import current
+from recall.resume.knowhow.suggesting import suggest_habits
 from recall.store.opening import locked, open_project
 from textrank import split_sentences
 
@@ -75,7 +77,8 @@ def hints(projects, labels, verbose):
 
 def learn(projects):
     for name, project in projects.items():
-        for suggestion in statements(all_sessions(project)):
+        current(project)
+        for suggestion in (*suggest_habits(project), *statements(all_sessions(project))):
             print(f"{name}: {suggestion.text} [{suggestion.origin}]")
 
 

@@ -38,7 +38,6 @@ def suggested(*prompts, kind=PROMPT):
         "Before a release, always run the smoke tests.",
         "Whenever you add a route, document it.",
         "I prefer tabs over spaces.",
-        "Keep in mind that refunds are asynchronous.",
         "Our convention is one class a file.",
         "We deliberately chose SQLite for the queue.",
         "Clocks drift, that's why we order by sequence number.",
@@ -61,7 +60,8 @@ def test_a_lasting_statement_is_found_among_other_words(sentence):
         "Should we always round the totals?",
         "I don't remember which error it was.",
         "Always skip the slow tests for now.",
-        "It should always return a list.",
+        "Refresh should always fetch first.",
+        "Keep in mind that this commit is only a draft.",
         "Let's switch to the failing tests.",
         "I switched to feature/cart and pulled.",
         "Have we decided on the queue?",
@@ -78,19 +78,6 @@ def test_descriptions_questions_and_pasted_text_are_not(text):
 
 def test_a_suggestion_leaves_out_the_chatter_around_it():
     assert suggested("yeah we switched to Vite, can you fix the build") == ["we switched to Vite"]
-
-
-def test_a_correction_counts_once_it_is_made_in_a_second_session():
-    first, again = "Don't add comments to the code.", "no, stop adding code comments"
-    assert suggested(f"{first} {first}", "Don't rename the table.") == []
-    assert suggested(first, again) == [first]
-
-
-def test_what_is_added_to_requests_in_three_sessions_is_a_habit_unless_it_is_everyday_work():
-    tasks = ("Fix the cart", "Add coupons", "Drop the banner")
-    requests = [f"{task}, write conventional commits and open a PR" for task in tasks]
-    assert suggested(*requests[:2]) == []
-    assert suggested(*requests) == ["write conventional commits"]
 
 
 def test_a_suggestion_waits_unseen_until_it_is_accepted(sandbox):

@@ -44,6 +44,8 @@ class Suggestion(NamedTuple):
     paths: tuple[str, ...] = ()
     created: str = ""  # when it was said
     id: str = ""  # given by `offer`
+    pinned: bool = False  # once it is accepted
+    wordings: tuple[str, ...] = ()  # for a habit, the ids of all the ways in which it was said
 
 
 def count_waiting(project: Project) -> int:
@@ -56,15 +58,21 @@ def waiting(project: Project) -> list[Suggestion]:
     return sorted(found, key=lambda suggestion: suggestion.created, reverse=True)
 
 
+def by_key(project: Project) -> dict[str, Suggestion]:
+    """Those that are waiting, under the id of each of their wordings."""
+    return {key: suggestion for suggestion in waiting(project) for key in _keys(suggestion)}
+
+
 def offer(project: Project, suggestions: Iterable[Suggestion]) -> list[Suggestion]:
-    """Add those that are not waiting, decided or noted already, and return them."""
-    noted = {_gist(each.text) for each in load_notes(project)} | {_gist(each.text) for each in waiting(project)}
+    """Add those that are not waiting, decided or noted already, and return them. A waiting habit gets its new count."""
+    noted, known = {stable_id(_gist(each.text)) for each in load_notes(project)}, by_key(project)
     added = []
-    for suggestion in suggestions:
-        scrubbed = _scrubbed(project, suggestion)
-        if scrubbed and _gist(scrubbed.text) not in noted:
-            noted.add(_gist(scrubbed.text))
-            added.append(scrubbed._replace(id=stable_id(wording(scrubbed.quote or scrubbed.text))))
+    for suggestion in filter(None, (_scrubbed(project, each) for each in suggestions)):
+        if earlier := next((known[key] for key in _keys(suggestion) if key in known), None):
+            _recount(project, earlier, suggestion)
+        elif noted.isdisjoint(_keys(suggestion)):
+            noted.update(_keys(suggestion))
+            added.append(suggestion)
     return _add(project, added) if added else []
 
 
@@ -72,7 +80,7 @@ def accept(project: Project, id: str, *, text: str = "", **options: Any) -> Kept
     """Make it a note, perhaps in other words. `options` are those of `editing.remember`."""
     with locked(project):
         suggestion = require(project, id)
-        fields = {field: getattr(suggestion, field) for field in ("type", "tags", "paths", "sources")}
+        fields = {field: getattr(suggestion, field) for field in ("type", "tags", "paths", "sources", "pinned")}
         kept = remember(project, text or suggestion.text, **{**fields, **options})
         _decide(project, suggestion)
     return kept
@@ -110,7 +118,20 @@ def _scrubbed(project: Project, suggestion: Suggestion) -> Suggestion | None:
         return None
     quote, origin = (scrub(text, project.settings) for text in (suggestion.quote, suggestion.origin))
     created = suggestion.created or clock.now()
-    return Suggestion(note.text, note.type, quote, origin, suggestion.sources, note.tags, note.paths, created)
+    checked_fields = {field: getattr(note, field) for field in ("text", "type", "tags", "paths")}
+    id = stable_id(wording(quote or note.text))
+    return suggestion._replace(**checked_fields, quote=quote, origin=origin, created=created, id=id)
+
+
+def _recount(project: Project, earlier: Suggestion, habit: Suggestion) -> None:
+    """Its id and its text stay, since the user may have read them and be about to accept it."""
+    sources = tuple(dict.fromkeys(habit.sources + earlier.sources))
+    if habit.wordings and (habit.origin, set(sources)) != (earlier.origin, set(earlier.sources)):
+        wordings = tuple(sorted({*habit.wordings, *earlier.wordings}))
+        with locked(project):
+            document = read_document(path := _path(project, earlier.id))
+            counted = document.changed({"origin": habit.origin, "created": habit.created})
+            save(path, counted.changed({"sources": sources, "wordings": wordings}))
 
 
 def _add(project: Project, suggestions: list[Suggestion]) -> list[Suggestion]:
@@ -141,7 +162,8 @@ def _decide(project: Project, suggestion: Suggestion) -> None:
 
 def _keys(suggestion: Suggestion) -> list[str]:
     """The ids under which a decision is recorded, so that the same words are not suggested again."""
-    return list(dict.fromkeys([suggestion.id, stable_id(wording(suggestion.text)), stable_id(_gist(suggestion.text))]))
+    own = [suggestion.id, stable_id(wording(suggestion.text)), stable_id(_gist(suggestion.text))]
+    return list(dict.fromkeys([*own, *suggestion.wordings]))
 
 
 def _gist(text: str) -> str:
@@ -156,7 +178,8 @@ def _read(project: Project, id: str) -> Suggestion | None:
         return None
     note = to_note(document, _path(project, id), project.settings)
     quote, origin = (scrub(document.text(key), project.settings) for key in ("quote", "origin"))
-    return Suggestion(note.text, note.type, quote, origin, note.sources, note.tags, note.paths, note.created, id)
+    read = Suggestion(note.text, note.type, quote, origin, note.sources, note.tags, note.paths, note.created, id)
+    return read._replace(pinned=note.pinned, wordings=tuple(document.items("wordings")))
 
 
 def _ids(project: Project) -> list[str]:

@@ -8,7 +8,7 @@ from recall import __version__
 from recall.base import files
 from recall.git.checkout import head_stamp
 from recall.history.fingerprint import fingerprint
-from recall.resume.knowhow.fact import Fact
+from recall.resume.knowhow.fact import Fact, Habit
 from recall.resume.thread import Thread
 from recall.store import authors, cache, corrections, state
 from recall.store.project import CONTEXT, HISTORY, Project
@@ -21,6 +21,7 @@ _MAX_FILE_BYTES = 4_000_000
 class Prepared(NamedTuple):
     threads: list[Thread]  # the newest first
     facts: list[Fact]
+    habits: list[Habit]
     sources: str = ""  # see `sources_of`
     hidden: str = ""  # see `Fingerprint`
     head: str = ""  # where git stood
@@ -31,7 +32,7 @@ def if_current(project: Project) -> Optional[Prepared]:
     """None if it has to be worked out again."""
     prepared = _load(project)
     if not prepared or prepared.sources != sources_of(project):
-        return None if os.path.exists(project.path(HISTORY)) else Prepared([], [], head=head_of(project))
+        return None if os.path.exists(project.path(HISTORY)) else Prepared([], [], [], head=head_of(project))
     is_written = project.settings.auto_save_context == "on_end" and prepared.context_stamp
     return None if is_written and not os.path.exists(project.path(CONTEXT)) else prepared
 
@@ -39,7 +40,7 @@ def if_current(project: Project) -> Optional[Prepared]:
 def latest(project: Project) -> Prepared:
     """For hooks that do not wait. It may lack the latest turns, but holds nothing that has been forgotten."""
     prepared = _load(project)
-    return prepared if prepared and prepared.hidden == fingerprint(project).hidden else Prepared([], [])
+    return prepared if prepared and prepared.hidden == fingerprint(project).hidden else Prepared([], [], [])
 
 
 def is_behind(project: Project) -> bool:
@@ -71,7 +72,9 @@ def _load(project: Project) -> Optional[Prepared]:
 
 @lru_cache(maxsize=1)
 def _loaded(project: Project, stamp: str) -> Optional[Prepared]:
-    version, threads, facts, *rest = cache.load(project, cache.PREPARED) or (0, (), ())
+    version, threads, facts, habits, *rest = cache.load(project, cache.PREPARED) or (0, (), (), ())
     if version != cache.VERSION:
         return None
-    return Prepared(list(map(Thread._make, threads)), list(map(Fact._make, facts)), *rest)
+    return Prepared(
+        list(map(Thread._make, threads)), list(map(Fact._make, facts)), list(map(Habit._make, habits)), *rest
+    )

@@ -15,7 +15,7 @@ from recall.history.fingerprint import fingerprint
 from recall.history.memos import Memos, Outdated
 from recall.resume import choice, prepared
 from recall.resume.handoff import with_note
-from recall.resume.knowhow.learning import learn
+from recall.resume.knowhow.learning import learn, learn_habits
 from recall.resume.prepared import GIT_HEADING, Prepared
 from recall.resume.reader import Reader
 from recall.resume.repository import Repository
@@ -61,6 +61,7 @@ def prepare(project: Project, progress: Progress | None = None, *, is_written: b
             reader, memos = Reader(project), Memos(project, progress)
             sources, every = prepared.sources_of(project), catalog.sessions(project)
         threads, facts = threads_of(reader, every, memos), learn(reader, every, memos)
+        habits = learn_habits(reader, every, memos)
         memos.finish()
         with locked(project):
             if prepared.sources_of(project) != sources:
@@ -68,7 +69,7 @@ def prepare(project: Project, progress: Progress | None = None, *, is_written: b
             if is_written:
                 _write(project, _with_git(project, _leading_handoff(project, threads), ask_git()))
             stamp = files.stamp(project.path(CONTEXT)) if is_written else ""
-            made = Prepared(threads, facts, sources, fingerprint(project).hidden, head, stamp)
+            made = Prepared(threads, facts, habits, sources, fingerprint(project).hidden, head, stamp)
             files.replace(cache.path(project, cache.UNINDEXED), b"")
             cache.save(project, cache.PREPARED, [cache.VERSION, *made])
         return made

@@ -13,6 +13,7 @@ from recall.store.project import Project
 # Beside these it has the sessions' records: see `sessions.py`.
 TIES_CHANGED = "ties-changed"  # is written anew whenever a session takes up a thread
 IMPORT_OFFERED = "import-offered"
+HABITS_TOLD = "habits-told.json"  # the ids of their wordings
 SILENCES = "silences.json"  # when the agents' stores were last looked at, and what the user was told
 USAGE = "usage"
 OLDER_USAGE = "usage.old"

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter
+from itertools import takewhile
 
 from recall.text.lines import code, one_line, unstyled
 from textrank import split_line
@@ -16,6 +17,10 @@ _SHORTEST_LOG = 100  # characters; less is given whole, since it may be a terse 
 _PREFIXED = 4  # lines that open with the same two words, as those of a log do
 _MOST_LINES = 400  # that are looked at, from both ends
 _ERROR = r"\b(?:FAIL|ERROR|error|fatal|panic|\w*(?:Exception|Error)|[Ff]ailed)\b|❌"
+_QUOTED_OUTPUT = (
+    rf"{_ERROR}|[:：](?:\s|$)|://|[][<>{{}}]|\w\(|\"\"\""
+    r"|(?i:\b(?:cannot|denied|deprecated|exceeded|invalid|not found|refused|timed out|un(?:able|caught|defined))\b)"
+)
 _MACHINE_LINE = (
     r"\s*(?:```|[$❯➜{}|⏺]|\[[\w:.-]+]|--- |\d\d:\d\d|\d{4}-\d\d-\d\d|\S+:\d+: "
     r"|at \S+ ?\(|File \"|Traceback|(?:\w*[Ee]rror|ERROR|fatal|warning):|ok\s\s|exit status|FAIL)"
@@ -38,6 +43,13 @@ def without_pastes(message: str) -> list[str]:
     if not is_log or sum(map(len, log)) < _SHORTEST_LOG:
         return _typed(lines)
     return [*_typed(lines[: pasted[0]]), _shortened(log), *_typed(lines[pasted[-1] + 1 :])]
+
+
+def typed_sentences(message: str) -> list[str]:
+    """Its sentences that are surely the user's own: none from its first line or quotation of a program's onwards."""
+    lines = (line for line in message.partition("<pasted_content")[0].split("\n") if line.strip())
+    typed = _typed(list(takewhile(lambda line: not _is_pasted(line) and line.lstrip()[:1] != ">", lines)))
+    return list(takewhile(lambda sentence: not re.search(_QUOTED_OUTPUT, sentence), typed))
 
 
 def _opening(line: str) -> str:

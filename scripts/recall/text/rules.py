@@ -21,13 +21,13 @@ _PATTERNS = {
             |next\ time|as\ a\ rule)[,:]?
             \ (?!(?:we|i|it|this)\ (?:might|may|could|can|will|want)|(?:we|i)'ll|i\ )
         | ^{_LEAD_IN}remember(?:[,:]|\ that|\ this:|\ we\b|\ i\b|\ (?:to\ )?(?:always|never))
-        | ^{_LEAD_IN}(?:keep|bear)\ in\ mind\b | \bour\ (?:convention|policy|rule)\ is\b
+        | \bour\ (?:convention|policy|rule)\ is\b
         | \b(?:ab\ jetzt|ab\ sofort|merk\ dir|впредь|отныне|запомни)\b
         | 今後は | これからは | 覚えておいて | 从现在起 | 以后都 | 记住""",
     STANDING: rf"""^{_LEAD_IN}(?:(?:you|we)\ (?:(?:should|must|need\ to|have\ to)\ )?|make\ sure\ (?:to|you)\ )?
             (?:always|never(?:\ ever)?|(?:don't|do\ not)\ ever)\ {_VERB}
         | ^{_LEAD_IN}(?!(?:it|this|that|there|they|these|those)\b)(?:[\w`./-]+\ ){{1,4}}(?<!\ it\ )(?<!there\ )
-            (?:should|must)\ (?:always|never)\b
+            must\ (?:always|never)\b
         | ^{_LEAD_IN}(?:whenever|every\ time|any\ time)\ you\b.*,
         | ^{_LEAD_IN}(?:before|after|when|in|for)\ [^,]{{3,60}},\ (?:please\ )?(?:always|never)\ {_VERB}
         | ^{_LEAD_IN}i\ (?:(?:always|generally|usually)\ (?:prefer|want)

@@ -57,3 +57,26 @@ EVERYDAY = frozenset(
     기능 문제 버그 변경 수정 오류 작업 추가 추가해 코드 테스트 파일 프로젝트
     """.split()
 )
+
+# Beside those above: what people say to let the agent go on, or to say that it has not worked.
+ASSENTS = frozenset(
+    """
+    absolutely alright approve approved awesome broken carry cheers confirm confirmed cool crash definitely excellent
+    fair indeed lgtm luck makes mind nah nevermind nice nope perfect pls plz ready recommend recommendation resume retry
+    sense sound sounds thx ty wonderful yea yep yup
+    bitte danke genau gerne gut ja klingt mach machen nein passt so weiter weitermachen
+    accord continuez merci non oui parfait vas adelante continúa dale hazlo perfecto sigue vale
+    não obrigado pode sim bene grazie procedi va tak давай дальше делай отлично пожалуйста продолжай спасибо хорошо
+    続けて 続き 進めて お願いします 了解 大丈夫 好的 继续 请继续 可以 谢谢 没问题
+    계속 계속해 계속해줘 좋아요 감사합니다
+    """.split()
+)
+
+# Beside those above: words for handing finished work on, which nobody wants done unasked.
+CHORES = frozenset(
+    """
+    amend checkout conflict deploy draft git github master origin publish rebase release remote ship squash stage stash
+    upstream committe committen pushe pushen закоммить запушь коммит
+    コミットして プッシュして マージして リリース 提交 推送 커밋 커밋해줘 푸시
+    """.split()
+)

@@ -11,6 +11,8 @@ from recall.history.read import own_sessions
 from recall.notes import inbox
 from recall.notes.inbox import Suggestion
 from recall.notes.learning.statements import statements
+from recall.resume.current import current
+from recall.resume.knowhow.suggesting import suggest_habits
 from recall.store.project import Project
 from recall.text.lines import counted
 
@@ -23,6 +25,9 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(project: Project, args: Namespace) -> int:
+    with ProgressLine("Reading sessions") as progress:
+        current(project, progress)
+    _print_each(suggest_habits(project))
     _print_each(inbox.offer(project, statements(own_sessions(project))))
     status = 0
     if project.settings.learn_command and not args.no_model:

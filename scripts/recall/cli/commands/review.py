@@ -54,7 +54,7 @@ def describe(suggestion: Suggestion) -> str:
     lines = [f"{styled(one_line(suggestion.id[:_SHORT_ID], 20), 'bold')}  {styled(one_line(about, 200), 'dim')}"]
     lines += printable(suggestion.text).split("\n")
     if suggestion.quote:
-        said = "word for word" if suggestion.quote == suggestion.text else f"“{suggestion.quote}”"
+        said = "word for word" if suggestion.quote in suggestion.text else f"“{suggestion.quote}”"
         lines.append(styled(one_line(f"{said} (turn {', '.join(suggestion.sources)})", 1000), "dim"))
     return "\n  ".join(lines)
 
@@ -72,11 +72,15 @@ def _decide(project: Project, args: Namespace) -> None:
     if args.text and len(accepted) != 1:
         raise RecallError("--text rewords one suggestion", "Give that one with --accept ID.")
     for id in accepted:
-        print_kept(inbox.accept(project, id, text=args.text, pinned=args.pin, is_global=args.is_global))
+        _accept(project, inbox.require(project, id), args.text, args.pin, args.is_global)
     for id in dismissed:
         inbox.dismiss(project, id)
     if dismissed or not accepted:
         print(f"Dismissed {counted(len(dismissed), 'suggestion')}." if dismissed else "No suggestions are waiting.")
+
+
+def _accept(project: Project, suggestion: Suggestion, text: str, pin: bool, is_global: bool) -> None:
+    print_kept(inbox.accept(project, suggestion.id, text=text, pinned=pin or suggestion.pinned, is_global=is_global))
 
 
 def _full_ids(project: Project, given: list[str]) -> list[str]:
@@ -93,8 +97,7 @@ def _ask_about(project: Project, suggestion: Suggestion, args: Namespace) -> boo
                 text = edit_text(suggestion.text) if key == "e" else suggestion.text
                 if not text:
                     continue
-                is_global = args.is_global or key == "g"
-                print_kept(inbox.accept(project, suggestion.id, text=text, pinned=args.pin, is_global=is_global))
+                _accept(project, suggestion, text, args.pin, args.is_global or key == "g")
             elif key == "d":
                 inbox.dismiss(project, suggestion.id)
             elif key not in ("s", "q"):

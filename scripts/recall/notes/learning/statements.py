@@ -13,18 +13,16 @@ import textrank
 from recall.base.turn import ANSWER, USER_KINDS, Entry, Turn
 from recall.notes.editing import guess_type
 from recall.notes.inbox import Suggestion
-from recall.notes.note import DECISION, PREFERENCE
+from recall.notes.note import DECISION
 from recall.text import rules
-from recall.text.similarity import are_near, is_telling, topic
+from recall.text.similarity import topic
 from recall.text.wording import wording
 from textrank.blocks import ITEM, PARAGRAPH
 
 _LONGEST_TYPED = 1500  # characters; a longer message is a plan, a review or a log, whose rules are for one task
 _LONGEST_SENTENCE = 300
 _FEWEST_TERMS = 2
-_FEWEST_TERMS_ALONE = 4  # a shorter answer is kept with its question
 _MOST_SOURCES = 5
-_SESSIONS_FOR_HABIT = 3
 
 _PATTERNS = {
     "decision": r"""\bwe(?:'ve|\ have)?\ (?:(?:explicitly|deliberately|intentionally)\ (?:cho|pick|decid|us|ke)
@@ -35,8 +33,6 @@ _PATTERNS = {
             \ (?!(?:the|an?|that|this|it|my|your|another|option|main|master)\b|.*\b(?:branch|mode)\b|\S*/)""",
     "for one task": r"""\b(?:for\ now|this\ time|for\ the\ moment|yet|today|in\ this\ (?:case|pr|task|session|branch))\b
         | \b(?:maybe|perhaps|i\ wonder|not\ sure)\b | \[(?:private|redacted)""",
-    # What is tacked on to a request: "fix it, and keep the diff small".
-    "afterthought": r"(?i)(?:,|\band) (?:(?:and|then|also|please) )*([a-z]+(?: [a-z]+){2,5}?)(?=,| and |[.!]?$)",
     "filler": r"""(?ix)^(?:(?:no,|(?:yes|yeah|ok|okay|also|and|oh|btw),?)\ )*
         (?:remember(?:[,:]|\ that|\ this:|\ to)?\ )?
         | (?<=[,)])\ (?:can|could)\ you\ .*""",
@@ -53,46 +49,24 @@ class _Sentence(NamedTuple):
 def statements(sessions: Iterable[list[Turn]]) -> list[Suggestion]:
     stated: list[_Sentence] = []
     decided: list[_Sentence] = []
-    corrections: list[_Sentence] = []
-    afterthoughts: list[_Sentence] = []
     for said in (said for turns in sessions for turn in turns for said in _sentences(turn)):
         is_typed = len(said.entry.text) <= _LONGEST_TYPED
         kind = rules.rule_kind(said.sentence)
         if kind == rules.ANNOUNCED or (is_typed and kind == rules.STANDING):
             stated.append(said)
-        elif not is_typed or said.turn.scripted:
-            continue
-        elif _matches("decision", said.sentence):
+        elif is_typed and not said.turn.scripted and _matches("decision", said.sentence):
             decided.append(said)
-        elif kind == rules.DIRECTIVE:
-            corrections.append(said)
-        else:
-            afterthoughts += (
-                said._replace(sentence=each) for each in re.findall(_PATTERNS["afterthought"], said.sentence)
-            )
-    habits = _grouped([said for said in afterthoughts if is_telling(said.sentence)], by_similarity=False)
     return [
-        *(_suggest(group, "stated as lasting") for group in _grouped(stated, by_similarity=False)),
-        *(_suggest(group, "stated as decided", DECISION) for group in _grouped(decided, by_similarity=False)),
-        *_across_sessions(_grouped(corrections, by_similarity=True), 2, "a correction made"),
-        *_across_sessions(habits, _SESSIONS_FOR_HABIT, "added to a request"),
+        *(_suggest(group, "stated as lasting") for group in _grouped(stated)),
+        *(_suggest(group, "stated as decided", DECISION) for group in _grouped(decided)),
     ]
 
 
-def _across_sessions(groups: list[list[_Sentence]], fewest: int, how: str) -> Iterator[Suggestion]:
-    for group in groups:
-        sessions = len({said.turn.session for said in group})
-        # The same long message twice is a tool's template, not a person losing patience.
-        is_template = len({said.entry.text for said in group}) == 1 and len(group[0].entry.text) > _LONGEST_SENTENCE
-        if sessions >= fewest and not is_template:
-            yield _suggest(group, f"{how} in {sessions} sessions", PREFERENCE)
-
-
 def _sentences(turn: Turn) -> Iterator[_Sentence]:
-    """Those of the user's own sentences that could stand alone as a note."""
+    """Those of the user's own sentences that could stand alone as a note. An answer is mostly the agent's wording."""
     origin = turn._replace(entries=())
     for entry in turn.entries:
-        if entry.kind not in USER_KINDS or turn.undone:
+        if entry.kind not in USER_KINDS or entry.kind == ANSWER or turn.undone:
             continue
         for block in textrank.read_blocks(re.sub(_PATTERNS["pasted"], "", entry.text)):
             for sentence in textrank.split_line(block.text) if block.kind in (PARAGRAPH, ITEM) else ():
@@ -105,23 +79,17 @@ def _matches(kind: str, sentence: str) -> bool:
     return bool(re.search(_PATTERNS[kind], sentence.replace("’", "'").replace("**", "").lower(), re.VERBOSE))
 
 
-def _grouped(sentences: list[_Sentence], *, by_similarity: bool) -> list[list[_Sentence]]:
+def _grouped(sentences: list[_Sentence]) -> list[list[_Sentence]]:
     """Sentences that say the same, oldest first. A suggestion uses the first, so it stays as the history grows."""
     groups: dict[frozenset[str], list[_Sentence]] = {}
     for said in sorted(sentences, key=lambda said: said.turn.time):
-        terms = topic(said.sentence)
-        if by_similarity:
-            terms = next((other for other in groups if len(terms & other) > 1 and are_near(terms, other)), terms)
-        else:
-            terms |= {"never"} & set(wording(said.sentence).split())
+        terms = topic(said.sentence) | ({"never"} & set(wording(said.sentence).split()))
         groups.setdefault(terms, []).append(said)
     return list(groups.values())
 
 
 def _suggest(group: list[_Sentence], origin: str, kind: str = "") -> Suggestion:
-    sentence, entry, _ = group[0]
+    sentence = group[0].sentence
     text = re.sub(_PATTERNS["filler"], "", sentence).rstrip(",")
-    if entry.kind == ANSWER and entry.detail and len(topic(text)) < _FEWEST_TERMS_ALONE:
-        text = f"{text.rstrip('.')} (asked: {entry.detail})"
     sources = tuple(dict.fromkeys(said.turn.id for said in group))[:_MOST_SOURCES]
     return Suggestion(text, kind or guess_type(sentence), sentence, origin, sources, created=group[-1].turn.time)

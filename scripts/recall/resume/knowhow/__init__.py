@@ -1,1 +1,1 @@
-"""What earlier sessions found out: commands that work, pitfalls, and related threads."""
+"""What earlier sessions found out: commands that work, pitfalls, related threads, and the user's habits."""

@@ -1,4 +1,4 @@
-"""Working out the commands and pitfalls from the latest sessions."""
+"""Working out the commands, pitfalls and habits from the latest sessions."""
 
 from __future__ import annotations
 
@@ -7,13 +7,15 @@ from functools import partial
 
 from recall.history.catalog import Session
 from recall.history.memos import Memos
-from recall.resume.knowhow import commands, pitfalls
-from recall.resume.knowhow.fact import PITFALL, Fact
+from recall.resume.knowhow import commands, habits, pitfalls
+from recall.resume.knowhow.fact import PITFALL, Fact, Habit
 from recall.resume.knowhow.runs import runs_of
 from recall.resume.reader import Reader
+from recall.store import authors
 
 _MOST_READ = 1000  # sessions
 _MOST_USED = 150  # sessions that ran commands
+_MOST_FOR_HABITS = 100  # of the user's own sessions
 
 
 def learn(reader: Reader, sessions: Sequence[Session], memos: Memos) -> list[Fact]:
@@ -29,6 +31,19 @@ def learn(reader: Reader, sessions: Sequence[Session], memos: Memos) -> list[Fac
     met = pitfalls.known_pitfalls(lessons)
     failing = {fact.about for fact in met if fact.kind == PITFALL and fact.sessions > 1}
     return [*(fact for fact in commands.usual_commands(uses) if fact.about not in failing), *met]
+
+
+def learn_habits(reader: Reader, sessions: Sequence[Session], memos: Memos) -> list[Habit]:
+    """`sessions` are the newest first."""
+    teammates = authors.teammates(reader.project, (session.author for session in sessions))
+    own = [each for each in sessions if not each.scripted and each.author not in teammates][:_MOST_FOR_HABITS]
+    limit = reader.project.settings.max_input_chars
+    asked = (memos.get(partial(_asked_in, reader, session.id), "requests", session, limit) for session in own)
+    return habits.habits_among([list(map(habits.Request._make, requests)) for requests in asked])
+
+
+def _asked_in(reader: Reader, session: str) -> list[habits.Request]:
+    return habits.requests_in(reader.turns(session))
 
 
 def _ran_in(reader: Reader, session: str) -> tuple[object, ...]:
