@@ -8,14 +8,20 @@ from recall import agents
 from recall.agents.protocol import StoredSession
 from recall.base import clock
 from recall.base.errors import RecallError
-from recall.cli.terminal import ProgressLine, day_range, printable, warn
+from recall.cli.terminal import ProgressLine, advise, day_range, printable, warn
 from recall.importing.discovery import files_at, sessions_in, stored_sessions
 from recall.importing.importer import Added, Importer, oldest_first
 from recall.importing.scope import Scope, by_project
+from recall.resume.knowhow import known
+from recall.resume.knowhow.how import how
+from recall.resume.knowhow.suggesting import suggest_habits
+from recall.resume.lookup import open_threads
 from recall.resume.preparing import bring_up_to_date
 from recall.store import faults
 from recall.store.project import Project
 from recall.text.lines import counted
+
+_MOST_SHOWN = 5  # lines of each kind
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -82,6 +88,8 @@ class _Job:
             if own := [each for each in added if each.agent == name]:
                 days = day_range(min(each.first for each in own), max(each.last for each in own))
                 print(f"  {agents.load(name).TITLE:<12} {_amount(own)}, {days}")
+        if not self.dry_run:
+            _show_learned(project)
 
     def report_nothing(self, sessions: list[StoredSession]) -> None:
         found = counted(len({stored.session for stored in sessions}), "session")
@@ -116,12 +124,12 @@ def _import_files(job: _Job, scope: Scope, paths: list[str]) -> int:
     sessions = [stored for stored in found if not stored.is_subagent]
     if job.skipped and not found:
         return 1
+    if len(sessions) < len(found):
+        print(f"Left out {counted(len(found) - len(sessions), 'session')} of subagents.")
     if added := job.add(scope, sessions, whole=True):
         job.report(scope.project, added)
     else:
         job.report_nothing(sessions)
-    if len(sessions) < len(found):
-        print(f"Left out {counted(len(found) - len(sessions), 'session')} of subagents.")
     return 0
 
 
@@ -155,6 +163,26 @@ def _import_all(job: _Job) -> int:
     if without_folder:
         print(f"Left out {counted(without_folder, 'session')} whose folder is gone or unknown.")
     return status
+
+
+def _show_learned(project: Project) -> None:
+    facts = how(project)
+    sections = {
+        "Open threads (`recall resume`)": [f"- {line}" for _, line in open_threads(project)],
+        "Commands that work (`recall how`)": known.lines([fact for fact in facts if not fact.error]),
+        "Pitfalls (`recall how`)": known.lines([fact for fact in facts if fact.error]),
+        "Habits (`recall review` makes them notes)": [
+            f"- “{habit.quote}” ({habit.origin})" for habit in suggest_habits(project)
+        ],
+    }
+    for heading, lines in sections.items():
+        if lines:
+            advise(f"\n{heading}:")
+            print(*(printable(line.replace("- Pitfall: ", "- ", 1)) for line in lines[:_MOST_SHOWN]), sep="\n")
+        if lines[_MOST_SHOWN:]:
+            print(f"  and {len(lines) - _MOST_SHOWN} more")
+    if not any(sections.values()):
+        print("\nNo thread is open. Commands, pitfalls and habits are learned once several sessions have had them.")
 
 
 def _amount(added: list[Added]) -> str:
