@@ -13,6 +13,7 @@ from recall.hooks.repeats import is_answered_by_twin, same_digest
 from recall.importing.offer import offer_import, warn_of_silence
 from recall.install import launcher
 from recall.resume import briefing, prepared
+from recall.resume.knowhow.suggesting import mention_new_habit
 from recall.resume.start import Digest
 from recall.store import cache
 from recall.store.project import Project
@@ -36,6 +37,8 @@ def handle(project: Project, agent: Agent, event: Event, boundary: Boundary) -> 
     notices = [response.notice, offer, *_reminders(project)]
     with boundary:
         notices += warn_of_silence(project, event)
+    with boundary:
+        notices.append(mention_new_habit(project, event))
     with boundary:
         is_unindexed = os.path.exists(cache.path(project, cache.UNINDEXED))  # the first request will need that
         if is_unindexed or background.is_wanted(project) or prepared.is_behind(project):
