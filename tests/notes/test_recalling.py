@@ -16,7 +16,7 @@ ABOUT_WEBHOOKS = "why does the stripe webhook fail?"
 
 
 def context_of(answer):
-    assert "systemMessage" not in answer
+    assert answer.get("systemMessage", "").startswith("Recall: gave the agent ") == bool(answer)
     return answer.get("hookSpecificOutput", {}).get("additionalContext", "")
 
 

@@ -152,9 +152,10 @@ def _recurs(same: Sequence[_Said], group: Sequence[_Said], sessions: int) -> boo
 
 
 def _is_meant(same: Sequence[_Said]) -> bool:
-    """Whether most of them are neither routine nor copies of one another."""
+    """Whether in most of their turns they are neither routine nor copies of one another."""
     copies = Counter(text for text, _ in {(request.long_text, age) for age, request in same} if text)
-    return 2 * sum(not request.is_routine and copies[request.long_text] < 2 for _, request in same) > len(same)
+    meant = {request.turn for _, request in same if not request.is_routine and copies[request.long_text] < 2}
+    return 2 * len(meant) > len({request.turn for _, request in same})
 
 
 def _habit(same: Sequence[_Said], group: Sequence[_Said], sessions: int) -> Habit:
