@@ -37,6 +37,8 @@ def test_sessions_of_all_four_agents_are_added_once_with_their_own_times(repo):
         "  opencode     1 turn from 1 session, 2026-08-02",
         "  Codex        1 turn from 1 session, 2026-08-03",
         "  Cursor       1 turn from 1 session, 2026-08-03",
+        "",
+        "No thread is open. Commands, pitfalls and habits are learned once several sessions have had them.",
     ]
     history = repo.history
     assert "Asked in Cursor" in repo.context
