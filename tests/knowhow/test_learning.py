@@ -68,6 +68,13 @@ def test_pitfalls_of_several_kinds(after):
     assert ("jq", "") not in after(["jq .name package.json"])[1]
 
 
+def test_a_long_folder_does_not_crowd_out_what_was_changed(after):
+    there = "cd /srv/work/storefront/development/checkouts/shop-pull-request-65 && "
+    failed, worked = "rtk bun run test", "bun run test"
+    steps = [(there + failed, NO_BUN), there + worked]
+    assert after(steps, steps)[1] == [(failed, worked)]
+
+
 def test_what_prepares_the_shell_stays_with_its_command(after):
     ready = "cd api && source .venv/bin/activate && python -m pytest"
     steps = [("cd api && python -m pytest", "bash: python: command not found"), ready]

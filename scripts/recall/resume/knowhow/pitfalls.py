@@ -194,9 +194,11 @@ def _names(run: Run) -> list[str]:
 
 
 def _shortened(failure: Run, retry: Run) -> tuple[str, str]:
-    """Long forms lose the arguments that they share, and any text in quotes."""
+    """Long forms lose the folder and the arguments that they share, and any text in quotes."""
     if max(len(failure.form), len(retry.form)) <= _LONGEST_FORM:
         return failure.form, retry.form
+    if retry is not failure and failure.words[0] == "cd" and failure.words[:3] == retry.words[:3]:
+        return _shortened(failure._replace(words=failure.words[3:]), retry._replace(words=retry.words[3:]))
     shared = set(failure.step.typed[3:]) & set(retry.step.typed[3:]) if retry is not failure else set()
     return _without(failure, shared), _without(retry, shared)
 
