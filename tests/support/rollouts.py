@@ -14,9 +14,19 @@ class Rollout:
         self.path.parent.mkdir(parents=True, exist_ok=True)
         self._time = datetime.fromisoformat(start)
         about = {"id": self.session, "timestamp": f"{start}.000Z", "cwd": str(cwd), "source": "cli"}
-        self.write("session_meta", **{**about, "git": {"branch": "main"}, **meta})
+        self._meta, self._ordinal, self._starts = {**about, "git": {"branch": "main"}, **meta}, 0, {}
+        self.write("session_meta", **self._meta)
+
+    def revert(self, prompt):
+        """Go back to before a turn. As in the client, the thread goes on in a new file."""
+        self._ordinal = self._starts[prompt]
+        self.path = self.path.with_name(f"rollout-{self._time:%Y-%m-%dT%H-%M-%S}-{self.session}_{uuid.uuid4()}.jsonl")
+        base = {"thread_id": self.session, "end_ordinal_exclusive": self._ordinal}
+        started = f"{self._time.isoformat()}.000Z"
+        return self.write("session_meta", **{**self._meta, "timestamp": started, "history_base": base})
 
     def turn(self, prompt, reply="Done."):
+        self._starts[prompt] = self._ordinal
         return self.start().user(prompt).reply(reply).event("task_complete")
 
     def copied(self, *prompts):
@@ -89,9 +99,13 @@ class Rollout:
 
     def write(self, kind, **payload):
         self._time += timedelta(seconds=1)
+        row = {
+            "timestamp": f"{self._time.isoformat()}.000Z",
+            "ordinal": self._ordinal,
+            "type": kind,
+            "payload": payload,
+        }
+        self._ordinal += 1
         with self.path.open("a", encoding="utf-8") as stream:
-            print(
-                json.dumps({"timestamp": f"{self._time.isoformat()}.000Z", "type": kind, "payload": payload}),
-                file=stream,
-            )
+            print(json.dumps(row), file=stream)
         return self

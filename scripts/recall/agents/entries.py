@@ -6,8 +6,9 @@ from collections.abc import Iterable
 
 from recall import agents
 from recall.agents.json_rows import Row, objects_at, text_at
+from recall.agents.speakers import without_reasoning
 from recall.base import turn
-from recall.base.turn import ANSWER, COMMAND, CUT_SHORT, DELETED, FILE, TASK, TASK_LIST, Entry
+from recall.base.turn import ANSWER, COMMAND, CUT_SHORT, DELETED, FILE, NOTICE, REPLY, REPORT, TASK, TASK_LIST, Entry
 from recall.redact.outputs import setting_lines
 
 INTERRUPTION = Entry(CUT_SHORT, "", turn.INTERRUPTED)
@@ -84,8 +85,30 @@ class Entries:
 
     def add_text(self, kind: str, text: str, status: str = "") -> None:
         """Add a reply, a plan or a title, unless it is blank."""
-        if text := text.strip():
-            self.add(Entry(kind, text, status))
+        kept = without_reasoning(text) if kind in (REPLY, REPORT) else text.strip()
+        if kept != text.strip():
+            self.see_output(text)  # the reasoning may name a secret that the reply repeats
+        if kept:
+            self.add(Entry(kind, kept, status))
+
+    def add_nudge(self) -> None:
+        """A hook or a plugin makes the agent go on after its report, which later replies must not displace."""
+        if next((entry.kind for entry in reversed(self.items) if entry.kind not in turn.SUMMARY_KINDS), "") == REPLY:
+            self.add(Entry(NOTICE))
+
+    def add_failure(self, failure: list[Entry]) -> None:
+        """Add that of a background command, unless it is known already, or a later run of the command has a result."""
+        for entry in failure:
+            runs = [each.status for each in self.items if (each.kind, each.text) == (COMMAND, entry.text)]
+            if not any(runs[-1:]):
+                self.add(entry)
+
+    def see_unknown_tool(self, tool: str, arguments: Row, folder: str) -> None:
+        """For any call that succeeded, and that the reader has no other use for."""
+        if len(arguments) > 1:  # most only read a file, and a hook pays for each module
+            from recall.agents.evidence import written_by
+
+            self.add(changed_file(written_by(tool, arguments), folder))
 
     def see_output(self, output: str) -> None:
         """Keep the lines of a tool's output that may hold a secret, so that it is redacted if it is repeated."""

@@ -5,21 +5,38 @@ from __future__ import annotations
 from functools import lru_cache
 
 from recall.agents.shell.steps import Step, joined, steps_of
-from recall.base.turn import COMMAND, COMMIT, FAILED, FILE, OK, PULL_REQUEST, PUSH, REVERT, UNNAMED_CHANGES, Entry
+from recall.base.turn import (
+    COMMAND,
+    COMMIT,
+    FAILED,
+    FILE,
+    IN_BACKGROUND,
+    OK,
+    PULL_REQUEST,
+    PUSH,
+    REVERT,
+    UNNAMED_CHANGES,
+    Entry,
+)
 from recall.redact import drop_private
 
 _CHANGES = (FILE, UNNAMED_CHANGES, COMMIT, PUSH, REVERT, PULL_REQUEST)
 _READERS = frozenset("cat cd echo find grep head ls nl pwd rg sed sort tail wc".split())
 _READERS_WRITING = ("-i", "-Ei", "-ri", "-ni", "--in-place", "-delete", "-exec")
 _CHECKS_WRITING = ("fix", "write", "fmt", "format", "gen", "update")
+_STOPPED = (130, 137, 143, 144)  # exit codes after a signal to stop, which is how a server ends
 _LOOKING = frozenset("status diff log show branch add fetch blame grep rev-parse ls-files remote view list".split())
 
 
-def command_entries(command: str, output: str, failed: bool | None, folder: str = "") -> list[Entry]:
+def command_entries(
+    command: str, output: str, failed: bool | None, folder: str = "", *, is_cut: bool = False
+) -> list[Entry]:
     """The entry for a command, and those for what it changed, committed or pushed.
 
     `failed` is None if the client gave no exit status. `folder` is where the command began. Changes made before the
     line's last check come before the command's entry, so the order shows whether the check has seen them.
+
+    `is_cut` is the client's mark on partial output. A command that is still running has neither output nor status.
     """
     steps = steps_of(drop_private(command))
     if not command.strip() or _runs_recall(steps):
@@ -30,7 +47,7 @@ def command_entries(command: str, output: str, failed: bool | None, folder: str 
     from recall.agents.shell.status import status_of
 
     output = drop_private(output)
-    entry = Entry(COMMAND, _with_cd(command, steps, folder), *status_of(steps, output, failed))
+    entry = Entry(COMMAND, _with_cd(command, steps, folder), *status_of(steps, output, failed, is_cut))
     if not any(map(_may_change, steps)):
         return [entry]
     from recall.agents.shell.effects import effects_of
@@ -39,6 +56,15 @@ def command_entries(command: str, output: str, failed: bool | None, folder: str 
     effects = [effects_of(steps, index, output, failed, folder) for index in range(len(steps))]
     checked = max((index + 1 for index, step in enumerate(steps) if step.is_check), default=0)
     return [*_flattened(effects[:checked]), entry, *_flattened(effects[checked:])]
+
+
+def background_failure(command: str, exit_code: object, folder: str) -> list[Entry]:
+    """The entry for a command that was left running, if it has since failed. A status of 0 alone proves nothing."""
+    if exit_code == 0 or exit_code in _STOPPED:
+        return []
+    detail = f"{IN_BACKGROUND}; exit code {exit_code}" if isinstance(exit_code, int) else IN_BACKGROUND
+    ran = command_entries(command, "", True, folder)
+    return [entry._replace(detail=detail) for entry in ran if entry.status == FAILED]
 
 
 def has_failed(exit_code: object) -> bool | None:

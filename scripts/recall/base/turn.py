@@ -1,6 +1,6 @@
 """The records that every stage shares: a turn of a conversation, and the entries in it."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 # The kinds of entry, and what `text`, `status` and `detail` hold in each.
@@ -8,6 +8,9 @@ PROMPT = "prompt"  # what the user typed to open the turn; a slash command reads
 ASIDE = "aside"  # what the user typed while the agent worked
 ANSWER = "answer"  # the user's answer, with what a chosen option said; detail: the agent's question
 REJECTION = "rejection"  # the user's reason for refusing a tool call; detail: what was refused
+# A message from a timer, a hook or a plugin; status: see UNATTRIBUTED. Without text: the agent had finished, and was
+# made to go on.
+NOTICE = "notice"
 REPLY = "reply"  # one message from the agent; the last one of a turn is usually its report
 PLAN = "plan"  # a plan that the agent put forward
 FILE = "file"  # a changed file's path, relative to the project; status: "" or DELETED
@@ -26,9 +29,11 @@ HANDOFF = "handoff"  # what a model wrote of the turns that its turn `covers`; s
 CUT_SHORT = "cut-short"  # the turn did not finish; status: INTERRUPTED, or FAILED with the error as text
 
 USER_KINDS = frozenset({PROMPT, ASIDE, ANSWER, REJECTION})
+INCOMING_KINDS = USER_KINDS | {NOTICE}  # any of which may answer a question of the agent's
+OPENING_KINDS = frozenset({PROMPT, NOTICE})  # a turn that begins with neither continues the one before it
 PROSE_KINDS = USER_KINDS | {REPLY, PLAN}
 SUMMARY_KINDS = frozenset({TITLE, RECAP})  # about the whole session, so they may repeat what was withheld
-MESSAGE_KINDS = PROSE_KINDS | {REPORT, RECAP, HANDOFF}  # of any length, and in several lines
+MESSAGE_KINDS = PROSE_KINDS | {NOTICE, REPORT, RECAP, HANDOFF}  # of any length, and in several lines
 
 OK = "ok"
 FAILED = "failed"
@@ -38,6 +43,8 @@ MERGED = "merged"
 RENAMED = "renamed"
 MID_TURN = "mid-turn"  # the last turn that a handoff covers had no report yet
 BACKGROUND = "background"  # the subagent ran beside the conversation, so an earlier turn may have started it
+UNATTRIBUTED = "sender unknown"  # a notice that the user may have typed or pasted
+IN_BACKGROUND = "Ran in the background"  # opens the detail of a command that an earlier turn may have started
 
 PENDING = "pending"
 IN_PROGRESS = "in progress"
@@ -47,6 +54,7 @@ DROPPED = "dropped"
 TEAMMATE = "Teammate"
 _MAX_AUTHOR_CHARS = 200
 _MAX_NAME_CHARS = 60
+_SHORT_REPLY_CHARS = 300
 
 
 class Entry(NamedTuple):
@@ -68,7 +76,7 @@ class Turn(NamedTuple):
     time: str  # when it began, in UTC to the millisecond: "2026-08-03T09:14:07.250Z"
     branch: str  # empty outside git, or if unknown
     entries: tuple[Entry, ...]
-    scripted: bool = False  # from a headless run, with nobody at the keyboard
+    scripted: bool = False  # from a headless run or a timer, with nobody at the keyboard
     undone: bool = False  # the user rewound the conversation to before it
     folder: str = ""  # where the session was launched, relative to the project's top; empty for the top
     author: str = ""  # "Name <address>", as git would write it; empty stands for the user
@@ -83,9 +91,20 @@ class Statement(NamedTuple):
     is_fact: bool = False  # of that moment: a check that fails again is news, though the words are the same
 
 
+def is_automatic(entries: Sequence[Entry]) -> bool:
+    """Whether a timer or a plugin began the turn that has these entries, which makes it scripted."""
+    return any(entry.kind == NOTICE and entry.text and not entry.status for entry in entries[:1])
+
+
 def standing(turns: Iterable[Turn]) -> list[Turn]:
-    """The conversation: neither what was undone, nor a handoff that was written of it."""
-    return [turn for turn in turns if turn.entries and not turn.undone and not turn.covers]
+    """The conversation: not what was undone, a handoff that was written of it, or a timer's turn that led nowhere."""
+    kept = [turn for turn in turns if turn.entries and not turn.undone and not turn.covers]
+    return [turn for turn in kept if not _is_idle(turn)] or kept
+
+
+def _is_idle(turn: Turn) -> bool:
+    deeds = entries([turn], FILE, COMMIT, PUSH, PULL_REQUEST, REVERT, *USER_KINDS)
+    return is_automatic(turn.entries) and len(last_reply(turn.entries)) < _SHORT_REPLY_CHARS and not any(deeds)
 
 
 def entries(turns: Iterable[Turn], *wanted: str) -> Iterator[tuple[Entry, Turn]]:

@@ -9,7 +9,7 @@ from functools import cache
 from recall import agents
 from recall.agents.protocol import RENAMED_BY_CLIENT, RawTurn
 from recall.base.errors import RecallError
-from recall.base.turn import PROMPT, REPLY, Turn
+from recall.base.turn import OPENING_KINDS, REPLY, Turn
 from recall.capture.sanitize import scrub
 from recall.history.read import all_sessions, turns_at
 from recall.history.scan import Place
@@ -83,7 +83,7 @@ def _exchanges(turns: Iterable[Turn]) -> Iterator[_Exchange]:
     """The exchanges that can identify a session. Short ones, such as "yes" and "Done.", could be in any."""
     is_first = True
     for turn in turns:
-        for prompt in (entry.text for entry in turn.entries[:1] if entry.kind == PROMPT):
+        for prompt in (entry.text for entry in turn.entries[:1] if entry.kind in OPENING_KINDS):
             replies = [_start(entry.text) for entry in turn.entries if entry.kind == REPLY]
             yield from ((prompt, reply) for reply in replies if is_first or len(prompt + reply) > _COMPARED_CHARS)
             if is_first and len(prompt) > _COMPARED_CHARS // 2:

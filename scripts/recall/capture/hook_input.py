@@ -7,7 +7,7 @@ import os
 from recall import agents
 from recall.agents.protocol import Event, RawTurn, in_conversation
 from recall.base.ids import stable_id
-from recall.base.turn import PROMPT
+from recall.base.turn import OPENING_KINDS
 from recall.capture.known import known_after
 from recall.capture.recorder import Recorder
 from recall.store import exclusions, sessions
@@ -35,7 +35,7 @@ def _is_recorded_from_hooks(project: Project, event: Event, piece: RawTurn) -> b
     key = stable_id(event.session)
     if key in exclusions.load(project, FROM_HOOKS).ids:
         return True
-    if event.transcript or piece.turn.entries[0].kind != PROMPT:
+    if event.transcript or piece.turn.entries[0].kind not in OPENING_KINDS:
         return False
     exclusions.add(project, FROM_HOOKS, [key])
     return True

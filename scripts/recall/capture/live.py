@@ -150,7 +150,10 @@ def _early_reply(last: RawTurn, event: Event) -> str:
 
     When in doubt it is left for a later hook, which will find it in the transcript.
     """
-    reply, entries = event.reply.strip(), [entry for entry in last.turn.entries if entry.kind not in SUMMARY_KINDS]
+    from recall.agents.speakers import without_reasoning
+
+    reply = without_reasoning(event.reply)
+    entries = [entry for entry in last.turn.entries if entry.kind not in SUMMARY_KINDS]
     if last.is_waiting or not entries or any(entry.kind == REPLY and entry.text.endswith(reply) for entry in entries):
         return ""
     if last.prompt_id and event.prompt_id:

@@ -12,7 +12,7 @@ from recall.agents.entries import is_scratch
 from recall.agents.protocol import READER, RawTurn, in_conversation
 from recall.base import clock
 from recall.base.ids import stable_id
-from recall.base.turn import PROMPT, REPLY, USER_KINDS, Entry, Turn, last_reply, latest_titles
+from recall.base.turn import INCOMING_KINDS, OPENING_KINDS, REPLY, Entry, Turn, last_reply, latest_titles
 from recall.capture.elsewhere import OtherProjects, is_elsewhere
 from recall.capture.known import known_after, with_known
 from recall.capture.off_limits import OffLimits, note_excluded
@@ -121,8 +121,9 @@ class Recorder:
     def _is_excluded(self, raw: RawTurn) -> bool:
         turn = raw.turn
         is_excluded = self._exclusions.covers(turn)
+        has_opening = any(entry.kind in OPENING_KINDS for entry in turn.entries[:1])
         # A compaction cuts a turn in two, and the half without the prompt goes the way of the first.
-        is_second_half = self._excluded_session == turn.session and not any(e.kind == PROMPT for e in turn.entries[:1])
+        is_second_half = self._excluded_session == turn.session and not has_opening
         # Under a pause, a turn that is still running may have a message waiting in the client's queue.
         if not is_excluded and (raw.is_withheld or is_second_half or (self._is_off and raw.is_waiting)):
             self._withheld.append(turn.id)
@@ -195,7 +196,7 @@ class Recorder:
 
     def _sanitize_from(self, first: int, entries: Sequence[Entry], raw: RawTurn) -> list[Entry]:
         question = raw.question
-        if not question and any(entry.kind in USER_KINDS for entry in entries[first:]):
+        if not question and any(entry.kind in INCOMING_KINDS for entry in entries[first:]):
             question = self._recorded_question(raw.turn)
         return [self._sanitize(entry, raw, asked) for entry, asked in with_questions(entries, question)[first:]]
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from recall.base.turn import PROMPT, Entry, Turn, latest_titles
+from recall.base.turn import OPENING_KINDS, Entry, Turn, latest_titles
 from recall.history.blocks import Block, read_block
 from recall.history.catalog import Catalog
 from recall.history.entries import TITLE_LINE
@@ -22,7 +22,7 @@ def with_new_titles(fresh: list[Entry], turn: Turn, titled: list[Turn]) -> list[
     earlier = (each for each in titled if each.time <= turn.time)
     recorded = latest_titles(sorted(earlier, key=lambda each: each.time))
     new = [title for title in turn.entries if title not in recorded]
-    place = 1 if fresh and fresh[0].kind == PROMPT else len(fresh)
+    place = 1 if fresh and fresh[0].kind in OPENING_KINDS else len(fresh)
     return [*fresh[:place], *new, *fresh[place:]]
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from typing import Protocol
 
 from recall.agents.protocol import READER, RawTurn
-from recall.base.turn import BACKGROUND, CUT_SHORT, REPORT, SUMMARY_KINDS, TITLE, Entry, Turn
+from recall.base.turn import BACKGROUND, CUT_SHORT, IN_BACKGROUND, REPORT, SUMMARY_KINDS, TITLE, Entry, Turn
 from recall.capture.sanitize import path_bases, sanitize
 from recall.history.blocks import Block, join_blocks
 from recall.history.scan import Place, read_places
@@ -64,10 +64,10 @@ def progress(raw: RawTurn, last: Block | None, index: BlockIndex) -> tuple[int, 
         return 0, ""
     if last.reader == READER:
         return last.total + last.shift, last.early
-    from recall.capture.upgrade import recorded_count
+    from recall.capture.upgrade import by_todays_rules, recorded_count
 
     project, places = index.project, sorted(index.turn_places(raw.turn.id))
-    stored = [entry for turn in join_blocks(read_places(project, places)) for entry in counted(turn)]
+    stored = [entry for turn in join_blocks(read_places(project, places)) for entry in counted(by_todays_rules(turn))]
     bases = path_bases(project, raw.folder)
     count, is_awaiting = recorded_count(
         stored,
@@ -84,7 +84,8 @@ def has_private(turn: Turn) -> bool:
 
 def may_repeat_others(entry: Entry) -> bool:
     """Whether an entry was written with other turns in view, so that a guarded session must do without it."""
-    return entry.kind in SUMMARY_KINDS or (entry.kind, entry.status) == (REPORT, BACKGROUND)
+    is_late = (entry.kind, entry.status) == (REPORT, BACKGROUND) or entry.detail.startswith(IN_BACKGROUND)
+    return entry.kind in SUMMARY_KINDS or is_late
 
 
 def _deleted(raws: list[RawTurn], index: BlockIndex) -> list[RawTurn]:

@@ -20,6 +20,7 @@ _LABELS = {
     turn.ASIDE: "**You, mid-turn**",
     turn.ANSWER: "**You, answering**",
     turn.REJECTION: "**You, refusing**",
+    turn.NOTICE: "**Notice**",
     turn.REPLY: "**Agent**",
     turn.PLAN: "**Plan**",
     turn.REPORT: "**Subagent**",

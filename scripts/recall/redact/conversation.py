@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
-from recall.base.turn import ANSWER, REPLY, USER_KINDS, Entry, last_reply
+from recall.base.turn import ANSWER, INCOMING_KINDS, REPLY, Entry, last_reply
 from recall.redact.private import PRIVATE, drop_private, passages
 from recall.redact.scan import NOTHING_KNOWN, Finding, Known, find_secrets, redact, values_to_track
 
@@ -44,7 +44,7 @@ def with_questions(entries: Sequence[Entry], question: str) -> list[tuple[Entry,
     pairs = []
     for entry in entries:
         asked = entry.detail.rstrip("?") + "?" if entry.kind == ANSWER else question
-        pairs.append((entry, asked if entry.kind in USER_KINDS else ""))
+        pairs.append((entry, asked if entry.kind in INCOMING_KINDS else ""))
         question = entry.text if entry.kind == REPLY else question
     return pairs
 

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from recall.base.turn import HANDOFF, Statement, Turn, session_author, standing
+from recall.capture.upgrade import by_todays_rules
 from recall.digest.work import Work
 from recall.history.read import last_turns, turns_at
 from recall.history.write import open_catalog
@@ -53,7 +54,10 @@ class Reader:
     def _read(self, session: str) -> list[Turn]:
         if session not in self._turns:
             limit = self.project.settings.max_input_chars
-            self._turns[session] = last_turns(self.project, self.catalog.session_places(session), limit)
+            places = list(self.catalog.session_places(session))
+            oldest = {place.header.turn.id for place in places if place.header.reader == 1}
+            turns = last_turns(self.project, places, limit)
+            self._turns[session] = [by_todays_rules(turn, is_first_release=turn.id in oldest) for turn in turns]
         return self._turns[session]
 
     def _written(self, turns: Sequence[Turn], names: dict[str, str]) -> Turn | None:

@@ -8,8 +8,9 @@ from __future__ import annotations
 
 import os
 
+from recall.agents.claude_code.background import failure_in
 from recall.agents.claude_code.tools import see_calls
-from recall.agents.claude_code.user_text import element, typed_words
+from recall.agents.claude_code.user_text import element, said_in
 from recall.agents.entries import Entries
 from recall.agents.json_rows import Row, content_at, object_at, read_rows, text_at
 from recall.agents.listing import paths_in
@@ -46,12 +47,12 @@ class Subagents:
             if agent and (agent, report) not in self._notified:
                 self._notified.add((agent, report))
                 self._add(row, agent, Entry(REPORT, report, BACKGROUND))
+                self._entries.add_failure(failure_in(notification, agent, self._transcript))
 
     def _add(self, row: Row, agent: str, report: Entry) -> None:
         if agent not in self._seen_inline and (path := _file_of(agent, self._transcript)):
             self._entries.add(*delegated_work(self._last_run(path, text_at(row, "timestamp"))))
-        if report.text:
-            self._entries.add(report)
+        self._entries.add_text(REPORT, report.text, report.status)
 
     def _last_run(self, path: str, time: str, depth: int = 0) -> list[Entry]:
         """The entries of the subagent's last run before `time`. It may have been given more to do since."""
@@ -63,7 +64,7 @@ class Subagents:
                 has_reported = bool(text)
             elif row.get("type") != "user":
                 continue
-            elif has_reported and typed_words(text):
+            elif has_reported and said_in(text, {}):
                 if text_at(row, "timestamp") > time:
                     break
                 done, has_reported = Entries(self._entries), False

@@ -19,6 +19,7 @@ _REFUSED = (
     "Claude requested permissions",
     "This command requires approval",
 )
+_LEFT_RUNNING = ("Command running in background", "Command was manually backgrounded")
 _REASON_FOLLOWS = ("the user said:", "following reason for the rejection:")
 
 
@@ -43,17 +44,30 @@ def _add_call(entries: Entries, call: Row, result: Row, row: Row, transcript: st
         entries.add(*_rejection(tool, arguments, output))
     elif tool in _SHELLS:
         if not output.startswith("<tool_use_error>"):
-            from recall.agents.outcome import command_entries
+            entries.add(*_command(call, output, failed, details))
+    elif tool in ("TaskOutput", "BashOutput"):
+        from recall.agents.claude_code.background import failure_in
 
-            still_running = not failed and (arguments.get("run_in_background") or details.get("backgroundTaskId"))
-            # The client passes some failures, such as a search that finds nothing, as no error.
-            exit_failed = None if still_running or details.get("returnCodeInterpretation") else failed
-            entries.add(*command_entries(text_at(arguments, "command"), output, exit_failed, path_at(call, "cwd")))
+        task = text_at(arguments, "task_id") or text_at(arguments, "bash_id")
+        entries.add_failure(failure_in(output, task, transcript))
     elif not failed and not _is_plan_file(_path(arguments), transcript):
-        _add_success(entries, tool, arguments, output, details)
+        _add_success(entries, call, output, details)
 
 
-def _add_success(entries: Entries, tool: str, arguments: Row, output: str, details: Row) -> None:
+def _command(call: Row, output: str, failed: bool, details: Row) -> list[Entry]:
+    from recall.agents.outcome import command_entries
+
+    arguments = object_at(call, "input")
+    is_left = arguments.get("run_in_background") or details.get("backgroundTaskId") or output.startswith(_LEFT_RUNNING)
+    is_unfinished = not failed and bool(is_left or details.get("interrupted"))
+    # The client passes some failures, such as a search that finds nothing, as no error.
+    exit_failed = None if is_unfinished or details.get("returnCodeInterpretation") else failed
+    is_cut = is_unfinished or "persistedOutputPath" in details
+    return command_entries(text_at(arguments, "command"), output, exit_failed, path_at(call, "cwd"), is_cut=is_cut)
+
+
+def _add_success(entries: Entries, call: Row, output: str, details: Row) -> None:
+    tool, arguments = text_at(call, "name"), object_at(call, "input")
     if tool in _EDITORS:
         entries.add(Entry(FILE, _path(arguments)))
     elif tool.endswith("AskUserQuestion"):
@@ -71,6 +85,8 @@ def _add_success(entries: Entries, tool: str, arguments: Row, output: str, detai
         entries.add(Entry(TASK, text_at(arguments, "subject"), PENDING, number))
     elif tool == "TaskUpdate" and (status := TASK_STATUSES.get(text_at(arguments, "status"))):
         entries.add(Entry(TASK, text_at(arguments, "subject"), status, str(arguments.get("taskId", ""))))
+    else:
+        entries.see_unknown_tool(tool, arguments, path_at(call, "cwd"))
 
 
 def _path(arguments: Row) -> str:

@@ -9,13 +9,14 @@ from typing import TYPE_CHECKING
 from recall.agents.claude_code import NAME, SLASH, is_scripted
 from recall.agents.claude_code.lineage import Lineage, without_repeats
 from recall.agents.claude_code.tools import see_calls
-from recall.agents.claude_code.user_text import MessageQueue, element, is_from_channel, is_human, typed_words
+from recall.agents.claude_code.user_text import MessageQueue, element, is_from_channel, is_human, is_nudge, said_in
 from recall.agents.entries import INTERRUPTION, OVERSIZED_ROW, Entries
 from recall.agents.json_rows import OVERSIZED, Row, content_at, object_at, objects_at, path_at, read_rows, text_at
 from recall.agents.protocol import RawTurn
+from recall.agents.speakers import mid_turn
 from recall.base import clock
 from recall.base.ids import stable_id
-from recall.base.turn import ASIDE, CUT_SHORT, FAILED, PROMPT, RECAP, RENAMED, REPLY, TITLE, Entry, Turn
+from recall.base.turn import ASIDE, CUT_SHORT, FAILED, PROMPT, RECAP, RENAMED, REPLY, TITLE, Entry, Turn, is_automatic
 
 if TYPE_CHECKING:
     from recall.agents.claude_code.subagents import Subagents
@@ -50,7 +51,8 @@ class _Reader:
         self._queue = MessageQueue()
         self._turn: Turn | None = None
         self._folder = self._prompt_id = self._shell_input = self._compacted_at = ""
-        self._is_muted = False
+        self._is_muted = self._has_stopped = False
+        self._prompts = 2 if offset else 0  # see `_open_turn`
         self._entries = Entries()
         self._calls: dict[str, Row] = {}
         self._subagents: Subagents | None = None
@@ -104,7 +106,13 @@ class _Reader:
         titles = [] if self._turn else [entry for entry in self._entries.items if entry.kind == TITLE]
         if not keep_queue:
             self._queue.new_turn()
-        if not self._queue.waiting:
+        # An editor drives the SDK as a script does, and only a second prompt tells them apart. So until there is
+        # one, such a session is read from its start.
+        self._prompts += any(entry.kind == PROMPT for entry in opening)
+        entry_point = text_at(row, "entrypoint")
+        may_be_editor = entry_point.startswith("sdk-") and entry_point != "sdk-cli"
+        is_script = self._prompts < 2 if may_be_editor else is_scripted(entry_point)
+        if not self._queue.waiting and not (may_be_editor and is_script):
             self._offset = self._position
         uuid = text_at(row, "uuid")
         is_named_by_session = len(self._file_name) == 36 and self._file_name.count("-") == 4
@@ -117,7 +125,7 @@ class _Reader:
             time=clock.from_iso(text_at(row, "timestamp")),
             branch="" if branch == "HEAD" else branch,
             entries=(),
-            scripted=is_scripted(text_at(row, "entrypoint")) or bool(row.get("teamName") and row.get("agentName")),
+            scripted=is_script or is_automatic(opening) or bool(row.get("teamName") and row.get("agentName")),
             folder=self._launched_in,
         )
         self.lineage.open_turn(row, self._turn.id)
@@ -137,9 +145,9 @@ class _Reader:
         if text.startswith("<task-notification>"):
             self._delegated().see_notification(row, text)
 
-    def _add_aside(self, words: str) -> None:
-        if words and self._turn and not words.startswith(SLASH):
-            self._entries.add(Entry(ASIDE, words))
+    def _add_aside(self, said: list[Entry]) -> None:
+        if said and self._turn and not said[0].text.startswith(SLASH):
+            self._entries.add(*mid_turn(said))
 
     def _see_assistant(self, row: Row) -> None:
         if (time := text_at(row, "timestamp")) and time < self._compacted_at:
@@ -153,9 +161,10 @@ class _Reader:
         elif message.get("model") != "<synthetic>":
             # A reply for each block, since the last one alone may have come ahead, through the Stop hook.
             for block in objects_at(message, "content") or [{"text": message.get("content")}]:
-                if (text := text_at(block, "text").strip()) not in ("", "(no content)"):
-                    self._entries.add(Entry(REPLY, text))
+                if (text := text_at(block, "text").strip()) != "(no content)":
+                    self._entries.add_text(REPLY, text)
             see_calls(self._entries, self._calls, row, self._path)
+            self._has_stopped = not self._calls
 
     def _see_user(self, row: Row) -> None:
         message = object_at(row, "message")
@@ -171,6 +180,8 @@ class _Reader:
             has_image = any(block.get("type") == "image" for block in blocks)
             text = content_at(message, "content") or text_at(row, "message") or ("[image]" if has_image else "")
             self._see_text(row, text.strip(), beside_result=bool(results))
+        elif self._has_stopped and not results and is_nudge(row, content_at(message, "content")):
+            self._entries.add_nudge()
         self._prompt_id = text_at(row, "promptId") or self._prompt_id
 
     def _see_text(self, row: Row, text: str, *, beside_result: bool) -> None:
@@ -188,7 +199,7 @@ class _Reader:
             self._entries.see_output(output)
             self._entries.add(*command_entries(self._shell_input, output, None, self._folder))
         elif beside_result:
-            self._add_aside(typed_words(text))
-        elif words := typed_words(text):
-            self._open_turn(row, Entry(PROMPT, words))
-            self._is_muted = words.startswith(SLASH)
+            self._add_aside(said_in(text, row))
+        elif said := said_in(text, row):
+            self._open_turn(row, *said)
+            self._is_muted = said[0].text.startswith(SLASH)

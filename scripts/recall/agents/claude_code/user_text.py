@@ -5,22 +5,10 @@ from __future__ import annotations
 import re
 
 from recall.agents.json_rows import Row, content_at, object_at, text_at
+from recall.agents.speakers import from_user
+from recall.base.turn import PROMPT, Entry
 
-# Elements that the client, an IDE or a wrapper adds around the user's words.
-_ADDED = (
-    "system-reminder",
-    "system-instruction",
-    "system_instruction",
-    "task-notification",
-    "ide_opened_file",
-    "ide_selection",
-    "ide_diagnostics",
-    "local-command-caveat",
-    "local-command-stdout",
-    "local-command-stderr",
-    "user-prompt-submit-hook",
-    "teammate-message",
-)
+_OWN_TAGS = r"task-notification|teammate-message|local-command-\w+|user-prompt-submit-hook"  # filed inside a turn
 # Lines that the client puts last: after a background task's result, and after a plan that it hands to a new session.
 _TRAILERS = (
     "Full transcript available at: ",
@@ -40,37 +28,35 @@ _NOT_TYPED = (
 )
 
 
-def typed_words(text: str) -> str:
-    """The text without what the client added; empty if the user typed none of it."""
+def said_in(text: str, row: Row) -> list[Entry]:
+    """The entries for the text of a row that `is_human` accepts; none for the client's own bookkeeping."""
+    text, is_typed = text.strip(), _is_typed(row)
     may_trail = "</task-notification>" in text or "Implement the following plan:" in text
-    if "<" in text:
-        for tag in _ADDED:
-            text = _without(text, tag)
-        text = _unwrap_pastes(text)
-    text = text.strip()
-    if text.startswith("<channel ") and text.endswith("</channel>"):
-        text = text.partition(">")[2].removesuffix("</channel>").strip()
     while may_trail and text.rpartition("\n")[2].startswith(_TRAILERS):
         text = text.rpartition("\n")[0].rstrip()
+    is_typed = True if "<pasted_content" in text else is_typed
+    said = from_user(text, is_typed, _OWN_TAGS)
+    text = said[0].text if said else ""
     if text.startswith("<command-message>") or (text.startswith(_SETTING_WORK) and element(text, "command-args")):
-        return f"{element(text, 'command-name')} {element(text, 'command-args')}".strip()
-    return "" if text.startswith(_NOT_TYPED) else text
+        return [Entry(PROMPT, f"{element(text, 'command-name')} {element(text, 'command-args')}".strip())]
+    if text.startswith("<channel ") and text.endswith("</channel>"):
+        return from_user(text.partition(">")[2].removesuffix("</channel>"), True)
+    if text.startswith(_NOT_TYPED):
+        return []
+    return [entry._replace(text=_unwrap_pastes(entry.text).strip()) for entry in said]
+
+
+def _is_typed(row: Row) -> bool | None:
+    """Older versions mark nothing, and nor does the SDK, whoever drives it."""
+    if object_at(row, "origin").get("kind") or row.get("promptSource") in ("typed", "queued") or "planContent" in row:
+        return True
+    is_hooks = content_at(object_at(row, "message"), "content").startswith("Stop hook feedback:")  # once unflagged
+    return False if is_hooks or row.get("promptSource") == "system" else None
 
 
 def element(text: str, tag: str) -> str:
     inner = text.partition(f"<{tag}>")[2]
     return inner.rpartition(f"</{tag}>")[0].strip()
-
-
-def _without(text: str, tag: str) -> str:
-    """The text without these elements. An opening tag that is never closed is the user's own mention, and stays."""
-    kept, position = [], 0
-    while (start := text.find(f"<{tag}", position)) >= 0 and (end := text.find(f"</{tag}>", start)) >= 0:
-        if start > position and text[start - 1] not in "\n>":  # in mid-sentence, so a later one may be the real one
-            start = text.rfind(f"<{tag}", start, end)
-        kept.append(text[position:start])
-        position = end + len(f"</{tag}>")
-    return "".join(kept) + text[position:]
 
 
 def _unwrap_pastes(text: str) -> str:
@@ -94,8 +80,8 @@ class MessageQueue:
         self._dequeued = False
         self._seen_once.clear()
 
-    def from_operation(self, row: Row) -> str:
-        """The user's words, if this operation handed them to the agent for the first time."""
+    def from_operation(self, row: Row) -> list[Entry]:
+        """The message, if this operation handed it to the agent for the first time."""
         operation, text = text_at(row, "operation"), content_at(row, "content")
         if operation == "enqueue":
             self.waiting.append(text)
@@ -107,28 +93,34 @@ class MessageQueue:
             elif self.waiting and not text:
                 text = self.waiting.pop(0)
             if operation == "remove":
-                return self._unless_repeated("operation", "attachment", text)
+                return self._unless_repeated("operation", "attachment", text, row)
             self._dequeued = True
-        return ""
+        return []
 
-    def from_attachment(self, attachment: Row) -> str:
+    def from_attachment(self, attachment: Row) -> list[Entry]:
         is_typed = attachment.get("commandMode") in (None, "prompt") and is_human(attachment)
         if attachment.get("type") != "queued_command" or not is_typed:
-            return ""
-        return self._unless_repeated("attachment", "operation", content_at(attachment, "prompt"))
+            return []
+        return self._unless_repeated("attachment", "operation", content_at(attachment, "prompt"), attachment)
 
-    def _unless_repeated(self, source: str, other_source: str, text: str) -> str:
-        words = typed_words(text)
+    def _unless_repeated(self, source: str, other_source: str, text: str, row: Row) -> list[Entry]:
+        words = "".join(entry.text for entry in said_in(text, {}))  # only one of the two forms has the client's marks
         if (other_source, words) in self._seen_once:
             self._seen_once.remove((other_source, words))
-            return ""
+            return []
         self._seen_once.append((source, words))
         is_bare_command = words.startswith("/") and words[1:].replace("-", "").replace(":", "").isalnum()
-        return "" if is_bare_command else words
+        return [] if is_bare_command else said_in(text, row)
 
 
 def is_human(row: Row) -> bool:
     return is_from_channel(row) or (object_at(row, "origin").get("kind") in (None, "human") and not row.get("isMeta"))
+
+
+def is_nudge(row: Row, text: str) -> bool:
+    """Whether a row that is not human is from a hook or a timer. A background task is the agent's own work."""
+    is_own = row.get("promptStopEndsTurn") or re.match(f"<(?:{_OWN_TAGS})", text) or text.startswith(_NOT_TYPED)
+    return not is_own
 
 
 def is_from_channel(row: Row) -> bool:

@@ -34,7 +34,7 @@ def list_sessions(path: str) -> Iterator[StoredSession]:
 
 
 def read_session(stored: StoredSession) -> Iterator[RawTurn]:
-    return read_rollout(stored.path, read_meta(stored.path))
+    return read_rollout(stored.path, read_meta(stored.path), is_latest=False)
 
 
 def _rollouts(folder: str, levels: int) -> Iterator[str]:

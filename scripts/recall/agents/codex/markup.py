@@ -26,8 +26,12 @@ def typed_words(text: str) -> str:
     return next((command for start, command in _EXPANSIONS.items() if text.startswith(start)), text)
 
 
+def is_answer(words: str) -> bool:
+    return words.startswith(f"<{_ANSWERS_TAG}>")
+
+
 def answers_in(words: str) -> list[Entry]:
-    if not words.startswith(f"<{_ANSWERS_TAG}>"):
+    if not is_answer(words):
         return []
     inner = words.removeprefix(f"<{_ANSWERS_TAG}>").removesuffix(f"</{_ANSWERS_TAG}>")
     given = parse_object(f'{{"replies": {inner}}}')

@@ -24,10 +24,10 @@ def finished_in(payload: Row) -> list[tuple[str, str]]:
     return [(thread, report.strip()) for thread, report in reports if report]
 
 
-def rollout_of(thread: str, parents_rollout: str) -> str:
-    """The path of a subagent's rollout, or "". It may be under a later day than its parent's."""
+def rollouts_of(thread: str, beside: str) -> list[str]:
+    """The paths of a thread's rollouts. They may be under other days than the rollout that they are looked for from."""
     if not thread.replace("-", "").isalnum():
-        return ""
-    folder, name = os.path.dirname(os.path.abspath(parents_rollout)), f"rollout-*{thread}.jsonl*"
+        return []
+    folder, name = os.path.dirname(os.path.abspath(beside)), f"rollout-*{thread}*.jsonl*"
     days = os.path.join(glob.escape(folder.rpartition(f"{os.sep}sessions{os.sep}")[0] or folder), "sessions/*/*/*")
-    return next((path for place in (glob.escape(folder), days) for path in glob.glob(os.path.join(place, name))), "")
+    return [path for place in (glob.escape(folder), days) for path in glob.glob(os.path.join(place, name))]

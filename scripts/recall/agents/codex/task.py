@@ -6,11 +6,12 @@ Words are taken from its events, which hold no injected context: `item_completed
 
 from __future__ import annotations
 
-from recall.agents.codex.markup import agent_words, answers_in, typed_words
+from recall.agents.codex.markup import agent_words, answers_in, is_answer, typed_words
 from recall.agents.codex.tools import Calls
 from recall.agents.entries import INTERRUPTION, OVERSIZED_ROW, Entries
 from recall.agents.json_rows import OVERSIZED, Row, content_at, object_at, objects_at, path_at, text_at, time_at
-from recall.base.turn import ASIDE, CUT_SHORT, FAILED, PLAN, PROMPT, REPLY, Entry
+from recall.agents.speakers import from_user, mid_turn
+from recall.base.turn import CUT_SHORT, FAILED, PLAN, PROMPT, REPLY, Entry
 
 _OWN_COMMANDS = ("$recall:", "[$recall:", "/recall:")
 _ENDS = ("task_complete", "turn_complete", "turn_aborted")
@@ -26,8 +27,17 @@ class Task:
         self.is_muted = self.is_undone = self.has_prompt = False
         self.opening = ""  # the time and length of its first message, which tell it from others where it has no id
         self.title = ""
+        self.ordinal = 0  # of its first row, in the count that goes on through all of a thread's rollouts
+        self.goal = ""  # the objective that the user set in it, with `/goal`
+        self._is_typed: bool | None = None
         self._now: Row = {}
         self.reported: set[tuple[str, str]] = set()  # by subagents: their threads and reports
+
+    def see_start(self, row: Row, payload: Row) -> None:
+        self.ordinal = row["ordinal"] if isinstance(row.get("ordinal"), int) else 0
+        trigger = text_at(object_at(payload, "turn_attribution"), "turn_trigger")
+        if trigger == "user" or "automation" in trigger:
+            self._is_typed = trigger == "user"
 
     def see(self, row: Row, payload: Row, event: str) -> None:
         self._now = row
@@ -37,10 +47,8 @@ class Task:
             self._add_words(text_at(payload, "message"), bool(payload.get("images") or payload.get("local_images")))
         elif event == "agent_message":
             self.entries.add_text(REPLY, agent_words(text_at(payload, "message")))
-        elif event == "exec_command_end":
-            self._calls.end_command(text_at(payload, "call_id"), payload, self.folder)
-        elif event == "patch_apply_end":
-            self._calls.end_patch(text_at(payload, "call_id"), payload)
+        elif event.endswith("_end"):
+            self._see_call_end(payload, event)
         elif event == "thread_name_updated":
             self.title = text_at(payload, "thread_name")
         elif event in _ENDS:
@@ -51,6 +59,14 @@ class Task:
             self.folder = path_at(payload, "cwd") or self.folder
         elif row is OVERSIZED:
             self.entries.add(OVERSIZED_ROW)
+
+    def _see_call_end(self, payload: Row, event: str) -> None:
+        if event == "exec_command_end":
+            self._calls.end_command(text_at(payload, "call_id"), payload, self.folder)
+        elif event == "patch_apply_end":
+            self._calls.end_patch(text_at(payload, "call_id"), payload)
+        elif event == "mcp_tool_call_end" and (result := object_at(object_at(payload, "result"), "Ok")):
+            self._see_tool(object_at(payload, "invocation"), result)
 
     def _see_item(self, item: Row) -> None:
         kind = item.get("type")
@@ -65,6 +81,25 @@ class Task:
             self._calls.end_command(text_at(item, "id"), item, self.folder)
         elif kind == "FileChange":
             self._calls.end_patch(text_at(item, "id"), item)
+        elif kind == "McpToolCall" and item.get("status") == "completed":
+            self._see_tool(item, object_at(item, "result"))
+        elif kind == "HookPrompt":
+            self.entries.add_nudge()
+
+    def _see_tool(self, call: Row, result: Row) -> None:
+        if not (result.get("isError") or call.get("readOnlyHint")):
+            name = f"{text_at(call, 'server')} {text_at(call, 'tool')}"
+            self.entries.see_unknown_tool(name, object_at(call, "arguments"), self.folder)
+
+    def add_goal(self, objective: str) -> None:
+        self._add_said([Entry(PROMPT, objective)])
+        self.goal = objective
+
+    def _add_said(self, said: list[Entry]) -> None:
+        """A review files its prompt twice, and a goal may be filed as a message too."""
+        new, old = ([each.text.removeprefix("/goal ") for each in entries] for entries in (said, self.entries.items))
+        if new != old:
+            self.entries.add(*(mid_turn(said) if self.has_prompt or self.goal else said))
 
     def _add_words(self, text: str, has_image: bool) -> None:
         self.opening = self.opening or f"{time_at(self._now, 'timestamp')} {len(text.strip())}"
@@ -73,8 +108,8 @@ class Task:
             self.is_muted = self.is_muted or not self.entries.items
         elif answers := answers_in(words):
             self.entries.add(*answers)
-        elif words and self.entries.items != [Entry(PROMPT, words)]:  # a review files its prompt twice
-            self.entries.add(Entry(ASIDE if self.has_prompt else PROMPT, words))
+        else:
+            self._add_said(from_user(words, is_answer(words) or (None if self.has_prompt else self._is_typed)))
         self.has_prompt = self.has_prompt or bool(words)
 
     def _end(self, payload: Row, event: str) -> None:

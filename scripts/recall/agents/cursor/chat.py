@@ -6,11 +6,12 @@ from collections.abc import Iterator
 
 from recall.agents.cursor import NAME
 from recall.agents.entries import INTERRUPTION, Entries, changed_file
-from recall.agents.json_rows import Row, objects_at, text_at
+from recall.agents.json_rows import Row, object_at, objects_at, text_at
 from recall.agents.outcome import command_entries
 from recall.agents.protocol import RawTurn
+from recall.agents.speakers import from_user
 from recall.base.ids import stable_id
-from recall.base.turn import CUT_SHORT, FAILED, PLAN, PROMPT, REPLY, TITLE, Entry, Turn
+from recall.base.turn import CUT_SHORT, FAILED, PLAN, REPLY, TITLE, Entry, Turn, is_automatic
 from recall.git.reflog import Branches
 
 _OWN_COMMANDS = ("/recall-", "/recall:")
@@ -33,7 +34,7 @@ class Chat:
         # A transcript gives no ids. The length tells an edited prompt from the one whose place it took.
         identity = stable_id(NAME, self._session, str(len(self._turns)), str(len(words)))
         self._entries = Entries()
-        self._entries.add(Entry(PROMPT, words))
+        self._entries.add(*from_user(words))
         self._turns.append((identity, time, Entries() if words.startswith(_OWN_COMMANDS) else self._entries))
 
     def add_reply(self, text: str) -> None:
@@ -42,6 +43,9 @@ class Chat:
     def add_call(self, tool: str, arguments: Row, output: str = "", failed: bool | None = None) -> None:
         self._entries.see_output(output)
         if tool in _SHELLS:
+            is_left = any(map(arguments.get, ("is_background", "isBackground"))) or arguments.get("block_until_ms") == 0
+            if is_left and not failed:
+                output, failed = "", None
             self._entries.add(*command_entries(text_at(arguments, "command"), output, failed, self._folder))
         elif failed:
             return
@@ -52,6 +56,11 @@ class Chat:
             self._set_tasks(arguments)
         elif tool in ("CreatePlan", "create_plan"):
             self._entries.add_text(PLAN, text_at(arguments, "plan"))
+        elif tool == "CallMcpTool":
+            name = f"{text_at(arguments, 'server')} {text_at(arguments, 'toolName')}"
+            self._entries.see_unknown_tool(name, object_at(arguments, "arguments"), self._folder)
+        else:
+            self._entries.see_unknown_tool(tool, arguments, self._folder)
 
     def add_title(self, title: str) -> None:
         self._entries.add_text(TITLE, title)
@@ -69,7 +78,7 @@ class Chat:
             latest = max(latest, time)
             branch = branches.at(self._folder, latest)
             turn = Turn(identity, self._session, NAME, latest, branch, tuple(entries.items), folder=self._folder)
-            yield RawTurn(turn, self._folder, shown=tuple(entries.shown))
+            yield RawTurn(turn._replace(scripted=is_automatic(turn.entries)), self._folder, shown=tuple(entries.shown))
 
     def _set_tasks(self, arguments: Row) -> None:
         """A call that merges gives only what changed, and may leave out a task's subject."""

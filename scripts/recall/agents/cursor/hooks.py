@@ -10,20 +10,16 @@ from recall.agents.cursor import NAME
 from recall.agents.json_rows import path_at, text_at
 from recall.agents.outcome import command_entries
 from recall.agents.protocol import CAPTURE, END, START, Event, RawTurn, Response, route_of
+from recall.agents.speakers import from_user, without_reasoning
 from recall.base import clock
 from recall.base.drives import native
 from recall.base.ids import stable_id
-from recall.base.turn import CUT_SHORT, FAILED, FILE, INTERRUPTED, PROMPT, REPLY, Entry, Turn
+from recall.base.turn import CUT_SHORT, FAILED, FILE, INTERRUPTED, REPLY, Entry, Turn, is_automatic
 from recall.git.checkout import current_branch, find_checkout
 from recall.redact.outputs import setting_lines
 
 # In lower case, since Claude Code's hooks, which Cursor also runs, may be told an event's name in their own spelling.
 _KINDS = {"sessionstart": START, "stop": CAPTURE, "precompact": CAPTURE, "sessionend": END}
-_TEXTS = {
-    "beforesubmitprompt": (PROMPT, "prompt"),
-    "afterfileedit": (FILE, "file_path"),
-    "afteragentresponse": (REPLY, "text"),
-}
 _CUT_SHORT = {"aborted": INTERRUPTED, "error": FAILED}
 
 
@@ -67,9 +63,12 @@ def _entries(name: str, payload: dict[str, Any], folder: str) -> list[Entry]:
         )
     if name == "stop" and text_at(payload, "status") in _CUT_SHORT:
         return [Entry(CUT_SHORT, "", _CUT_SHORT[payload["status"]])]
-    kind, field = _TEXTS.get(name, ("", ""))
-    text = text_at(payload, field).strip()
-    return [Entry(kind, text)] if kind and text else []
+    if name == "beforesubmitprompt":
+        return from_user(text_at(payload, "prompt"))
+    if name == "afteragentresponse" and (reply := without_reasoning(text_at(payload, "text"))):
+        return [Entry(REPLY, reply)]
+    path = text_at(payload, "file_path").strip()
+    return [Entry(FILE, path)] if name == "afterfileedit" and path else []
 
 
 def _piece(session: str, payload: dict[str, Any], folder: str, entries: list[Entry]) -> RawTurn:
@@ -77,5 +76,5 @@ def _piece(session: str, payload: dict[str, Any], folder: str, entries: list[Ent
     checkout = find_checkout(os.path.realpath(folder))
     branch = current_branch(checkout) if checkout else ""
     identity = stable_id(NAME, session, text_at(payload, "generation_id"))
-    turn = Turn(identity, session, NAME, clock.now(), branch, tuple(entries), folder=folder)
+    turn = Turn(identity, session, NAME, clock.now(), branch, tuple(entries), is_automatic(entries), folder=folder)
     return RawTurn(turn, folder, shown=tuple(setting_lines(text_at(payload, "output"))))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from recall.agents.entries import Entries, answer_to, changed_file, patched_file
 from recall.agents.json_rows import Row, object_at, objects_at, text_at
-from recall.agents.outcome import command_entries, has_failed
+from recall.agents.outcome import background_failure, command_entries, has_failed
 from recall.agents.shell.steps import joined
 from recall.base.fence import TAG
 from recall.base.turn import BACKGROUND, FILE, REJECTION, REPLY, REPORT, UNNAMED_CHANGES, Entry
@@ -71,17 +71,24 @@ def _add_call(entries: Entries, tool: str, state: Row, folder: str) -> None:
     if tool == "bash":
         place = joined(folder, text_at(arguments, "workdir"))
         printed = text_at(state, "output").partition(f"<{TAG}>")[0]  # Recall may have added a hint
-        entries.add(*command_entries(text_at(arguments, "command"), printed, has_failed(details.get("exit")), place))
+        command, code = text_at(arguments, "command"), details.get("exit")
+        if state.get("is_late"):
+            entries.add_failure(background_failure(command, code, place))
+        else:
+            is_cut = bool(details.get("truncated") or details.get("timeout"))
+            entries.add(*command_entries(command, printed, has_failed(code), place, is_cut=is_cut))
     elif tool == "task" and (output := text_at(state, "output").strip()):
         report = output.partition("<task_result>")[2].rpartition("</task_result>")[0]
         report = report.strip() or output.partition("<task_metadata>")[0].strip()
-        entries.add(Entry(REPORT, report, BACKGROUND if state.get("is_late") else ""))
+        entries.add_text(REPORT, report, BACKGROUND if state.get("is_late") else "")
     elif tool == "todowrite":
         entries.set_tasks(objects_at(arguments, "todos"))
     elif tool == "question" and isinstance(details.get("answers"), list):
         for question, chosen in zip(objects_at(arguments, "questions"), details["answers"]):
             if chosen and isinstance(chosen, list):
                 entries.add(answer_to(question, ", ".join(map(str, chosen))))
+    elif tool not in _EDITORS:
+        entries.see_unknown_tool(tool, arguments, folder)
 
 
 def _rejection(tool: str, state: Row) -> list[Entry]:

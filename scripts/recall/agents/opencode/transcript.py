@@ -10,14 +10,16 @@ from recall.agents.json_rows import Row, object_at, objects_at, parse_object, pa
 from recall.agents.opencode import NAME, version2
 from recall.agents.opencode.parts import USER_SHELL, add_parts, is_finished, is_quoted
 from recall.agents.protocol import RawTurn
+from recall.agents.speakers import from_user
 from recall.base import files
 from recall.base.errors import RecallError
 from recall.base.ids import stable_id
-from recall.base.turn import CUT_SHORT, FAILED, PROMPT, TITLE, Entry, Turn, last_reply
+from recall.base.turn import CUT_SHORT, FAILED, TITLE, Entry, Turn, is_automatic, last_reply
 from recall.git.reflog import Branches
 
 _OWN_COMMANDS = ("/recall-", "/recall:")
 _SKILL_FOLDER = "\nBase directory for this skill: "
+_NUDGE: Row = {"info": {}}  # stands among the steps for a message that a plugin has marked as its own
 _UNTITLED = "New session - "
 
 
@@ -76,8 +78,8 @@ def _untitled_turns(info: Row, messages: Iterable[Row]) -> Iterator[RawTurn]:
         done = _entries(_skill_call(prompt), steps, folder, is_over)
         entries = () if prompt.startswith(_OWN_COMMANDS) else tuple(done.items)
         is_undone = is_undone or (bool(undone_from) and undone_from == text_at(opening, "id"))
-        turn = Turn(identity, text_at(info, "id"), NAME, time, branches.at(folder, time), entries, scripted)
-        turn = turn._replace(undone=is_undone, folder=folder)
+        turn = Turn(identity, text_at(info, "id"), NAME, time, branches.at(folder, time), entries)
+        turn = turn._replace(scripted=scripted or is_automatic(entries), undone=is_undone, folder=folder)
         raw = RawTurn(turn, folder, 0, text_at(opening, "id"), is_complete_list=True, shown=tuple(done.shown))
         yield raw if entries else raw._replace(muted_reply=last_reply(tuple(done.items)))
 
@@ -88,7 +90,7 @@ def _exchanges(messages: Iterable[Row]) -> Iterator[tuple[Row, str, list[Row], b
     A message typed while the model works is stored at once, so it does not show that the step before it is over.
     """
     pending: list[tuple[Row, str, list[Row]]] = []
-    will_repeat = False
+    will_repeat = is_compacted = False
     for message in messages:
         if not isinstance(message, dict):
             continue
@@ -98,8 +100,11 @@ def _exchanges(messages: Iterable[Row]) -> Iterator[tuple[Row, str, list[Row], b
             is_repeat = will_repeat and bool(pending) and words == pending[-1][1]
             if not is_repeat and (words or any(part.get("text") == USER_SHELL for part in parts)):
                 pending.append((about, words, []))
+            elif not words and pending and not is_compacted and _is_nudge(parts, pending[-1][2]):
+                pending[-1][2].append(_NUDGE)
             # After a compaction that an overflow forced, the client sends the prompt again.
             will_repeat = any(part.get("overflow") is True for part in parts)
+            is_compacted = any(part.get("type") == "compaction" for part in parts)
         elif about.get("role") == "assistant" and about.get("summary") is not True:
             pending = pending or [(about, "", [])]
             while len(pending) > 1:
@@ -107,6 +112,12 @@ def _exchanges(messages: Iterable[Row]) -> Iterator[tuple[Row, str, list[Row], b
             pending[0][2].append(message)
     for exchange in pending:
         yield (*exchange, False)
+
+
+def _is_nudge(parts: list[Row], steps: list[Row]) -> bool:
+    """Whether a message that the client or a plugin has marked as its own comes after the model has stopped."""
+    has_stopped = any(all(part.get("type") != "tool" for part in objects_at(step, "parts")) for step in steps[-1:])
+    return has_stopped and any(part.get("synthetic") for part in parts)
 
 
 def _typed_words(parts: list[Row]) -> str:
@@ -141,14 +152,15 @@ def _placeholder(part: Row) -> str:
 
 def _entries(prompt: str, steps: list[Row], folder: str, is_over: bool) -> Entries:
     entries = Entries()
-    if prompt:
-        entries.add(Entry(PROMPT, prompt))
+    entries.add(*from_user(prompt))
     for step in steps:
         about, parts = object_at(step, "info"), objects_at(step, "parts")
         error = object_at(about, "error")
         if step is steps[-1] and not (is_over or error or object_at(about, "time").get("completed")):
             # Calls finish in any order, and an entry must never come to stand before one that is recorded.
             parts = list(takewhile(is_finished, parts))
+        if step is _NUDGE:
+            entries.add_nudge()
         add_parts(entries, parts, folder)
         if error.get("name") == "MessageAbortedError":
             entries.add(INTERRUPTION)

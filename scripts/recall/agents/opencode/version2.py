@@ -39,6 +39,8 @@ def messages_of(info: Row, messages: Iterable[Row]) -> Iterator[Row]:
             yield _step(message, [_user_shell(message)], {})
         elif kind == "synthetic" and (report := _background_report(message)):
             yield _step(message, [report], {})
+        elif kind == "synthetic" and not object_at(message, "metadata").keys() & {"source", "notice"}:
+            yield _prompt(message, {"type": "text", "synthetic": True})  # from a plugin
         elif kind == "idle" and message.get("outcome") in ("failed", "interrupted") and not has_failed:
             yield _step(message, [], object_at(message, "error") or {"type": "aborted"})  # it ended between steps
 
@@ -109,6 +111,9 @@ def _user_shell(message: Row) -> Row:
 
 def _background_report(message: Row) -> Row:
     details = object_at(message, "metadata")
+    if details.get("source") == "shell" and "jobID" in details and details.get("exit"):
+        command = {"command": message.get("description")}
+        return _tool("bash", status="completed", input=command, metadata=details, is_late=True)
     if (details.get("source"), details.get("state")) != ("subagent", "completed"):
         return {}
     return _tool("task", status="completed", output=_unwrapped(text_at(message, "text")), is_late=True)

@@ -16,7 +16,7 @@ _REPORTING_BY_PART = ("go", "cargo")  # a success line for each package, and non
 _Judged = list[tuple[str, str]]  # pairs of a verdict and its line
 
 
-def status_of(steps: list[Step], output: str, failed: bool | None) -> tuple[str, str]:
+def status_of(steps: list[Step], output: str, failed: bool | None, is_cut: bool = False) -> tuple[str, str]:
     """The status, and the lines of output that tell most about it."""
     echoed = {" ".join(step.operands) for step in steps if step.program == "echo"}
     lines = _last_lines(output)
@@ -39,7 +39,16 @@ def status_of(steps: list[Step], output: str, failed: bool | None) -> tuple[str,
     if not is_check:
         error = last_with.get(ERROR, "")
         return FAILED if error and FAILED in shown.values() else "", error
-    return (OK, last_success) if _all_runners_passed(steps, hidden, judged) else ("", "")
+    has_passed = _all_runners_passed(steps, hidden, judged) and not (is_cut or _may_hide_failure(output))
+    return (OK, last_success) if has_passed else ("", "")
+
+
+def _may_hide_failure(output: str) -> bool:
+    """Whether some of the output is missing, or a failure stands before the lines that were judged."""
+    from recall.agents.evidence import is_cut
+
+    earlier = _lines(output[: output.find("\n", -_TAIL_CHARS)]) if len(output) > _TAIL_CHARS else []
+    return is_cut(output) or any(verdict(line) == FAILURE for line in earlier)
 
 
 def _step_status(steps: list[Step], index: int, lines: list[str], failed: bool | None) -> str:
@@ -120,8 +129,11 @@ def _last_lines(output: str) -> list[str]:
     """Return the end of the output in whole lines: a secret that was cut in two would slip through redaction."""
     if "PRIVATE KEY" in output:
         return []
-    tail = output[-_TAIL_CHARS:].partition("\n")[2] if len(output) > _TAIL_CHARS else output
-    lines = (re.sub(r"\x1b\[[\d;?]*[A-Za-z]", "", tail) if "\x1b" in tail else tail).split("\n")
+    return _lines(output[-_TAIL_CHARS:].partition("\n")[2] if len(output) > _TAIL_CHARS else output)
+
+
+def _lines(text: str) -> list[str]:
+    lines = (re.sub(r"\x1b\[[\d;?]*[A-Za-z]", "", text) if "\x1b" in text else text).split("\n")
     return [line.strip() if len(line) <= _MAX_LINE else "" for line in lines]
 
 

@@ -1,0 +1,40 @@
+"""Evidence that is not all there: output that a client has cut, and tools that Recall does not know."""
+
+from __future__ import annotations
+
+import re
+
+from recall.agents.json_rows import Row, text_at
+
+_CUT_WORDS = ("truncated", "omitted", "hidden", "too large", "saved to", "persisted-output")
+_CUT = r"""(?x) <persisted-output> | [\[(]truncated | output\ (?:was\ |is\ )?(?:truncated|too\ large)
+    | truncated\ (?:output|\d) | \.\.\.\ ?truncated | full\ output\ saved\ to
+    | \d\ (?:more\ )?(?:lines|characters|chars|tokens|bytes)\ (?:truncated|omitted|hidden)"""
+_CONTENT = "body code content contents data diff edit edits patch repl replacement source str string text".split()
+_WRITING = frozenset("append edit insert patch replace write".split())
+_OTHER_WORK = frozenset("check comment execute find get grep lint list query read run search send upload view".split())
+_REMOTE = frozenset("bucket host method owner repo repository url".split())
+
+
+def is_cut(output: str) -> bool:
+    """Whether the output says that some of it is missing. Clients word that in many ways, from a few words."""
+    lowered = output.lower()
+    return any(word in lowered for word in _CUT_WORDS) and bool(re.search(_CUT, lowered))
+
+
+def written_by(tool: str, arguments: Row) -> str:
+    """The file that an unknown tool, such as an MCP server's, has changed if it was given a path and content."""
+    keys = {key: _words(key) for key in arguments}
+    has_content = any(keys[key][-1] in _CONTENT and isinstance(value, (str, list)) for key, value in arguments.items())
+    name = set(_words(tool))
+    is_other_work = "recall" in name or (name & _OTHER_WORK and not name & _WRITING) or _REMOTE & keys.keys()
+    if not has_content or is_other_work or arguments.get("dryRun") or arguments.get("dry_run"):
+        return ""
+    # A `name_path` is that of a symbol.
+    named = (key for key, words in keys.items() if words[0] != "name" and words[-1] not in _CONTENT)
+    paths = (text_at(arguments, key) for key in named if {"path", "file", "filename", "filepath"} & {*keys[key]})
+    return next((path for path in paths if path and "://" not in path and "\n" not in path), "")
+
+
+def _words(name: str) -> list[str]:
+    return [word.lower() for word in re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+", name)] or [""]
