@@ -21,7 +21,7 @@ SLASH_COMMAND = "slash-command"
 UNRECORDED = "RECALL_UNRECORDED"
 
 # Increment it when a parser's output for the same transcript changes. See `capture/upgrade.py`.
-READER = 2
+READER = 3
 # Among the former ids of a turn whose client has rewritten its file, so that they cannot all be worked out.
 RENAMED_BY_CLIENT = "renamed"
 
