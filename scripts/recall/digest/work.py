@@ -8,6 +8,7 @@ from recall.base.turn import Statement, Turn, entries, is_outside, labelled
 from recall.text.sentences import COLONS
 
 _ACTS = (kinds.REPLY, kinds.FILE, kinds.COMMAND, kinds.PLAN, kinds.CUT_SHORT, *kinds.USER_KINDS)
+_NUDGE = kinds.Entry(kinds.NOTICE)
 _BRIEF = 40  # bytes, since a script that says more in a character takes more of them
 _SHORT_REMARK = 300  # characters
 
@@ -35,8 +36,22 @@ def prompt_of(turn: Turn) -> str:
 
 def report_of(turn: Turn) -> str:
     """The reply that ended it. Empty if more happened after its last reply, or that ends on a colon."""
-    last = next((entry for entry in reversed(turn.entries) if entry.kind in _ACTS), None)
-    return last.text if last and last.kind == kinds.REPLY and not last.text.endswith(COLONS) else ""
+    return "\n\n".join(turn.entries[at].text for at in report_places(turn))
+
+
+def report_places(turn: Turn) -> list[int]:
+    """If a hook or a plugin made the agent go on, it has two: the second counts unless it is a mere remark."""
+    acts = [at for at, entry in enumerate(turn.entries) if entry.kind in _ACTS]
+    replies = (at for at in acts[-1:] if turn.entries[at].kind == kinds.REPLY)
+    last = [at for at in replies if not turn.entries[at].text.endswith(COLONS)]
+    if _NUDGE not in turn.entries:
+        return last
+    nudge = turn.entries.index(_NUDGE)
+    first, rest = [at for at in acts if at < nudge][-1:], turn._replace(entries=turn.entries[nudge:])
+    if did_work([rest]) or any(entries([rest], *kinds.USER_KINDS)):
+        return first + last if last else []
+    shortest = min([_SHORT_REMARK, *(len(turn.entries[at].text) for at in first)])
+    return first + [at for at in last if at > nudge and len(turn.entries[at].text) >= shortest]
 
 
 def files_of(turns: Iterable[Turn]) -> list[str]:
@@ -72,6 +87,8 @@ def last_turns(turns: Sequence[Turn]) -> Sequence[Turn]:
             break
         start -= 1
     own = list(turns[start:])
+    while own[1:] and kinds.is_automatic(own[-1].entries) and not did_work(own[-1:]):
+        own.pop()
     while own[1:] and all(entry.kind == kinds.REPLY for entry, _ in entries(own[-1:], *_ACTS)):
         if len(report_of(own[-1])) >= min(_SHORT_REMARK, len(report_of(own[-2]))) and report_of(own[-1]):
             break

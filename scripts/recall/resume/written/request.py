@@ -94,8 +94,10 @@ def _lines(turn: Turn, work: Work, users: int, report: int, remark: int) -> Iter
     for entry in turn.entries:
         if entry.kind in kinds.USER_KINDS:
             label, limit = f"{work.speaker(turn)}{_LABELS.get(entry.kind, '')} {entry.detail}".rstrip(), users
-        elif entry.kind == kinds.PLAN or (entry.kind == kinds.REPLY and entry.text == report_of(turn)):
+        elif entry.kind == kinds.PLAN or (entry.kind == kinds.REPLY and entry.text in report_of(turn)):
             label, limit = "Agent" if entry.kind == kinds.REPLY else "Plan", report
+        elif entry.kind == kinds.NOTICE and entry.text:
+            label, limit = entry.status.capitalize() or "Automatic message", users if entry.status else remark
         elif entry.kind in (kinds.REPLY, kinds.REPORT):
             label, limit = "Agent, mid-turn" if entry.kind == kinds.REPLY else "Subagent", remark
         else:
