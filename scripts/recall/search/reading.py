@@ -27,6 +27,7 @@ _SPEAKERS = {
     kinds.ASIDE: "{}, mid-turn",
     kinds.ANSWER: "{}, answering",
     kinds.REJECTION: "{}, refusing",
+    kinds.NOTICE: "Notice",
     kinds.REPLY: "Agent",
     kinds.PLAN: "Plan",
     kinds.REPORT: "Subagent",
@@ -125,6 +126,8 @@ def _reopen(turn: Turn) -> str:
 
 def _entry(entry: Entry, person: str) -> str:
     """Stored text is indented, so that none of it can pass for a heading or a speaker."""
+    if entry == Entry(kinds.NOTICE):
+        return "Notice: a hook or a plugin made the agent go on"
     if entry.kind in _SPEAKERS:
         head, body = f"{_SPEAKERS[entry.kind].format(person)}: {entry.detail}".rstrip(), entry.text
     elif entry.status == kinds.MERGED:

@@ -159,7 +159,7 @@ def _runs(turn: Turn) -> Iterator[tuple[str, str]]:
         if entry.kind in kinds.SUMMARY_KINDS or entry.kind == kinds.HANDOFF:
             is_standing = entry.status == kinds.RENAMED or not turn.undone
             yield SUMMARY if is_standing else UNDONE, entry.text
-        elif entry.kind == kinds.REPORT:
+        elif entry.kind in (kinds.REPORT, kinds.NOTICE):
             yield DELEGATED, entry.text
         elif entry.kind not in kinds.PROSE_KINDS:
             work[_work_line(entry)] = None

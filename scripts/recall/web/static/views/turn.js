@@ -17,7 +17,7 @@ const isAction = ({ kind }) => Object.hasOwn(ACTIONS, kind);
 
 export function conversation(entries, speaker) {
   const runs = [];
-  for (const entry of entries.filter(({ kind, text }) => (text ? kind !== "title" : !kind.startsWith("task")))) {
+  for (const entry of entries.filter(({ kind, text }) => (text ? kind !== "title" : !/^(task|notice)/.test(kind)))) {
     if (isAction(entry) && isAction(runs.at(-1)?.[0] ?? {})) runs.at(-1).push(entry);
     else runs.push([entry]);
   }
@@ -26,6 +26,8 @@ export function conversation(entries, speaker) {
 
 function message({ kind, text, status, detail }, speaker) {
   if (kind === "cut-short") return h("p.notice", status === "interrupted" ? "Interrupted" : `Failed. ${text}`);
+  if (kind === "notice")
+    return h("div.plan", h("p.label", status ? "Sender unknown" : "Notice"), folded(text, h("p.typed", text)));
   if (Object.hasOwn(BOXED_LABELS, kind))
     return h("div.plan", h("p.label", BOXED_LABELS[kind]), folded(text, markdown(text)));
   if (!Object.hasOwn(USER_LABELS, kind)) return h("div.reply", h("span.unseen", "Agent:"), markdown(text));
