@@ -5,7 +5,10 @@
 echo \" >/dev/null #" <#
 if [ $# = 0 ]; then
     hook="$CLAUDE_PLUGIN_ROOT/scripts/hook.py"
-    python3 -S "$hook" || python -S "$hook" || py -S "$hook" ||
+    python3=python3
+    command -v xcode-select >/dev/null && . "$CLAUDE_PLUGIN_ROOT/scripts/macos.sh"
+    [ "$python3" ] || { tell_once; return; }
+    "$python3" -S "$hook" || python -S "$hook" || py -S "$hook" ||
         { echo "Recall needs Python 3.9 or later on the PATH, as python3, python or py." >&2; false; }
 else
     sh "$(dirname "${BASH_SOURCE:-$0}")/run" "$@"
