@@ -95,9 +95,7 @@ def test_a_private_passage_is_never_cut_in_two(sandbox):
 def test_secrets_are_found_in_a_notice_and_learned_from_reasoning(sandbox):
     session = sandbox.session().turn("Log in", "What is the password?")
     sandbox.stop(
-        session.turn(
-            "<answer>\nTr0ub4dor-x91\n</answer>", "<think>\nDB_PASSWORD=k8Zq2-vv71x\n</think>Used k8Zq2-vv71x."
-        )
+        session.turn("<answer>Tr0ub4dor-x91</answer>", "<think>\nDB_PASSWORD=k8Zq2-vv71x\n</think>Used k8Zq2-vv71x.")
     )
     assert sandbox.files_holding("Tr0ub4dor-x91") + sandbox.files_holding("k8Zq2-vv71x") == []
 

@@ -116,7 +116,9 @@ def _exchanges(messages: Iterable[Row]) -> Iterator[tuple[Row, str, list[Row], b
 
 def _is_nudge(parts: list[Row], steps: list[Row]) -> bool:
     """Whether a message that the client or a plugin has marked as its own comes after the model has stopped."""
-    has_stopped = any(all(part.get("type") != "tool" for part in objects_at(step, "parts")) for step in steps[-1:])
+    last = steps[-1] if steps else {}
+    is_over = "completed" in object_at(object_at(last, "info"), "time")
+    has_stopped = is_over and all(part.get("type") != "tool" for part in objects_at(last, "parts"))
     return has_stopped and any(part.get("synthetic") for part in parts)
 
 
