@@ -48,6 +48,7 @@ def test_only_reading_this_projects_memory_is_allowed_unasked(repo):
         return answer.get("hookSpecificOutput", {}).get("permissionDecision") == "allow"
 
     assert is_allowed("search", query="plan") and is_allowed("how") and is_allowed("read", id=repo.turns()[0].id)
+    assert is_allowed("report", project=str(repo.project)) and is_allowed("why", project="shop")
     assert not is_allowed("search", query="plan", project="all") and not is_allowed("recent", project="ledger")
     assert not is_allowed("read", id=elsewhere.turns()[0].id) and not is_allowed("read")
     assert not any(map(is_allowed, ["projects", "remember", "correct", "handoff", "unheard_of"]))

@@ -5,6 +5,7 @@ from __future__ import annotations
 from recall.agents.protocol import Agent, Event, Response
 from recall.base.errors import RecallError
 from recall.hooks.boundary import Boundary
+from recall.mcp.scope import Launch, chosen_projects
 from recall.mcp.server import TOOLS
 from recall.search import reading
 from recall.store.project import Project
@@ -12,11 +13,12 @@ from recall.store.project import Project
 
 def handle(project: Project, agent: Agent, event: Event, boundary: Boundary) -> Response:
     tool = TOOLS.get(event.command)
-    if not tool or not tool.read_only or "project" not in tool.parameters or event.arguments.get("project"):
+    if not tool or not tool.read_only or "project" not in tool.parameters:
         return Response()
-    if "id" in tool.parameters:  # an id that is not this project's is looked for in the others
-        try:
+    try:
+        stores = chosen_projects(Launch(event.folder, ""), str(event.arguments.get("project") or ""))
+        if "id" in tool.parameters:  # an id that is not this project's is looked for in the others
             reading.read(project, str(event.arguments.get("id")), around=0)
-        except RecallError:
-            return Response()
-    return Response(is_allowed=True)
+    except RecallError:
+        return Response()
+    return Response(is_allowed=[each.store for each in stores] == [project.store])
