@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import pytest
 
-from tests.support.clients import ClaudeCode, Codex, Opencode, Opencode2
+from tests.support.clients import ClaudeCode, Codex, Copilot, Gemini, Opencode, Opencode2, Pi
 from tests.support.model import Model
 from tests.support.network import loopback_only
 from tests.support.tools import npm_file
@@ -38,3 +38,18 @@ def opencode2(repo, model):
 @pytest.fixture
 def codex(repo, model):
     return Codex(installed("@openai/codex-*/vendor/*/bin/codex"), repo, model)
+
+
+@pytest.fixture
+def pi(repo, model):
+    return Pi(installed("@earendil-works/pi-coding-agent/dist/bundle/cli.js"), repo, model)
+
+
+@pytest.fixture
+def gemini(repo, model):
+    return Gemini(installed("@google/gemini-cli/bundle/gemini.js"), repo, model)
+
+
+@pytest.fixture
+def copilot(repo, model):
+    return Copilot(installed("@github/copilot-*/copilot"), repo, model)

@@ -1,11 +1,13 @@
-"""The pinned Claude Code, opencode and Codex, each set up to talk to the scripted model from one throwaway home."""
+"""The pinned clients, each set up to talk to the scripted model from one throwaway home."""
 
 from __future__ import annotations
 
 import json
+import os
 import subprocess
 
 from tests.support.terminal import Terminal
+from tests.support.tools import NPM, node
 
 TIMEOUT_SECONDS = 120
 API_KEY = "placeholder"
@@ -187,3 +189,78 @@ trust_level = "trusted"
                 lines += [f"[hooks.state.{json.dumps(hook['key'])}]", *(f'{key} = "{value}"' for key, value in hashes)]
         with self.config.open("a", encoding="utf-8") as config:
             print("", *lines, sep="\n", file=config)
+
+
+class Installed(Client):
+    """A client that is on the PATH under its own name, as npm leaves it, beside the Node that it needs."""
+
+    NAME = ""
+    OPTIONS = ()
+
+    def __init__(self, program, sandbox, model):
+        folder = sandbox.home / "bin"
+        folder.mkdir(exist_ok=True)
+        for name, target in ((self.NAME, program), ("node", node())):
+            if not (folder / name).exists():
+                (folder / name).symlink_to(target)
+        super().__init__(folder / self.NAME, sandbox, model)
+        self.env["PATH"] = f"{folder}{os.pathsep}{self.env['PATH']}"
+
+    def configure(self, name, settings):
+        path = self.home / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(json.dumps(settings))
+
+    def run(self, prompt, *options, **keywords):
+        """One headless session."""
+        return self.command(*self.OPTIONS, *options, "-p", prompt, **keywords)
+
+    def open(self, *options):
+        """An interactive session in the project, for a `with` block."""
+        return Terminal([self.program, *self.OPTIONS, *options], self.project, self.env)
+
+
+class Pi(Installed):
+    NAME = "pi"
+
+    def __init__(self, program, sandbox, model):
+        super().__init__(program, sandbox, model)
+        self.env["PI_OFFLINE"] = "1"
+        provider = {"baseUrl": f"{model.url}/v1", "api": "openai-completions", "apiKey": API_KEY}
+        self.configure(".pi/agent/models.json", {"providers": {"loopback": {**provider, "models": [{"id": "m"}]}}})
+        settings = {"defaultProvider": "loopback", "defaultModel": "m", "compaction": {"keepRecentTokens": 1}}
+        self.configure(".pi/agent/settings.json", settings)
+        self.configure(".pi/agent/trust.json", {str(self.project): True})
+
+
+class Gemini(Installed):
+    NAME = "gemini"
+    OPTIONS = ("--approval-mode=yolo",)
+
+    def __init__(self, program, sandbox, model):
+        super().__init__(program, sandbox, model)
+        self.env.update(GEMINI_API_KEY=API_KEY, GOOGLE_GEMINI_BASE_URL=model.url)
+        settings = {
+            "security": {"auth": {"selectedType": "gemini-api-key"}},
+            "model": {"name": "gemini-2.5-flash"},
+            "general": {"enableAutoUpdate": False, "enableAutoUpdateNotification": False},
+            "privacy": {"usageStatisticsEnabled": False},
+        }
+        self.configure(".gemini/settings.json", settings)
+        self.configure(".gemini/trustedFolders.json", {str(self.project): "TRUST_FOLDER"})
+
+
+class Copilot(Installed):
+    NAME = "copilot"
+    OPTIONS = ("--allow-all-tools",)
+
+    def __init__(self, program, sandbox, model):
+        super().__init__(program, sandbox, model)
+        self.env.update(
+            COPILOT_OFFLINE="true",
+            COPILOT_PROVIDER_BASE_URL=f"{model.url}/v1",
+            COPILOT_MODEL="m",
+            COPILOT_AUTO_UPDATE="false",
+            COPILOT_PKG_CACHE_HOME=str(NPM / "copilot-unpacked"),  # or it unpacks 235 MB into each test's home
+        )
+        self.configure(".copilot/config.json", {"trustedFolders": [str(self.project)]})

@@ -1,4 +1,4 @@
-"""A scripted model on loopback, which all three clients accept.
+"""A scripted model on loopback, which all the clients accept.
 
     model.will(call("Bash", command="make test"), say("The tests pass."))
     claude.run("Run the tests")
@@ -105,8 +105,8 @@ _NOT_FOUND = Failure("Not found.", 404)
 class _Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         content = self.rfile.read(int(self.headers.get("Content-Length", 0)))
-        path = self.path.partition("?")[0]
-        if path not in STREAMS:
+        path = next(filter(self.path.partition("?")[0].endswith, STREAMS), None)
+        if not path:
             return self._refuse()
         request = Request(path, json.loads(content))
         step = self.server.answer(request)
@@ -114,7 +114,7 @@ class _Handler(BaseHTTPRequestHandler):
             return self.server.closed.wait()
         if isinstance(step, Failure):
             return self._refuse(step)
-        return self._send(200, "text/event-stream", "".join(STREAMS[path](step, request.body["model"])))
+        return self._send(200, "text/event-stream", "".join(STREAMS[path](step, request.body.get("model"))))
 
     def _refuse(self, failure=_NOT_FOUND):
         error = {"type": "error", "error": {"type": "invalid_request_error", "message": failure.message}}

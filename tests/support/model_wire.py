@@ -35,7 +35,7 @@ def messages(reply, model):
 
 
 def chat_completions(reply, model):
-    """OpenAI's Chat Completions API, as opencode reads it."""
+    """OpenAI's Chat Completions API, as opencode, pi and Copilot CLI read it."""
     delta = {"role": "assistant", "content": reply.text}
     if reply.tool:
         function = {"name": reply.tool, "arguments": json.dumps(reply.arguments)}
@@ -75,4 +75,21 @@ def responses(reply, model):
     yield _typed("response.completed", response={**response, "usage": usage})
 
 
-STREAMS = {"/v1/messages": messages, "/v1/chat/completions": chat_completions, "/v1/responses": responses}
+def generated_content(reply):
+    """Google's Gemini API, whose whole answer is the same as one event of its stream."""
+    parts = [{"text": reply.text}] if reply.text else []
+    if reply.tool:
+        parts.append({"functionCall": {"name": reply.tool, "args": reply.arguments}})
+    usage = {"promptTokenCount": reply.tokens, "candidatesTokenCount": 1, "totalTokenCount": reply.tokens + 1}
+    candidate = {"content": {"role": "model", "parts": parts}, "finishReason": "STOP"}
+    return json.dumps({"candidates": [candidate], "usageMetadata": usage})
+
+
+# By how the path ends: Google's has the model's name in it.
+STREAMS = {
+    "/v1/messages": messages,
+    "/v1/chat/completions": chat_completions,
+    "/v1/responses": responses,
+    ":streamGenerateContent": lambda reply, model: [f"data: {generated_content(reply)}\n\n"],
+    ":generateContent": lambda reply, model: [generated_content(reply)],
+}

@@ -13,6 +13,7 @@ _USER_CACHE = os.environ.get("XDG_CACHE_HOME") or os.environ.get("LOCALAPPDATA")
 TOOLS = Path(os.environ.get("RECALL_TEST_TOOLS") or Path(_USER_CACHE, "recall-tests")).resolve()
 NPM = TOOLS / "npm"
 POWERSHELL = "powershell=7.6.6"
+NODE = "nodejs=24.16.0"  # pi needs 22.19 or later
 
 
 def npm_file(pattern):
@@ -24,3 +25,8 @@ def powershell():
     """The pinned PowerShell, or else the system's own; None if there is neither."""
     pinned = TOOLS / POWERSHELL.replace("=", "-") / "prefix" / "bin"
     return shutil.which("pwsh", path=pinned) or shutil.which("powershell") or shutil.which("pwsh")
+
+
+def node():
+    """The pinned Node, or else the system's own; None if there is neither."""
+    return shutil.which("node", path=TOOLS / NODE.replace("=", "-") / "prefix" / "bin") or shutil.which("node")
