@@ -11,7 +11,7 @@ from collections import defaultdict
 from pathlib import Path
 
 from . import tools
-from .tools import CHECKOUT, NPM, POWERSHELL, TOOLS
+from .tools import CHECKOUT, NODE, NPM, POWERSHELL, TOOLS
 
 ACTIONLINT = "actionlint=1.7.12"
 UV = "uv==0.13.15"
@@ -71,6 +71,8 @@ def npm_packages():
         run("npm", "install", "--ignore-scripts", "--no-audit", "--no-fund", "--loglevel=error", cwd=NPM)
 
     keep_built(NPM, build, *(file.read_text() for file in files))
+    if shutil.which("micromamba"):
+        _from_conda_forge(NODE)
 
 
 def sentence_model(python):
