@@ -20,6 +20,8 @@ signal.signal(signal.SIGINT, signal.default_int_handler)
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None, suppress_health_check=HealthCheck)
 settings.load_profile("seeded")
 
+_CLIENT_VARIABLES = ("CLAUDE", "CODEX", "CURSOR", "OPENCODE", "PI_", "GEMINI", "COPILOT")
+
 
 @pytest.fixture
 def sandbox(tmp_path_factory, monkeypatch):
@@ -28,7 +30,7 @@ def sandbox(tmp_path_factory, monkeypatch):
     (top / "home").mkdir()
     box = Sandbox(top / "home", top / "shop")
     for name in list(os.environ):
-        if name.startswith(("CLAUDE", "CODEX", "CURSOR", "OPENCODE", "XDG_", "GIT_", "APPDATA", "LOCALAPPDATA")):
+        if name.startswith((*_CLIENT_VARIABLES, "XDG_", "GIT_", "APPDATA", "LOCALAPPDATA")):
             monkeypatch.delenv(name)
     for name in ("HOME", "USERPROFILE", "RECALL_HOME"):
         monkeypatch.setenv(name, box.env[name])

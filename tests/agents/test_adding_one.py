@@ -18,7 +18,7 @@ def code_of(path):
     """A file without its comments and docstrings, which may give a client as the reason for something."""
     text = path.read_text(encoding="utf-8")
     if path.suffix != ".py":
-        text = re.sub(r"(?s:/\*.*?\*/)|(?<!\S)//.*", "", text)
+        text = re.sub(r"(?s:/\*.*?\*/)|(?<!\S)//.*|Math\.PI", "", text)
         return re.sub(r"(?m)^ +cursor: ", "", text) if path.suffix == ".css" else text
     tree = ast.parse(text)
     for node in ast.walk(tree):
@@ -50,7 +50,7 @@ def test_a_copy_of_an_agent_under_another_name_works_everywhere(repo, plugin):
         text = path.read_text(encoding="utf-8").replace("cursor", "quill").replace("Cursor", "Quill")
         path.write_text(text.replace(' or "conversation_id" in payload', ""), encoding="utf-8")
     listing = folder / "__init__.py"
-    listing.write_text(listing.read_text(encoding="utf-8").replace('"cursor")', '"cursor", "quill")'), encoding="utf-8")
+    listing.write_text(listing.read_text(encoding="utf-8").replace('"cursor"', '"cursor", "quill"'), encoding="utf-8")
     box = repo.running(plugin)
 
     payload = {"hook_event_name": "beforeSubmitPrompt", "quill_version": "1", "conversation_id": "c1", "prompt": "Live"}
@@ -65,7 +65,7 @@ def test_a_copy_of_an_agent_under_another_name_works_everywhere(repo, plugin):
     (box.project / ".quillrules").write_text("Use tabs.")
     assert "Quill\n  reads   .quillrules" in box.cli("rules")
 
-    assert "Connect opencode, Codex, Cursor, Quill or Claude Desktop" in box.cli("--help")
+    assert "Connect opencode, Codex, Cursor, Quill, " in box.cli("--help")
     with Served(box) as page:
         assert page.get("project")["agents"]["quill"] == "Quill"
         assert b'[data-agent="quill"] { --hue: var(--violet); }' in page.request("GET", "/styles/agents.css").content

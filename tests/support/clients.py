@@ -6,6 +6,7 @@ import json
 import os
 import subprocess
 
+from tests.support.model import call
 from tests.support.terminal import Terminal
 from tests.support.tools import NPM, node
 
@@ -222,6 +223,8 @@ class Installed(Client):
 
 class Pi(Installed):
     NAME = "pi"
+    RESUME = ("--continue",)
+    SEARCH = "mcp__recall__search"
 
     def __init__(self, program, sandbox, model):
         super().__init__(program, sandbox, model)
@@ -232,10 +235,18 @@ class Pi(Installed):
         self.configure(".pi/agent/settings.json", settings)
         self.configure(".pi/agent/trust.json", {str(self.project): True})
 
+    def write(self, name, text):
+        return call("write", path=name, content=text)
+
+    def shell(self, command):
+        return call("bash", command=command)
+
 
 class Gemini(Installed):
     NAME = "gemini"
     OPTIONS = ("--approval-mode=yolo",)
+    RESUME = ("--resume", "latest")
+    SEARCH = "mcp_recall_search"
 
     def __init__(self, program, sandbox, model):
         super().__init__(program, sandbox, model)
@@ -249,10 +260,18 @@ class Gemini(Installed):
         self.configure(".gemini/settings.json", settings)
         self.configure(".gemini/trustedFolders.json", {str(self.project): "TRUST_FOLDER"})
 
+    def write(self, name, text):
+        return call("write_file", file_path=name, content=text)
+
+    def shell(self, command):
+        return call("run_shell_command", command=command)
+
 
 class Copilot(Installed):
     NAME = "copilot"
     OPTIONS = ("--allow-all-tools",)
+    RESUME = ("--continue",)
+    SEARCH = "recall-search"
 
     def __init__(self, program, sandbox, model):
         super().__init__(program, sandbox, model)
@@ -264,3 +283,9 @@ class Copilot(Installed):
             COPILOT_PKG_CACHE_HOME=str(NPM / "copilot-unpacked"),  # or it unpacks 235 MB into each test's home
         )
         self.configure(".copilot/config.json", {"trustedFolders": [str(self.project)]})
+
+    def write(self, name, text):
+        return call("create", path=str(self.project / name), file_text=text)
+
+    def shell(self, command):
+        return call("bash", command=command, description="Run it")

@@ -19,13 +19,20 @@ def script_the_work(model, project):
     model.will(write, call("Bash", command=COMMAND), say(REPORT))
 
 
+def exchange(terminal, model, prompt, reply):
+    model.will(say(reply))
+    terminal.submit(prompt)
+    terminal.wait_for(reply)
+
+
 def kinds(turn):
     return [entry.kind for entry in turn.entries if entry.kind != "title"]
 
 
 def memories(request):
     """What each of Recall's fences in the request holds."""
-    return [rest.partition(f"</{TAG}>")[0] for rest in request.text.split(f"<{TAG}>")[1:]]
+    text = request.text.replace("&lt;", "<").replace("&gt;", ">")  # as a model reads what Gemini CLI has escaped
+    return [rest.partition(f"</{TAG}>")[0] for rest in text.split(f"<{TAG}>")[1:]]
 
 
 def assert_remembers_the_work(request, fences=1):

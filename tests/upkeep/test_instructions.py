@@ -48,6 +48,7 @@ def test_the_report_tells_what_each_agent_misses(scattered):
         "opencode": cursors | imported,
         "Codex": cursors | imported | {"CLAUDE.md"},
         "Cursor": imported | {"CLAUDE.md"},
+        "pi": cursors | imported,
     }
     assert "private.md (not committed)" in scattered.cli("rules")
 

@@ -9,6 +9,7 @@ from collections.abc import Iterator, Sequence
 
 from recall.agents.protocol import StoredSession
 from recall.base import clock, files
+from recall.base.errors import UnknownForm
 
 # Clients cut a folder's name at 200 characters, and an emoji takes two.
 _COMPARED_CHARS = 100
@@ -48,3 +49,10 @@ def stored_file(agent: str, session: str, path: str, folder: str, started: str =
     """Describe a session that is stored in a file of its own."""
     updated = clock.from_epoch(os.path.getmtime(path))
     return StoredSession(agent, session, path, folder, started or updated, updated=updated, stamp=files.stamp(path))
+
+
+def refuse_unless_empty(path: str) -> None:
+    """For a file that does not open as its client's sessions do."""
+    if os.path.getsize(path):
+        remedy = "It may be damaged, very old, or newer than Recall."
+        raise UnknownForm(f"Cannot read {path}: its first line names no session", remedy)
