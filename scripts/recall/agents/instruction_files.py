@@ -11,6 +11,7 @@ from recall.base import files, front_matter
 
 AGENTS = "AGENTS.md"
 MAX_FILE_BYTES = 1_000_000
+_IMPORT_DEPTH = 5
 _IMPORT_LINE = r"(?m)^@\S+[ \t]*$\n?"
 
 
@@ -28,6 +29,8 @@ class Instructions(NamedTuple):
     rules: list[Rule]
     personal_files: tuple[str, ...] = ()  # the user's own, for all projects; it reads the first that exists
     warning: str = ""  # why it may not get all of AGENTS.md
+    importer: str = ""  # the file of its own that must import AGENTS.md, if it does not read that by itself
+    is_used: bool = True  # if not, it is left out rather than be given such a file
 
 
 def matching(top: str, pattern: str) -> list[str]:
@@ -44,12 +47,22 @@ def load(top: str, *names: str) -> list[Rule]:
     return rules
 
 
+def with_imports(top: str, rules: list[Rule]) -> list[Rule]:
+    """These rules, and the files that the always-on ones import with `@path`."""
+    for _ in range(_IMPORT_DEPTH):
+        known = {rule.path for rule in rules}
+        wanted = [path for rule in rules if rule.is_always_on for path in rule.imports]
+        rules = [*rules, *(rule._replace(is_always_on=True) for rule in load(top, *wanted) if rule.path not in known)]
+    return rules
+
+
 def _rule(path: str, text: str) -> Rule:
     try:
         document = front_matter.read(text)
     except ValueError:
         document = front_matter.Document((), text)
-    is_always_on = document.flag("alwaysapply") if path.endswith(".mdc") else not document.items("paths")
+    is_scoped = document.items("paths") or set(document.items("applyto")) - {"**", "**/*"}
+    is_always_on = document.flag("alwaysapply") if path.endswith(".mdc") else not is_scoped
     parts = document.body.split("```")
     prose = re.sub(r"`[^`\n]*`", "", "".join(parts[::2]))
     imports = tuple(os.path.join(os.path.dirname(path), name) for name in re.findall(r"(?<!\S)@(\S+)", prose))

@@ -34,12 +34,18 @@ FOR_SH = _in_turn()
 # cmd knows no `foreach` and goes on to the rest, which is a comment to PowerShell.
 FOR_POWERSHELL_OR_CMD = f"{_powershell()} # 2>nul & {_in_turn(otherwise='& if errorlevel 1')}"
 
-# For a client that pipes the event into the front of the command in PowerShell, and in sh may add it at the end as a
-# here-document. In sh, `set` does no harm and the rest of its line is a comment; PowerShell exits before the next.
-FOR_POWERSHELL_OR_SH = f"""\
-set json -Description \\" #"; {_powershell("$json | ")}
+
+def for_powershell_or_sh(pipe: str = "") -> str:
+    """In sh, `set` does no harm and the rest of its line is a comment; PowerShell exits before the next."""
+    return f"""\
+set json -Description \\" #"; {_powershell(pipe)}
 sh -c '{_in_turn("$0")}' "{BOOTSTRAP}"\
 """
+
+
+# For a client that pipes the event into the front of the command in PowerShell, and in sh may add it at the end as a
+# here-document.
+FOR_POWERSHELL_OR_SH = for_powershell_or_sh("$json | ")
 
 
 def path(name: str = FILE_NAME) -> str:

@@ -93,6 +93,7 @@ class Event(NamedTuple):
     reads_archive: bool = False  # the turns are not sent at all, and are to be read from there now
     piece: Optional[RawTurn] = None  # a turn with only the entries that have just happened
     route: str = ""  # which set of hooks this is, in a client that may run two
+    is_answered_at_prompt: bool = False  # a start whose answer the model would not get: the next prompt brings it
     left: str = ""  # where the session was launched, if it has since moved to the project of `folder`
 
 
