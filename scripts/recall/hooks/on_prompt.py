@@ -39,11 +39,11 @@ def handle(project: Project, agent: Agent, event: Event, boundary: Boundary) -> 
         sessions.update(project, event.session, is_writing_handoff=False)
         notice = f"{notice}\nRecall: no handoff was kept, since the model gave no reply.".lstrip()
     if event.text.strip() and not is_command:
-        if record.is_owed_briefing:  # it began before there was anything to give it
+        if record.is_owed_briefing or record.owed_start:  # its start had nothing to give, or no way to
             from recall.hooks.on_start import briefing_for
 
-            sessions.update(project, event.session, is_owed_briefing=False)
-            response = briefing_for(project, agent, event, boundary)
+            sessions.update(project, event.session, is_owed_briefing=False, owed_start="")
+            response = briefing_for(project, agent, event._replace(source=record.owed_start or event.source), boundary)
         response = response if response.context else for_notes(project, agent, event)
         if not record.has_asked:
             with boundary:

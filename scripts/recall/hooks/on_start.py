@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from contextlib import suppress
 
-from recall.agents.protocol import REPEATED, Agent, Event, Response
+from recall.agents.protocol import CLEARED, REPEATED, Agent, Event, Response
 from recall.capture.live import catch_up
 from recall.hooks import background
 from recall.hooks.boundary import Boundary
@@ -15,7 +15,7 @@ from recall.install import launcher
 from recall.resume import briefing, prepared
 from recall.resume.knowhow.suggesting import mention_new_habit
 from recall.resume.start import Digest
-from recall.store import cache
+from recall.store import cache, sessions
 from recall.store.project import Project
 from recall.store.settings import HOW_TO_OPT_OUT, OPT_OUT_OVERRULED
 
@@ -30,7 +30,12 @@ def handle(project: Project, agent: Agent, event: Event, boundary: Boundary) -> 
         boundary.tell_once(warning)
     with suppress(OSError):  # `doctor` says so, if another agent needs it
         launcher.point_here()
-    response, offer = briefing_for(project, agent, event, boundary), ""
+    response, offer = Response(), ""
+    if event.is_answered_at_prompt:
+        with boundary:
+            _leave_to_prompt(project, event)
+    else:
+        response = briefing_for(project, agent, event, boundary)
     with boundary:
         _note_told(project, event)
         offer = offer_import(project, event)
@@ -59,6 +64,12 @@ def briefing_for(project: Project, agent: Agent, event: Event, boundary: Boundar
     with boundary:
         briefing.mark_given(project, event, digest, response, notes)
     return response
+
+
+def _leave_to_prompt(project: Project, event: Event) -> None:
+    if event.source == CLEARED:  # only now can it be told which session was cleared
+        same_digest(project, event.session, lambda: briefing.session_digest(project, event))
+    sessions.update(project, event.session, owed_start=REPEATED if event.source == CLEARED else event.source)
 
 
 def _note_told(project: Project, event: Event) -> None:
