@@ -11,23 +11,19 @@ import sys
 from recall.agents import launch_command
 from recall.agents.client import MCP_PURPOSE, Client, Site
 from recall.agents.config_files import JsonEntries, Part, Setting
-from recall.agents.instruction_files import AGENTS, Instructions, load, matching
+from recall.agents.instruction_files import AGENTS, Instructions, load, matching, with_imports
 from recall.agents.listing import paths_in, settings_folder
 
 CLAUDE = "CLAUDE.md"
-_IMPORT_DEPTH = 5
 _IN_PACKAGE = ("LocalCache", "Roaming", "Claude")
 
 
 def instructions(top: str) -> Instructions:
-    """It falls back on AGENTS.md only if there is no file of its own, and is alone in following `@path` imports."""
+    """It falls back on AGENTS.md only if there is no file of its own."""
     rules = load(top, CLAUDE, ".claude/CLAUDE.md", "CLAUDE.local.md") or load(top, AGENTS)
     rules += load(top, *matching(top, ".claude/rules/**/*.md"))
-    for _ in range(_IMPORT_DEPTH):
-        known = {rule.path for rule in rules}
-        wanted = [path for rule in rules if rule.is_always_on for path in rule.imports]
-        rules += [rule._replace(is_always_on=True) for rule in load(top, *wanted) if rule.path not in known]
-    return Instructions(rules, (f"{os.environ.get('CLAUDE_CONFIG_DIR') or '~/.claude'}/{CLAUDE}",))
+    personal = f"{os.environ.get('CLAUDE_CONFIG_DIR') or '~/.claude'}/{CLAUDE}"
+    return Instructions(with_imports(top, rules), (personal,), importer=CLAUDE)
 
 
 def _parts(site: Site) -> list[Part]:
