@@ -6,7 +6,7 @@ import os
 from typing import NamedTuple
 
 from recall import agents
-from recall.agents.instruction_files import AGENTS, Rule, load
+from recall.agents.instruction_files import AGENTS, Instructions, Rule, load
 from recall.git import commands as git
 from recall.text.wording import wording
 
@@ -18,11 +18,16 @@ class Reader(NamedTuple):
     personal: tuple[str, ...]  # the user's own files, for all projects
 
 
-def survey(top: str) -> list[Reader]:
+def by_agent(top: str) -> dict[str, Instructions]:
     read = {name: agents.load_setup(name).instructions(top) for name in agents.NAMES}
+    return {name: own for name, own in read.items() if own.is_used}
+
+
+def survey(top: str) -> list[Reader]:
+    read = by_agent(top)
     every = {rule.path: rule for rules in [*(own.rules for own in read.values()), load(top, AGENTS)] for rule in rules}
     readers = []
-    for name, (rules, personal_files, _) in read.items():
+    for name, (rules, personal_files, *_) in read.items():
         given = wording("\n".join(rule.text for rule in rules if rule.is_always_on))
         misses = tuple(rule for rule in every.values() if rule.is_always_on and wording(rule.text) not in given)
         personal = tuple(path for path in personal_files if os.path.isfile(os.path.expanduser(path)))[:1]
@@ -31,7 +36,7 @@ def survey(top: str) -> list[Reader]:
 
 
 def warnings(top: str) -> list[str]:
-    return [warning for name in agents.NAMES if (warning := agents.load_setup(name).instructions(top).warning)]
+    return [own.warning for own in by_agent(top).values() if own.warning]
 
 
 def committed(top: str, paths: list[str]) -> set[str] | None:

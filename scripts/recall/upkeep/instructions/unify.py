@@ -1,4 +1,4 @@
-"""Copying the committed, always-on rules into a marked block of AGENTS.md, and having CLAUDE.md import that."""
+"""Copying the committed, always-on rules into a marked block of AGENTS.md, and importing that where it is not read."""
 
 from __future__ import annotations
 
@@ -6,14 +6,13 @@ import os
 import stat
 from typing import NamedTuple
 
-from recall.agents.claude_code import setup as claude_code
 from recall.agents.instruction_files import AGENTS, Rule
 from recall.base import files
 from recall.base.errors import RecallError
 from recall.capture.sanitize import scrub
 from recall.store.settings import Settings
 from recall.text.wording import wording
-from recall.upkeep.instructions.survey import committed, survey
+from recall.upkeep.instructions.survey import by_agent, committed
 
 _BEGIN = "<!-- recall:rules begin."
 _END = "<!-- recall:rules end -->"
@@ -36,7 +35,8 @@ class Plan(NamedTuple):
 def plan(top: str, settings: Settings) -> Plan:
     agents = _read(top, AGENTS)
     head, tail = _around_block(agents.before)
-    every = {rule.path: rule for reader in survey(top) for rule in reader.reads}
+    readers = by_agent(top).values()
+    every = {rule.path: rule for reader in readers for rule in reader.rules}
     rules = [rule for rule in every.values() if rule.is_always_on and rule.path != agents.path and not rule.is_override]
     shareable = committed(top, [agents.path, *(rule.path for rule in rules)])
     if shareable is None:
@@ -47,9 +47,10 @@ def plan(top: str, settings: Settings) -> Plan:
             copied.append(rule)
             known += f" {wording(rule.text)}"
     changes = [agents._replace(after=_with_block(agents.before, copied, settings))]
-    claude = _read(top, claude_code.CLAUDE)
-    if changes[0].after and claude.path != agents.path and not _imports_agents(top):
-        changes.append(claude._replace(after=_joined(claude.before, f"@{AGENTS}\n")))
+    for reader in (each for each in readers if each.importer):
+        own = _read(top, reader.importer)
+        if changes[0].after and all(own.path != each.path for each in changes) and not _imports_agents(reader.rules):
+            changes.append(own._replace(after=_joined(own.before, f"@{AGENTS}\n")))
     withheld = [rule for rule in rules if rule.path not in shareable and rule.text]
     return Plan([change for change in changes if change.after != change.before], copied, withheld)
 
@@ -108,7 +109,7 @@ def _line_end(text: str) -> str:
     return "\r\n" if "\r\n" in text else "\n"
 
 
-def _imports_agents(top: str) -> bool:
-    """Whether Claude Code already imports AGENTS.md. A personal file does not count, since teammates lack it."""
-    shared = [rule for rule in claude_code.instructions(top).rules if rule.is_always_on and ".local." not in rule.path]
+def _imports_agents(rules: list[Rule]) -> bool:
+    """A personal file does not count, since teammates lack it."""
+    shared = [rule for rule in rules if rule.is_always_on and ".local." not in rule.path]
     return any(os.path.normpath(path) == AGENTS for rule in shared for path in rule.imports)
