@@ -16,8 +16,11 @@ def fence(text: str) -> str:
 
 
 def _disarm(text: str) -> str:
-    """Turn the bracket of anything that looks like this fence, or like a client's own, into one that opens nothing."""
-    openings = (piece[:40].casefold() for piece in text.split("<")[1:])
+    """Turn the bracket of anything that looks like this fence, or like a client's own, into one that opens nothing.
+
+    `&lt;` is one too, since Gemini CLI writes the real fence with it.
+    """
+    openings = (piece[:40] for piece in text.casefold().replace("&lt;", "<").split("<")[1:])
     if not any("recalled" in opening or "system" in opening for opening in openings):
         return text
-    return re.sub(r"(?i)<(?=[\W_]{0,20}(?:recalled|system)[\W_]{0,3}(?:memory|reminder))", "‹", text)
+    return re.sub(r"(?i)(?:<|&lt;)(?=[\W_]{0,20}(?:recalled|system)[\W_]{0,3}(?:memory|reminder))", "‹", text)
