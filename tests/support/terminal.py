@@ -35,6 +35,7 @@ class Terminal:
         return self._tmux("capture-pane", "-p", "-J", "-S", "-").rstrip()
 
     def press(self, key):
+        time.sleep(0.1)  # Gemini CLI takes a key that follows another at once as pasted
         self._tmux("send-keys", key)
 
     def type(self, text):

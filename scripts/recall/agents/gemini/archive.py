@@ -1,0 +1,33 @@
+"""The sessions that Gemini CLI keeps: `tmp/<a name for the folder>/chats/session-<time>-<id>.jsonl`."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator, Sequence
+
+from recall.agents.gemini import NAME, gemini_home
+from recall.agents.gemini.transcript import folder_of, read_header, read_turns
+from recall.agents.json_rows import text_at, time_at
+from recall.agents.listing import paths_in, refuse_unless_empty, stored_file
+from recall.agents.protocol import RawTurn, StoredSession
+
+
+def is_own_file(path: str, head: bytes) -> bool:
+    return b'"projectHash"' in head.partition(b"\n")[0] and bool(read_header(path))
+
+
+def find_files(folders: Sequence[str]) -> Iterator[str]:
+    for project in paths_in(os.path.expanduser(f"{gemini_home()}/tmp")):
+        yield from paths_in(os.path.join(project, "chats"), ".jsonl")
+
+
+def list_sessions(path: str) -> Iterator[StoredSession]:
+    if header := read_header(path):
+        stored = stored_file(NAME, text_at(header, "sessionId"), path, folder_of(path), time_at(header, "startTime"))
+        yield stored._replace(is_subagent=header.get("kind") == "subagent")
+    else:
+        refuse_unless_empty(path)
+
+
+def read_session(stored: StoredSession) -> Iterator[RawTurn]:
+    return read_turns(stored.path)
