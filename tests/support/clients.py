@@ -284,6 +284,10 @@ class Copilot(Installed):
         )
         self.configure(".copilot/config.json", {"trustedFolders": [str(self.project)]})
 
+    def install(self, marketplace):
+        self.command("plugin", "marketplace", "add", marketplace)
+        self.command("plugin", "install", "recall@recall")
+
     def write(self, name, text):
         return call("create", path=str(self.project / name), file_text=text)
 

@@ -14,7 +14,7 @@ from recall.agents.protocol import Agent, Archive, Hooks, Models, Traits, Transc
 if TYPE_CHECKING:
     from recall.agents.client import Setup
 
-NAMES = ("claude-code", "opencode", "codex", "cursor", "pi", "gemini")
+NAMES = ("claude-code", "opencode", "codex", "cursor", "pi", "gemini", "copilot")
 # Later agents imitate earlier ones: they run their hooks, and their files hold the same marks. So they are asked first.
 ASKING_ORDER = NAMES[::-1]
 
