@@ -41,9 +41,7 @@ def test_a_session_with_both_sets_of_hooks_a_refusal_an_interrupt_a_compaction_a
         model.will(
             call("ask_user", message="Round which way?", requestedSchema=choices),
             copilot.shell("touch totals.lock"),
-            call(
-                "task", description="Totals", prompt="Write them", agent_type="general-purpose", name="t", mode="sync"
-            ),
+            call("task", description="Totals", prompt="Write", agent_type="general-purpose", name="t", mode="sync"),
             copilot.write("totals.py", "CENTS = 2\n"),
             say("I wrote the totals."),
             say("The totals are rounded."),

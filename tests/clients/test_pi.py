@@ -4,6 +4,7 @@ import pytest
 
 from tests.support import shop
 from tests.support.model import Silence, say
+from tests.support.written import HANDOFF, STATE
 
 pytestmark = pytest.mark.client
 
@@ -67,9 +68,9 @@ def test_a_session_with_an_aside_an_interrupt_a_compaction_a_step_back_and_a_new
 def test_its_model_writes_a_handoff_with_no_tools_and_leaves_no_session(repo, pi, model):
     repo.stop(repo.session().turn(shop.GOAL, f"I changed cart.py. {shop.REPORT}"))
     pi.configure(".pi/agent/extensions/other.js", "an extension that would fail to load")
-    model.side_reply = f"## Goal\n- {shop.GOAL}\n## State\n- It takes a discount.\n## Next steps\n- Mind the VAT.\n"
+    model.side_reply = say(HANDOFF)
 
-    assert "Mind the VAT." in repo.cli("handoff", "--use", "pi", env=pi.env)
+    assert STATE in repo.cli("handoff", "--use", "pi", env=pi.env)
 
     (request,) = model.side_requests
     assert (shop.GOAL in request.text, model.requests) == (True, [])
