@@ -10,6 +10,7 @@ from types import ModuleType
 from typing import TYPE_CHECKING, Any
 
 from recall.agents.protocol import Agent, Archive, Hooks, Models, Traits, Transcripts
+from recall.base.errors import RecallError
 
 if TYPE_CHECKING:
     from recall.agents.client import Setup
@@ -19,9 +20,16 @@ NAMES = ("claude-code", "opencode", "codex", "cursor", "pi", "gemini", "copilot"
 ASKING_ORDER = NAMES[::-1]
 
 
-def sender_of(payload: dict[str, Any]) -> Agent:
-    """The agent that is calling a hook."""
-    return next(agent for agent in map(load, ASKING_ORDER) if agent.is_sender(payload))
+def sender_of(payload: dict[str, Any]) -> Agent | None:
+    """The agent that is calling a hook, if it is one of these."""
+    return next((agent for agent in map(load, ASKING_ORDER) if agent.is_sender(payload)), None)
+
+
+def unknown_sender(payload: dict[str, Any]) -> RecallError:
+    """It names the input's fields, which may tell the client, and none of their values."""
+    fields = ", ".join(sorted(key for key in payload if key.isidentifier()))[:200] or "none"
+    cause = f"A client that Recall does not know ran its hook, and was not recorded (the fields: {fields})"
+    return RecallError(cause, "Update Recall, or take its hooks out of that client.")
 
 
 def load(name: str) -> Agent:

@@ -48,7 +48,11 @@ def _answer(data: bytes) -> dict[str, Any]:
     if not isinstance(payload, dict):
         sys.stderr.write("recall: this hook expects a JSON object from a coding agent on its standard input.\n")
         return {}
-    agent = agents.sender_of(payload)
+    if not (agent := agents.sender_of(payload)):
+        folder = payload.get("cwd")
+        with Boundary(folder if isinstance(folder, str) and os.path.isdir(folder) else os.getcwd()):
+            raise agents.unknown_sender(payload)
+        return {}
     hooks = agents.load_hooks(agent.NAME)
     event = hooks.read_event(payload, os.environ)
     return hooks.write_response(payload, respond(agent, event)) if event else {}

@@ -27,11 +27,27 @@ TRAITS = Traits(
     session_variable="CLAUDE_CODE_SESSION_ID",
     process_variable="CLAUDE_PID",
 )
+_ROW_TYPES, _ROW_KEYS = ("user", "assistant", "summary"), {"uuid", "sessionId", "messageId"}
 _CONTEXT_LIMIT = 10_000  # UTF-16 code units; one more, and the model gets only the first 2,000
 
 
 def is_sender(payload: dict[str, Any]) -> bool:
-    return True  # it is asked last
+    """Many clients run its hooks, with input of nearly the same form. Most add a timestamp, and none has its rows."""
+    path = payload.get("transcript_path", "")
+    if "hook_event_name" not in payload or not isinstance(path, str) or not (path or "session_id" in payload):
+        return False
+    if path.startswith(os.path.join(claude_home(), "projects", "")):
+        return True
+    return "timestamp" not in payload and not (os.path.isfile(path) and os.access(path, os.R_OK) and _is_foreign(path))
+
+
+def _is_foreign(transcript: str) -> bool:
+    from itertools import islice
+
+    from recall.agents.json_rows import read_rows
+
+    rows = [row for _, row in islice(read_rows(transcript), 5)]
+    return bool(rows) and not any(row.get("type") in _ROW_TYPES or row.keys() & _ROW_KEYS for row in rows)
 
 
 def claude_home() -> str:
