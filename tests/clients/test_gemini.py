@@ -69,7 +69,7 @@ def test_a_session_with_an_interrupt_an_error_a_compaction_a_rewind_and_a_clear(
         submit(terminal, "/clear")
         terminal.wait_until(lambda: "Tips for" in terminal.screen().rpartition("Decimals it is.")[2], "the clear")
         model.will(say("Rounding."))
-        submit(terminal, "Where were we?")
+        submit(terminal, "Sum it up")
         terminal.wait_for("Rounding.")
         (memory,) = shop.memories(model.requests[-1])
         assert ("Use decimals" in memory, "floats" in memory) == (True, False)
@@ -84,6 +84,6 @@ def test_a_session_with_an_interrupt_an_error_a_compaction_a_rewind_and_a_clear(
         ("Read @README.md first", ["reply"], False),
         ("Use floats", ["reply"], True),
         ("Use decimals", ["reply"], False),
-        ("Where were we?", ["reply"], False),
+        ("Sum it up", ["reply"], False),
     ]
     assert not any(turn.scripted for turn in repo.turns())
