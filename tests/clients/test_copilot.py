@@ -37,6 +37,7 @@ def test_a_session_with_both_sets_of_hooks_a_refusal_an_interrupt_a_compaction_a
         terminal.submit(line)
 
     with copilot.open() as terminal:
+        terminal.wait_for("1 server connected")
         choices = {"properties": {"way": {"type": "string", "enum": ["Half up", "Half even"]}}}
         model.will(
             call("ask_user", message="Round which way?", requestedSchema=choices),

@@ -12,6 +12,7 @@ CAPTURE = "capture"
 END = "end"
 PROMPT = "prompt"  # the user has sent a message, which the model has yet to see
 EDIT = "edit"  # the agent is about to read or change files, or to run a command
+COMMAND = "command"  # it is about to run one, and the model would not get an answer
 FAILURE = "failure"  # a shell command has failed
 SUBAGENT = "subagent"  # one is starting
 TOOL = "tool"  # the agent is about to call one of Recall's MCP tools

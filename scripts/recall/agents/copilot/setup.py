@@ -15,7 +15,7 @@ _OWN = "copilot-instructions.md"
 _HOOKS = {
     "SessionStart": {},
     "UserPromptSubmit": {},
-    "PreToolUse": {"matcher": "Edit|Write|Bash"},
+    "PreToolUse": {"matcher": "Read|Edit|Write|Bash"},
     "PostToolUse": {"matcher": "Bash"},
     "Stop": {},
     "PreCompact": {},

@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from recall.agents import protocol
-from recall.agents.gemini import EDITORS, SHELL, shell_result, typed_words
+from recall.agents.gemini import SHELL, shell_result, typed_words
 from recall.agents.json_rows import content_at, object_at, path_at, text_at
 from recall.agents.protocol import CAPTURE, EDIT, END, FAILURE, PROMPT, START, Event, Response
 
@@ -32,14 +32,13 @@ def read_event(payload: dict[str, Any], environment: Mapping[str, str]) -> Event
         return event._replace(kind=START, source=protocol.COMPACTED, is_answered_at_prompt=True)
     tool, arguments = payload.get("tool_name"), object_at(payload, "tool_input")
     event = event._replace(command=text_at(arguments, "command"))
-    if (name, tool) == ("BeforeTool", SHELL):
-        return event._replace(kind=EDIT)
-    if (name, tool) == ("AfterTool", SHELL):
-        output, failed = shell_result(content_at(object_at(payload, "tool_response"), "llmContent"))
-        return event._replace(kind=FAILURE, text=output) if failed else None
-    if name == "AfterTool" and tool in EDITORS:  # before a tool, a hook cannot add context
-        return event._replace(kind=EDIT, paths=tuple(filter(None, [path_at(arguments, "file_path")])))
-    return None
+    if name == "BeforeTool":  # where a hook cannot add context
+        return event._replace(kind=protocol.COMMAND)
+    output, failed = shell_result(content_at(object_at(payload, "tool_response"), "llmContent"))
+    if tool == SHELL and failed:
+        return event._replace(kind=FAILURE, text=output)
+    paths = tuple(filter(None, [path_at(arguments, "file_path")]))
+    return event._replace(kind=EDIT, paths=paths) if name == "AfterTool" else None
 
 
 def write_response(payload: dict[str, Any], response: Response) -> dict[str, Any]:

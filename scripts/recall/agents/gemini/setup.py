@@ -17,7 +17,7 @@ _HOOKS = {
     "SessionStart": {},
     "BeforeAgent": {},
     "BeforeTool": {"matcher": f"^{SHELL}$"},
-    "AfterTool": {"matcher": f"^({'|'.join([SHELL, *EDITORS])})$"},
+    "AfterTool": {"matcher": f"^({'|'.join([SHELL, *EDITORS, 'read_file'])})$"},
     "AfterAgent": {},
     "PreCompress": {"matcher": "manual"},
     "SessionEnd": {},

@@ -6,7 +6,7 @@ import { execFile } from "node:child_process"
 const BOOTSTRAP = "{{bootstrap}}"
 const PATIENCE_MS = 30_000
 const SHELLS = ["bash", "powershell"]
-const EDITORS = ["edit", "write"]
+const FILE_TOOLS = ["read", "edit", "write"]
 
 /** What Recall printed; empty if it failed, or is not there. */
 function run(python, word, input = "") {
@@ -54,14 +54,13 @@ export default async function (pi) {
     if (context) return { message: message(context) }
   })
   pi.on("tool_call", async ({ toolName, input }, ctx) => {
-    if (SHELLS.includes(toolName)) await ask("edit", ctx, { command: input.command })
+    if (SHELLS.includes(toolName)) await ask("command", ctx, { command: input.command })
   })
-  pi.on("tool_result", async ({ toolName, input, content, structuredContent, isError }, ctx) => {
-    let text
-    if (EDITORS.includes(toolName)) text = await ask("edit", ctx, { path: input.path })
-    if (SHELLS.includes(toolName) && isError) {
-      text = await ask("failure", ctx, { command: input.command, text: content[0]?.text })
-    }
+  pi.on("tool_result", async ({ toolName, input, content, structuredContent, isError, parentToolCallId }, ctx) => {
+    const isShell = SHELLS.includes(toolName)
+    if (parentToolCallId || !(isShell || FILE_TOOLS.includes(toolName))) return // a script would take a hint for data
+    const fields = { command: input.command, path: input.path, text: isError && content[0]?.text }
+    const text = await ask(isShell && isError ? "failure" : "edit", ctx, fields)
     if (text) return { content: [...content, { type: "text", text }], structuredContent }
   })
   pi.on("agent_end", (_, ctx) => {

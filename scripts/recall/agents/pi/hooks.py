@@ -11,9 +11,9 @@ from typing import Any
 
 from recall.agents import protocol
 from recall.agents.json_rows import path_at, text_at
-from recall.agents.protocol import CAPTURE, EDIT, END, FAILURE, PROMPT, START, Event, Response
+from recall.agents.protocol import CAPTURE, COMMAND, EDIT, END, FAILURE, PROMPT, START, Event, Response
 
-_KINDS = {"start": START, "capture": CAPTURE, "end": END, "prompt": PROMPT, "edit": EDIT, "failure": FAILURE}
+_KINDS = (START, CAPTURE, END, PROMPT, EDIT, COMMAND, FAILURE)  # it calls them by these names
 _SOURCES = {"resume": protocol.RESUMED, "compact": protocol.COMPACTED, "new": protocol.CLEARED}
 
 
@@ -22,7 +22,7 @@ def read_event(payload: dict[str, Any], environment: Mapping[str, str]) -> Event
     if name not in _KINDS or not os.path.isdir(folder):
         return None
     return Event(
-        kind=_KINDS[name],
+        kind=name,
         session=text_at(payload, "session"),
         folder=folder,
         transcript=path_at(payload, "transcript"),
