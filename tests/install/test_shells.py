@@ -7,7 +7,7 @@ import sys
 
 import pytest
 
-from tests.support import shells
+from tests.support import more_sessions, shells
 from tests.support.shells import CMD, POWERSHELL, SH, WINDOWS
 from tests.support.tools import CHECKOUT
 
@@ -159,3 +159,20 @@ def test_a_projects_server_is_given_a_python_that_is_there(box, starts):
     words = [word.replace("${workspaceFolder}", str(box.project)) for word in server["args"]]
     answer = box.run(shutil.which(server["command"], path=box.env["PATH"]), *words, stdin=PING).stdout
     assert (json.loads(answer), starts()) == (PONG, ["-c"])
+
+
+@pytest.mark.parametrize("shell", [SH, POWERSHELL])
+@pytest.mark.parametrize("kind", [more_sessions.Gemini, more_sessions.Copilot])
+def test_the_hooks_of_gemini_and_copilot(box, starts, shell, kind):
+    box.cli("install", f"--{kind.NAME}")
+    if kind is more_sessions.Gemini:
+        event = "AfterAgent"
+        command = read_json(box.project / ".gemini/settings.json")["hooks"][event][0]["hooks"][0]["command"]
+    else:
+        event = "Stop"
+        (hook,) = read_json(box.project / ".github/hooks/recall.json")["hooks"][event]
+        command = hook["bash" if shell == "sh" else shell]
+    session = kind(box).turn(PROMPT, REPLY)
+    named = {"session_id": session.session, "transcript_path": str(session.path), "cwd": str(box.project)}
+    assert shells.run(box, shell, command, json.dumps({"hook_event_name": event, "timestamp": "", **named})) == ""
+    assert (starts(), box.said()) == (["-c"], [[PROMPT, REPLY]])

@@ -49,6 +49,7 @@ def test_the_report_tells_what_each_agent_misses(scattered):
         "Codex": cursors | imported | {"CLAUDE.md"},
         "Cursor": imported | {"CLAUDE.md"},
         "pi": cursors | imported,
+        "Copilot CLI": cursors | {"CLAUDE.local.md"},
     }
     assert "private.md (not committed)" in scattered.cli("rules")
 
@@ -102,3 +103,18 @@ def test_a_link_between_the_two_files_stays_and_one_out_of_the_project_is_not_fo
 def test_outside_git_nothing_is_copied(sandbox):
     write(sandbox, {"CLAUDE.md": "Use pnpm."})
     assert "git cannot tell" in sandbox.cli("rules", "--write", "--yes", status=1)
+
+
+def test_gemini_is_given_agents_md_and_copilots_scoped_rules_stay_where_they_are(repo):
+    texts = {
+        "GEMINI.md": "Use tabs.\n",
+        ".github/copilot-instructions.md": "Use pnpm.",
+        ".github/instructions/css.instructions.md": '---\napplyTo: "**/*.css"\n---\nNo inline styles.',
+    }
+    write(repo, texts).commit("Add rules")
+    assert misses(repo)["Gemini CLI"] == {".github/copilot-instructions.md"}
+
+    repo.cli("rules", "--write", "--yes")
+
+    assert not any(misses(repo).values())
+    assert (read(repo, "GEMINI.md"), "inline" in read(repo, "AGENTS.md")) == ("Use tabs.\n\n@AGENTS.md\n", False)

@@ -8,6 +8,7 @@ import time
 from collections.abc import Mapping
 from typing import Any
 
+from recall import RESOURCES
 from recall.agents import protocol
 from recall.agents.codex import patched_files
 from recall.agents.copilot import OWN_COMMAND, events_file, shell_result
@@ -73,13 +74,21 @@ def write_response(payload: dict[str, Any], response: Response) -> dict[str, Any
 def _prompted(event: Event, prompt: str) -> Event | None:
     """The client offers the plugin's slash commands, and would only show their text to the model."""
     if prompt.startswith(_INVOKED + OWN_COMMAND):
-        arguments = prompt.partition("\nARGUMENTS: ")[2].removesuffix("</skill-context>")
-        prompt = prompt.removeprefix(_INVOKED).partition('"')[0] + f" {arguments}"
+        prompt = _as_typed(prompt)
     if prompt.startswith(OWN_COMMAND):
         command, *rest = prompt[1:].split(maxsplit=1)
         asked = event._replace(kind=protocol.SLASH_COMMAND, command=command, text="".join(rest).strip())
         return asked if event.route == "plugin" else None
     return event if prompt.startswith("<system_notification>") else event._replace(text=prompt)
+
+
+def _as_typed(expanded: str) -> str:
+    """The arguments stand where the command's file has its placeholder, or else at the end."""
+    name = os.path.basename(expanded.removeprefix(_INVOKED + OWN_COMMAND).partition('"')[0])
+    template = files.skim(files.read(os.path.join(RESOURCES, "commands", f"{name}.md"))).replace("\r", "")
+    before, found, after = template.partition("$ARGUMENTS")
+    rest = expanded.partition(before[-20:] if found else "\nARGUMENTS: ")[2].removesuffix("</skill-context>")
+    return f"{OWN_COMMAND}{name} {rest.rstrip().removesuffix(after.rstrip())}"
 
 
 def _await_writing(transcript: str, fired: str) -> None:

@@ -79,10 +79,10 @@ class _Reader:
         while key in self._parents and key not in standing:
             standing.add(key)
             key = self._parents[key]
-        # Where a damaged row breaks the line, nothing is known of the turns before it.
-        known_from = min((turn.time for turn in self.found.turns if turn.key in standing), default="") if key else ""
+        is_known = not key  # where a damaged row breaks the line, nothing is known of the turns before it
         for turn in self.found.turns:
-            turn.is_undone = turn.key not in standing and turn.time >= known_from
+            is_known = is_known or turn.key in standing
+            turn.is_undone = is_known and turn.key not in standing
 
     def _follow(self, row: Row) -> bool:
         """Note a row's place in the tree. True if the user went back to put it there."""
