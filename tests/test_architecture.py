@@ -53,8 +53,7 @@ def test_imports_point_one_way():
 def test_only_agents_imports_an_agents_own_modules():
     own = tuple(f"recall.agents.{path.parent.name}" for path in PACKAGE.glob("agents/*/transcript.py"))
     users = {user for user, uses in import_graph().items() if any(used.startswith(own) for used in uses)}
-    # It writes CLAUDE.md, and so has to know what Claude Code reads.
-    assert {user for user in users if not user.startswith("recall.agents.")} == {"recall.upkeep.instructions.unify"}
+    assert {user for user in users if not user.startswith("recall.agents.")} == set()
 
 
 def test_no_modules_import_each_other():
