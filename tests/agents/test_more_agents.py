@@ -54,6 +54,29 @@ def test_what_was_said_in_a_pause_or_shown_as_a_secret_is_in_no_file(sandbox, se
     assert [sandbox.files_holding(text) for text in ("HUSH", "tulip-Mango", SECRET)] == [[], [], []]
 
 
+def test_a_programs_words_reasoning_and_cut_output_are_not_believed(sandbox, session):
+    session.prompt("Fix it").call("mcp_files_save", {"path": "cart.py", "content": "x"})
+    session.shell("pytest | cat", "3 passed in 0.1s\nOutput too large. The rest is in a file.", 0)
+    session.reply("<think>Hmm.</think>Fixed.").turn("<timer-fired>Check again</timer-fired>").stop()
+
+    asked, timed = sandbox.turns()
+    assert [(entry.text, entry.status) for entry in asked.entries[1:]] == [
+        ("cart.py", ""),
+        ("pytest | cat", ""),
+        ("Fixed.", ""),
+    ]
+    assert (timed.entries[0].kind, timed.scripted) == ("notice", True)
+
+
+def test_copilot_learns_how_a_command_ended_that_it_left_running(sandbox):
+    session = Copilot(sandbox).prompt("Test it").shell("pytest", "", None)
+    session.call("read_bash", {"shellId": "0"}, "1 failed in 99s\n<shellId: 0 completed with exit code 1>").stop()
+    assert [(entry.status, entry.detail) for entry in sandbox.turns()[0].entries[1:]] == [
+        ("", ""),
+        ("failed", "1 failed in 99s"),
+    ]
+
+
 def test_a_field_of_any_type_breaks_no_reader(session):
     rows = [json.loads(line) for line in work(session).path.read_text(encoding="utf-8").splitlines()]
     chance, reader = random.Random(2), agents.load_transcripts(session.NAME)
@@ -120,7 +143,12 @@ def test_gemini_records_only_what_was_typed(sandbox):
     result = "This produced the following result:\n```\nx\n```"
     session.prompt(f"I ran the following shell command:\n```sh\nmake\n```\n\n{result}")
     session.stop()
-    assert sandbox.said() == [["One", "Done."], [pasted, "A hook.", "That is all."], ["/review", "Briefly"], ["make"]]
+    assert sandbox.said() == [
+        ["One", "Done."],
+        [pasted, "A hook.", "", "That is all."],
+        ["/review", "Briefly"],
+        ["make"],
+    ]
 
 
 def test_gemini_doubles_nothing_in_a_compaction_and_rewinds_to_a_copy(sandbox):

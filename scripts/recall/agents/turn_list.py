@@ -2,22 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from recall.agents.entries import Entries
 from recall.agents.protocol import RawTurn
 from recall.base.ids import stable_id
-from recall.base.turn import PROMPT, Entry, Turn
+from recall.base.turn import PROMPT, Entry, Turn, is_automatic
 from recall.git.reflog import Branches
 
 
 class OpenTurn:
-    def __init__(self, key: str, time: str, offset: int, folder: str, prompt: str) -> None:
-        self.key, self.time, self.offset, self.folder, self.prompt = key, time, offset, folder, prompt
-        self.is_undone = self.is_scripted = False
+    def __init__(self, key: str, time: str, offset: int, folder: str, said: Sequence[Entry]) -> None:
+        self.key, self.time, self.offset, self.folder = key, time, offset, folder
+        self.prompt = next((entry.text for entry in said if entry.kind == PROMPT), "")
+        self.is_undone, self.is_scripted = False, is_automatic(said)
         self.entries = Entries()
-        if prompt:
-            self.entries.add(Entry(PROMPT, prompt))
+        self.entries.add(*said)
 
 
 class TurnList:
@@ -26,9 +26,9 @@ class TurnList:
         self.folder = folder  # where the agent is working now
         self._agent, self._session, self._launched_in = agent, session, folder
 
-    def open(self, key: str, time: str, offset: int = 0, prompt: str = "") -> OpenTurn:
+    def open(self, key: str, time: str, offset: int = 0, said: Sequence[Entry] = ()) -> OpenTurn:
         """`key` and `time` name the turn in any copy of the session. Reading from `offset` must give it again."""
-        self.turns.append(OpenTurn(key, time, offset, self.folder, prompt))
+        self.turns.append(OpenTurn(key, time, offset, self.folder, said))
         return self.turns[-1]
 
     def current(self, key: str, time: str) -> OpenTurn:

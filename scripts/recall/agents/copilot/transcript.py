@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from recall.agents.copilot import NAME, OWN_COMMAND
 from recall.agents.copilot.tools import add_call, rejection
@@ -10,8 +10,9 @@ from recall.agents.entries import INTERRUPTION, OVERSIZED_ROW, Entries
 from recall.agents.json_rows import OVERSIZED, Row, object_at, path_at, read_rows, text_at, time_at
 from recall.agents.outcome import delegated_work
 from recall.agents.protocol import RawTurn
+from recall.agents.speakers import from_user, mid_turn
 from recall.agents.turn_list import TurnList
-from recall.base.turn import ASIDE, BACKGROUND, CUT_SHORT, FAILED, REPLY, REPORT, Entry
+from recall.base.turn import BACKGROUND, CUT_SHORT, FAILED, REPLY, REPORT, Entry
 
 _HEADLESS = "You are running in non-interactive mode"  # in the system prompt, and marked nowhere else
 
@@ -45,7 +46,8 @@ class _Reader:
         self._launched_in = path_at(object_at(header, "context"), "cwd")
         self.found = TurnList(NAME, text_at(header, "sessionId"), self._launched_in)
         self._calls: dict[str, Row] = {}
-        self._is_headless = False
+        self._running: dict[str, str] = {}
+        self._is_headless = self._has_stopped = False
 
     def see(self, position: int, row: Row) -> None:
         kind, data = row.get("type"), object_at(row, "data")
@@ -63,20 +65,22 @@ class _Reader:
         if kind == "assistant.turn_start" and self.found.turns:
             self.found.turns[-1].is_scripted |= self._is_headless
 
-    def _open(self, position: int, row: Row, prompt: str = "") -> None:
+    def _open(self, position: int, row: Row, said: Sequence[Entry] = ()) -> None:
         """Only a reading from the start knows that the session has moved."""
         offset = position if self.found.folder == self._launched_in else 0
-        self.found.open(text_at(row, "id"), time_at(row, "timestamp"), offset, prompt)
-        self._calls = {}
+        self.found.open(text_at(row, "id"), time_at(row, "timestamp"), offset, said)
+        self._calls, self._running = {}, {}
 
     def _see_user(self, position: int, row: Row, data: Row) -> None:
         words = text_at(data, "content").strip() or ("[image]" if data.get("attachments") else "")
-        if not words or data.get("isAutopilotContinuation") or text_at(data, "source") not in ("", "user"):
-            return
+        source = text_at(data, "source") or "user"
+        said = from_user(words, None if source == "user" else False)
+        if data.get("isAutopilotContinuation") or not source.startswith(("user", "schedule")):
+            return  # a skill's text, or a hook's reason to go on
         if data.get("delivery") == "steering" and self.found.turns:
-            self.found.turns[-1].entries.add(Entry(ASIDE, words))
-        else:
-            self._open(position, row, words)
+            self.found.turns[-1].entries.add(*mid_turn(said))
+        elif said:
+            self._open(position, row, said)
 
     def _see_work(self, row: Row, data: Row, entries: Entries, *, is_delegated: bool) -> None:
         kind, key = row.get("type"), text_at(data, "toolCallId")
@@ -84,7 +88,7 @@ class _Reader:
             self._calls[key] = data
         elif kind == "tool.execution_complete":
             own = Entries(entries)
-            add_call(own, self._calls.pop(key, {}), data, self.found.folder)
+            add_call(own, self._calls.pop(key, {}), data, self.found.folder, self._running)
             entries.add(*(delegated_work(own.items) if is_delegated else own.items))
         elif kind == "permission.completed":
             entries.add(*rejection(self._calls.get(key, {}), object_at(data, "result")))
@@ -93,6 +97,9 @@ class _Reader:
                 is_awaited = text_at(data, "parentToolCallId") in self._calls
                 entries.add_text(REPORT, text_at(data, "content"), "" if is_awaited else BACKGROUND)
         elif kind in ("assistant.message", "session.task_complete"):
+            if self._has_stopped:  # and a hook or a notification has made it go on
+                entries.add_nudge()
+            self._has_stopped = data.get("toolRequests") == [] and not data.get("chunkCount")
             entries.add_text(REPLY, text_at(data, "content") or text_at(data, "summary"))
         elif kind == "abort":
             entries.add(INTERRUPTION)

@@ -46,6 +46,8 @@ def _add_call(entries: Entries, call: Row, folder: str) -> None:
                 entries.add(answer_to(question, answer))
     elif result.startswith("Subagent '"):
         entries.add_text(REPORT, result.partition("\nResult:\n")[2])
+    else:
+        entries.see_unknown_tool(tool, arguments, folder)
 
 
 def _add_delegated(entries: Entries, path: str, folder: str) -> None:

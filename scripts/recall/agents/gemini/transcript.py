@@ -17,6 +17,7 @@ from recall.agents.gemini.tools import add_calls
 from recall.agents.json_rows import OVERSIZED, Row, content_at, object_at, objects_at, read_rows, text_at, time_at
 from recall.agents.outcome import command_entries
 from recall.agents.protocol import RawTurn
+from recall.agents.speakers import from_user
 from recall.agents.turn_list import TurnList
 from recall.base import files
 from recall.base.drives import native
@@ -109,9 +110,11 @@ class _Reader:
             self.found.current(key, time).entries.add(Entry(ASIDE, steering[1]))
         elif ran := re.fullmatch(_USER_SHELL, sent):
             self.found.open(key, time, position).entries.add(*command_entries(ran[1], ran[2], None, self.found.folder))
-        elif (sent or _has_image(row)) and not sent.startswith(_OWN_WORDS) and not is_nudge:
-            turn = self.found.open(key, time, position, shown or sent or "[image]")
-            turn.is_scripted = text.startswith("<hook_context>")  # only a headless run joins that to its prompt
+        elif is_nudge:
+            self.found.turns[-1].entries.add_nudge()
+        elif (sent or _has_image(row)) and not sent.startswith(_OWN_WORDS):
+            turn = self.found.open(key, time, position, from_user(shown or sent or "[image]"))
+            turn.is_scripted |= text.startswith("<hook_context>")  # only a headless run joins that to its prompt
             self._is_answered = False
         if self.found.turns and text != sent:
             self.found.turns[-1].entries.see_output(text)

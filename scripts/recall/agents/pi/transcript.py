@@ -20,8 +20,9 @@ from recall.agents.json_rows import (
 from recall.agents.outcome import command_entries, has_failed
 from recall.agents.pi import NAME
 from recall.agents.protocol import RawTurn
+from recall.agents.speakers import from_user, mid_turn
 from recall.agents.turn_list import TurnList
-from recall.base.turn import ASIDE, CUT_SHORT, FAILED, RENAMED, REPLY, TITLE, Entry
+from recall.base.turn import CUT_SHORT, FAILED, RENAMED, REPLY, TITLE, Entry
 
 _SKILL = r'(?s)\A<skill name="([^"]+)" location="[^"]+">\n.*?\n</skill>\s*'
 _ATTACHED = r'(?sm)^<file name="([^"\n]+)">.*?</file>\n'
@@ -52,6 +53,7 @@ class _Reader:
         self._leaf = ""
         self._calls: dict[str, Row] = {}
         self._busy_until = ""  # when the latest tool call ended, unless the model has spoken since
+        self._has_stopped = False
 
     def see(self, position: int, row: Row) -> None:
         key, time, message = text_at(row, "id"), time_at(row, "timestamp"), object_at(row, "message")
@@ -62,8 +64,9 @@ class _Reader:
             entries, output = self.found.open(key, time, position).entries, text_at(message, "output")
             entries.see_output(output)
             if not message.get("excludeFromContext"):  # `!!` keeps it from the model, and so from later ones too
-                failed = has_failed(message.get("exitCode"))
-                entries.add(*command_entries(text_at(message, "command"), output, failed, self.found.folder))
+                command, failed = text_at(message, "command"), has_failed(message.get("exitCode"))
+                is_cut = message.get("truncated") is True
+                entries.add(*command_entries(command, output, failed, self.found.folder, is_cut=is_cut))
         elif is_branch:
             self.found.open(key, time)
         if message.get("role") == "assistant":
@@ -98,14 +101,16 @@ class _Reader:
         text = content_at(message, "content")
         words = re.sub(_ATTACHED, r"@\1 ", re.sub(_SKILL, r"/skill:\1 ", text)).strip() or "[image]"
         if "" < time_at(message, "timestamp") <= self._busy_until:
-            self.found.current(key, time).entries.add(Entry(ASIDE, words))
+            self.found.current(key, time).entries.add(*mid_turn(from_user(words)))
         else:
-            self.found.open(key, time, position, words)
+            self.found.open(key, time, position, from_user(words))
         if words != text:
             self.found.turns[-1].entries.see_output(text)
 
     def _see_assistant(self, entries: Entries, message: Row) -> None:
-        self._busy_until = ""
+        if self._has_stopped:  # and an extension has made it go on
+            entries.add_nudge()
+        self._busy_until, self._has_stopped = "", message.get("stopReason") == "stop"
         entries.add_text(REPLY, content_at(message, "content"))
         blocks = objects_at(message, "content")
         self._calls = {text_at(block, "id"): block for block in blocks if block.get("type") == "toolCall"}
@@ -118,18 +123,21 @@ class _Reader:
         entries.see_output(content_at(message, "content"))
         output = next((text_at(block, "text") for block in objects_at(message, "content")), "")  # a hint may follow
         call = self._calls.pop(text_at(message, "toolCallId"), {})
-        self._add_call(entries, call, output, is_error=message.get("isError") is True)
+        is_cut = object_at(object_at(message, "details"), "truncation").get("truncated") is True
+        self._add_call(entries, call, output, is_error=message.get("isError") is True, is_cut=is_cut)
         for inner in objects_at(object_at(message, "nestedCalls"), "calls"):  # made by a script, and without output
-            self._add_call(entries, inner, text_at(inner, "error"), is_error=inner.get("status") != "ok")
+            self._add_call(entries, inner, text_at(inner, "error"), is_error=inner.get("status") != "ok", is_cut=True)
 
-    def _add_call(self, entries: Entries, call: Row, output: str, *, is_error: bool) -> None:
-        tool, arguments = text_at(call, "name"), object_at(call, "arguments")
+    def _add_call(self, entries: Entries, call: Row, output: str, *, is_error: bool, is_cut: bool) -> None:
+        tool, arguments, folder = text_at(call, "name"), object_at(call, "arguments"), self.found.folder
         if tool in ("edit", "write") and not is_error:
-            entries.add(changed_file(text_at(arguments, "path").removeprefix("@"), self.found.folder))
+            entries.add(changed_file(text_at(arguments, "path").removeprefix("@"), folder))
         elif tool in ("bash", "powershell"):
             printed, has_code, _ = output.rpartition("Command exited with code ") if is_error else (output, "", "")
             failed = True if has_code else None if is_error else False  # without a code it was stopped, or never ran
-            entries.add(*command_entries(text_at(arguments, "command"), printed, failed, self.found.folder))
+            entries.add(*command_entries(text_at(arguments, "command"), printed, failed, folder, is_cut=is_cut))
+        elif not is_error:
+            entries.see_unknown_tool(tool, arguments, folder)
 
     def _see_other(self, row: Row) -> None:
         turn = self.found.turns[-1]
