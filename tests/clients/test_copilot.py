@@ -66,6 +66,8 @@ def test_a_session_with_both_sets_of_hooks_a_refusal_an_interrupt_a_compaction_a
         submit("/recall:remember Totals are whole cents")
         terminal.wait_for("with no model call")
 
+        submit("/recall:handoff")
+        terminal.wait_for("cannot keep a handoff")
         submit("/compact")
         terminal.wait_for("Compaction completed")
         model.will(say("Floats it is."))

@@ -14,6 +14,7 @@ from recall.agents.codex import patched_files
 from recall.agents.copilot import OWN_COMMAND, events_file, shell_result
 from recall.agents.json_rows import object_at, path_at, text_at, time_at
 from recall.agents.protocol import CAPTURE, EDIT, END, FAILURE, PROMPT, START, Event, Response, route_of
+from recall.agents.suggestions import spelled
 from recall.base import clock, files
 
 _KINDS = {
@@ -27,6 +28,7 @@ _KINDS = {
 }
 _INTERACTIVE = "COPILOT_LOADER_PID"  # only an interactive session has a process that can restart it
 _INVOKED = 'The user explicitly invoked the "'
+_NO_HANDOFF = "Recall cannot keep a handoff from Copilot CLI. Run `recall handoff` in a terminal."
 _PATIENCE = 0.5  # seconds
 
 
@@ -66,8 +68,9 @@ def write_response(payload: dict[str, Any], response: Response) -> dict[str, Any
     """It shows the user only a line of progress, which must come before the answer and apart from it."""
     if response.notice and _INTERACTIVE in os.environ:
         print(json.dumps({"type": "progress", "message": response.notice}))
-    if response.output:
-        return {"handled": True, "responseContent": response.output}
+    asks_handoff = text_at(payload, "prompt").removeprefix(_INVOKED).startswith(f"{OWN_COMMAND}handoff")
+    if output := spelled(_NO_HANDOFF) if asks_handoff else response.output:
+        return {"handled": True, "responseContent": output}
     return {"additionalContext": response.context} if response.context else {}
 
 
