@@ -1,4 +1,4 @@
-"""Where a folder stands in git, read from the files under `.git`: starting git would double a hook's time."""
+"""Which repository a folder is in, read from the files under `.git`: starting git would double a hook's time."""
 
 import os
 from typing import NamedTuple, Optional
@@ -6,6 +6,7 @@ from typing import NamedTuple, Optional
 from recall.base import files
 
 TRUNKS = ("main", "master", "trunk", "develop", "dev")
+_MAX_CONFIG_BYTES = 1_000_000
 
 
 class Checkout(NamedTuple):
@@ -20,51 +21,29 @@ def find_checkout(folder: str) -> Optional[Checkout]:
     while True:
         git_dir = _git_dir_of(top)
         if os.path.isfile(os.path.join(git_dir, "HEAD")):
-            common_dir = _follow(git_dir, _first_line(os.path.join(git_dir, "commondir")))
+            common_dir = _follow(git_dir, first_line(os.path.join(git_dir, "commondir")))
             return Checkout(top, git_dir, common_dir, top if common_dir == git_dir else _main_top(top, common_dir))
         if os.path.dirname(top) == top:
             return Checkout(folder, folder, folder, folder) if _is_bare(folder) else None
         top = os.path.dirname(top)
 
 
-def current_branch(checkout: Checkout) -> str:
-    """Empty when HEAD is detached, or kept in a reftable, which only git can read."""
-    prefix, _, branch = _first_line(os.path.join(checkout.git_dir, "HEAD")).partition("refs/heads/")
-    return branch if prefix == "ref: " and branch != ".invalid" else ""
+def own_config(checkout: Checkout) -> bytes:
+    """The repository's file of settings, without what that includes."""
+    return files.read(os.path.join(checkout.common_dir, "config"), _MAX_CONFIG_BYTES)
 
 
 def linked_worktrees(checkout: Checkout) -> list[str]:
     """Their top folders, including any that was deleted without telling git."""
     linked = os.path.join(checkout.common_dir, "worktrees")
     git_dirs = [os.path.join(linked, name) for name in os.listdir(linked)] if os.path.isdir(linked) else []
-    links = ((git_dir, _first_line(os.path.join(git_dir, "gitdir"))) for git_dir in git_dirs)
+    links = ((git_dir, first_line(os.path.join(git_dir, "gitdir"))) for git_dir in git_dirs)
     return [os.path.dirname(_follow(git_dir, link)) for git_dir, link in links if link]
-
-
-def other_worktrees(checkout: Checkout) -> dict[str, str]:
-    """The top folders of the repository's other working trees, by the branch that each has checked out."""
-    tops = (checkout.main_top, *linked_worktrees(checkout))
-    others = (find_checkout(top) for top in tops if os.path.exists(os.path.join(top, ".git")))
-    return {
-        branch: each.top for each in others if each and each.top != checkout.top and (branch := current_branch(each))
-    }
-
-
-def has_stash(checkout: Checkout) -> bool:
-    """By its log, since the ref itself may be packed."""
-    return bool(_first_line(os.path.join(checkout.common_dir, "logs", "refs", "stash")))
-
-
-def head_stamp(checkout: Checkout) -> str:
-    """Text that changes with every commit, checkout and push."""
-    pushed = os.path.join(checkout.common_dir, "logs", "refs", "remotes", "origin", current_branch(checkout))
-    own = (os.path.join(checkout.git_dir, name) for name in ("HEAD", "logs/HEAD", "reftable/tables.list"))
-    return " ".join(files.stamp(path) for path in (*own, pushed))
 
 
 def _git_dir_of(folder: str) -> str:
     path = os.path.join(folder, ".git")
-    return _follow(folder, _first_line(path).removeprefix("gitdir:").strip()) if os.path.isfile(path) else path
+    return _follow(folder, first_line(path).removeprefix("gitdir:").strip()) if os.path.isfile(path) else path
 
 
 def _main_top(top: str, common_dir: str) -> str:
@@ -80,7 +59,7 @@ def _is_bare(folder: str) -> bool:
     return any(b"bare=true" in config.replace(b" ", b"").lower().split() for config in configs)
 
 
-def _first_line(path: str) -> str:
+def first_line(path: str) -> str:
     return files.read(path, 4096).decode("utf-8", "replace").partition("\n")[0].strip()
 
 

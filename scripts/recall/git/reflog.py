@@ -5,10 +5,12 @@ from __future__ import annotations
 import os
 
 from recall.base import clock, files
-from recall.git.checkout import current_branch, find_checkout
+from recall.git import refs
+from recall.git.checkout import Checkout, find_checkout
 
 _LOG_BYTES = 512 * 1024  # some thousands of moves; git itself drops those older than 90 days
-_MOVED = b"\tcheckout: moving from "
+_MOST_ENTRIES = 3000  # about as many, where git is asked for them
+_MOVED = "checkout: moving from "
 _COMMIT_NAME = 40  # hex digits or more, which stand for the branch when HEAD was detached
 
 
@@ -34,17 +36,27 @@ def _read_log(folder: str) -> list[tuple[str, str]]:
     checkout = find_checkout(folder) if os.path.isabs(folder) and os.path.isdir(folder) else None
     if checkout is None:
         return []
-    offset, tail = files.read_tail(os.path.join(checkout.git_dir, "logs", "HEAD"), _LOG_BYTES)
-    lines = tail.split(b"\n")[offset > 0 : -1]  # without a first line that was cut
-    spans, branch = [], current_branch(checkout)
-    for line in reversed(lines):
-        if _MOVED in line:
-            spans.append((_time_of(line), branch))
-            branch = line.partition(_MOVED)[2].partition(b" ")[0].decode("utf-8", "replace")
+    entries = _from_file(checkout) if refs.are_files(checkout) else _from_git(checkout)
+    spans, branch = [], refs.current_branch(checkout)
+    for seconds, message in entries:
+        if message.startswith(_MOVED):
+            spans.append((seconds, branch))
+            branch = message.removeprefix(_MOVED).partition(" ")[0]
             branch = "" if len(branch) >= _COMMIT_NAME and not branch.strip("0123456789abcdef") else branch
-    return [*spans, (_time_of(lines[0]), branch)] if lines else []
+    spans += [(entries[-1][0], branch)] if entries else []
+    return [(clock.from_epoch(int(seconds)), branch) for seconds, branch in spans]
 
 
-def _time_of(line: bytes) -> str:
-    _, seconds, _zone = line.partition(b"\t")[0].rsplit(b" ", 2)
-    return clock.from_epoch(int(seconds))
+def _from_file(checkout: Checkout) -> list[tuple[str, str]]:
+    """The time and the message of each entry, latest first."""
+    offset, tail = files.read_tail(os.path.join(checkout.git_dir, "logs", "HEAD"), _LOG_BYTES)
+    lines = tail.decode("utf-8", "replace").split("\n")[offset > 0 : -1]  # without a first line that was cut
+    rows = (line.partition("\t") for line in reversed(lines))
+    return [(head.rpartition(" ")[0].rpartition(" ")[2], message) for head, _, message in rows]
+
+
+def _from_git(checkout: Checkout) -> list[tuple[str, str]]:
+    from recall.git.commands import run
+
+    lines = run(checkout.top, "log", "-g", f"-{_MOST_ENTRIES}", "--date=unix", "--format=%gd%gs", "HEAD", "--")
+    return [line.partition("{")[2].partition("}")[::2] for line in lines or ()]

@@ -5,16 +5,14 @@ from __future__ import annotations
 import os
 
 from recall.base import files
-from recall.git.checkout import Checkout
-
-_MAX_CONFIG_BYTES = 1_000_000
+from recall.git.checkout import Checkout, own_config
 
 
 def remote_of(checkout: Checkout | None) -> str:
     """Such as "example.com/acme/shop", or the full path of a local repository; empty if it has no remote."""
     if checkout is None:
         return ""
-    urls = _remote_urls(files.skim(files.read(os.path.join(checkout.common_dir, "config"), _MAX_CONFIG_BYTES)))
+    urls = _remote_urls(files.skim(own_config(checkout)))
     return plain_address(checkout, urls.get("origin") or next(iter(urls.values()), ""))
 
 

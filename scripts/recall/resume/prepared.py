@@ -6,7 +6,7 @@ from typing import NamedTuple, Optional
 
 from recall import __version__
 from recall.base import files
-from recall.git.checkout import head_stamp
+from recall.git.refs import head_stamp
 from recall.history.fingerprint import fingerprint
 from recall.resume.knowhow.fact import Fact, Habit
 from recall.resume.thread import Thread

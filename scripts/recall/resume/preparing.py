@@ -9,7 +9,7 @@ from recall.base import Progress, clock, files
 from recall.capture.outside_turns import known_now
 from recall.capture.sanitize import scrub
 from recall.git import commands
-from recall.git.checkout import current_branch
+from recall.git.refs import current_branch
 from recall.history import catalog
 from recall.history.fingerprint import fingerprint
 from recall.history.memos import Memos, Outdated

@@ -6,7 +6,8 @@ from typing import NamedTuple, Optional
 
 from recall.base import clock, files
 from recall.git import commands, log
-from recall.git.checkout import TRUNKS, current_branch, has_stash, is_feature_branch, other_worktrees
+from recall.git.checkout import TRUNKS, is_feature_branch
+from recall.git.refs import current_branch, has_stash, other_worktrees
 from recall.resume.thread import Thread
 from recall.store.project import Project
 

@@ -136,6 +136,7 @@ def _state_of(watched: list[str]) -> str:
 def _sources(project: Project) -> Iterator[str]:
     """The files that have a say in who is who, or would have if they were there."""
     from recall.git.commands import run
+    from recall.git.refs import head_files
 
     home = os.path.expanduser("~")
     yield os.environ.get("GIT_CONFIG_GLOBAL") or os.path.join(home, ".gitconfig")
@@ -153,7 +154,7 @@ def _sources(project: Project) -> Iterator[str]:
             folder = project.top if key == "mailmap.file" else os.path.dirname(source)
             yield os.path.join(folder, os.path.expanduser(value))
         if key.startswith("includeif.onbranch:") and project.checkout:
-            yield os.path.join(project.checkout.git_dir, "HEAD")
+            yield from head_files(project.checkout)
 
 
 def _ask_author(project: Project) -> str:

@@ -24,7 +24,7 @@ _COMMENT_TEXT = "# Keeps Recall's memory out of builds."
 _COMMENT = f"{_COMMENT_TEXT}\n".encode()
 _HIDING = b"\n# Made by Recall, and hidden until it is changed.\n/%s\n"
 _MOVES_FILES = r"\s*git\s+(?:pull|merge|rebase|checkout|switch)\b(?:[^;&|\n]|2>&1)*"  # and runs nothing else
-_GIT_AT_WORK = ("rebase-merge", "rebase-apply", "MERGE_AUTOSTASH", "BISECT_LOG")
+_GIT_AT_WORK = ("rebase-merge", "rebase-apply", "BISECT_LOG")
 
 
 class Leak(NamedTuple):
@@ -150,7 +150,7 @@ class IgnoreFiles:
         name = self._name(leak.file)
         if not self._checkout or f"declined {name}" in self._facts():
             return False
-        from recall.git import tracking
+        from recall.git import refs, tracking
 
         real = os.path.realpath(leak.file)
         if not tracking.is_as_git_wrote_it(self._root, real) or tracking.has_held(self._root, real, _COMMENT_TEXT):
@@ -159,6 +159,7 @@ class IgnoreFiles:
         if leak.builder.command and re.search(leak.builder.command, self._command):
             return True
         is_at_work = any(os.path.exists(os.path.join(self._checkout.git_dir, each)) for each in _GIT_AT_WORK)
+        is_at_work = is_at_work or refs.exists(self._checkout, "MERGE_AUTOSTASH")
         return not is_at_work and not tracking.is_stashed(self._root, real)
 
     def _make_way(self) -> None:
