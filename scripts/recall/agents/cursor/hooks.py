@@ -15,7 +15,8 @@ from recall.base import clock
 from recall.base.drives import native
 from recall.base.ids import stable_id
 from recall.base.turn import CUT_SHORT, FAILED, FILE, INTERRUPTED, REPLY, Entry, Turn, is_automatic
-from recall.git.checkout import current_branch, find_checkout
+from recall.git.checkout import find_checkout
+from recall.git.refs import current_branch
 from recall.redact.outputs import setting_lines
 
 # In lower case, since Claude Code's hooks, which Cursor also runs, may be told an event's name in their own spelling.
