@@ -29,7 +29,29 @@ def served(repository, env):
             self.end_headers()
             self.wfile.write(content)
 
-    with HTTPServer(("127.0.0.1", 0), Handler) as server:
+    with _running(Handler) as url:
+        yield url
+
+
+@contextlib.contextmanager
+def asking_for_a_password():
+    """The URL of a repository that accepts none, and the headers of each request that it has had."""
+    requests = []
+
+    class Handler(BaseHTTPRequestHandler):
+        def do_GET(self):
+            requests.append(self.headers)
+            self.send_response(401)
+            self.send_header("WWW-Authenticate", "Basic")
+            self.end_headers()
+
+    with _running(Handler) as url:
+        yield url, requests
+
+
+@contextlib.contextmanager
+def _running(handler):
+    with HTTPServer(("127.0.0.1", 0), handler) as server:
         threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
         try:
             yield f"http://127.0.0.1:{server.server_port}/recall.git"

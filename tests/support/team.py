@@ -48,6 +48,17 @@ class Team:
         self.git("fast-import", "--quiet", "--force", stdin=script)
 
 
+def program(path, script):
+    path.parent.mkdir(exist_ok=True)
+    path.write_text(f"#!/bin/sh\n{script}\n")
+    path.chmod(0o755)
+    return path
+
+
+def hook_at_remote(team, name, script):
+    return program(team.remote / "hooks" / name, script)
+
+
 def in_mirrors(box):
     """Every object of a clone's mirrors, reachable or not."""
     every = ("cat-file", "--batch-all-objects", "--batch")

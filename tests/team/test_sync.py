@@ -8,27 +8,9 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from tests.support.team import in_mirrors, notes, prompts, remember, sync, work
+from tests.support.team import hook_at_remote, in_mirrors, notes, prompts, remember, sync, work
 
 TOKEN = "ghp_" + "a1B2c3D4e5" * 3 + "f6G7h8"
-
-
-def hook_at_remote(team, name, script):
-    (team.remote / "hooks").mkdir(exist_ok=True)
-    (hook := team.remote / "hooks" / name).write_text(f"#!/bin/sh\n{script}\n")
-    hook.chmod(0o755)
-    return hook
-
-
-@pytest.fixture
-def pair(team):
-    return team.clone("one"), team.clone("two")
-
-
-@pytest.fixture
-def machines(team):
-    """Two of one user's."""
-    return team.clone("one"), team.clone("laptop", user="one")
 
 
 def test_a_second_machine_resumes_the_work_and_the_code_is_left_alone(team):

@@ -9,16 +9,19 @@ from subprocess import DEVNULL, PIPE, Popen, TimeoutExpired
 from typing import NamedTuple
 
 from recall.base import files
+from recall.base.errors import RecallError
 from recall.git.checkout import Checkout
 
 TIMEOUT = 0.6  # seconds; Claude Code kills SessionEnd at 1.5
 _PATIENCE = 30  # seconds, for a command that the user is waiting on
 RECENT_COMMITS = 5
+_LEAST_VERSION = (2, 31)  # for sync: the first that takes settings from the environment
 
 # Each of these would otherwise let the repository's config name a program, or reach the network.
 _OVERRIDES = {
     "core.fsmonitor": "false",
     "core.hooksPath": os.devnull,
+    "hook.post-index-change.enabled": "false",
     "log.showSignature": "false",
     "protocol.allow": "never",
     "core.quotePath": "false",
@@ -116,6 +119,14 @@ def refusal(folder: str) -> str:
             process.kill()
             return ""
     return said.decode("utf-8", "replace").strip() if process.returncode else ""
+
+
+def require_for_sync(folder: str) -> None:
+    """Raises unless there is a git that is new enough."""
+    said = "".join(run(folder, "version") or ()).removeprefix("git version ")
+    if tuple(int(part) for part in said.split(".")[:2] if part.isdecimal()) < _LEAST_VERSION:
+        needs = "Syncing needs git {}.{} or later".format(*_LEAST_VERSION)
+        raise RecallError(f"{needs}, and the PATH has {said or 'none'}", "Install a newer git.")
 
 
 def _start(folder: str, *command: str, errors: int = DEVNULL) -> Popen[bytes] | None:

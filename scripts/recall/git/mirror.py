@@ -1,8 +1,7 @@
 """A bare repository that holds one remote ref, and the only place where Recall lets git connect.
 
-The project's own repository lends its settings for transport and authentication, and is never written to. Every commit
-is without a parent, so what leaves the ref leaves its history too. Fetching with a depth is what still makes git send
-only the difference between two such commits.
+The project's own repository is never written to, so no push from there can reach the memory. The mirror fetches only
+the ref's latest commit.
 """
 
 from __future__ import annotations
@@ -10,7 +9,9 @@ from __future__ import annotations
 import glob
 import os
 import re
+import signal
 import subprocess
+import sys
 import time
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
@@ -20,8 +21,10 @@ from typing import NamedTuple
 from recall.base import files
 from recall.base.errors import RecallError
 from recall.base.printable import printable
+from recall.git import transport
 from recall.git.checkout import Checkout
 from recall.git.commands import find_git, run
+from recall.git.remote import plain_address
 
 NAMESPACE = "refs/recall"
 NAME = r"[A-Za-z0-9][\w-]{0,79}"  # of a memory, among the refs of a remote
@@ -31,17 +34,32 @@ _DRAFT = "refs/draft"
 _MADE_LAST = os.path.join("objects", "info")  # and deleted first, so a mirror that has it is whole
 _MAX_LISTING_BYTES = 50_000_000  # half a million files; a small tree can unfold into billions
 _BATCH_BYTES = 4_000_000
-_OVERRIDES = {"core.bare": "true", "core.hooksPath": os.devnull, "core.logAllRefUpdates": "false", "gc.autoDetach": "0"}
-_LOCATING = ("GIT_DIR", "GIT_WORK_TREE", "GIT_COMMON_DIR", "GIT_INDEX_FILE", "GIT_OBJECT_DIRECTORY", "GIT_NAMESPACE")
+_OVERRIDES = {
+    "core.bare": "true",
+    "core.hooksPath": os.devnull,
+    "core.logAllRefUpdates": "false",
+    "gc.autoDetach": "0",
+    "hook.pre-auto-gc.enabled": "false",
+    "hook.reference-transaction.enabled": "false",
+}
 _LINES_QUOTED = 8
+_UNWATCHED_SECONDS = 300  # for one connection that nobody is there to interrupt
+# The last is how an older git puts it, if the remote is empty.
+_OTHER_HASH = r"mismatched (algorithms|object format)|not support .*algorithm|unexpected capabilities\^"
+# As git, curl and ssh say it.
+_NO_CONNECTION = (
+    r"(?i)(could not|couldn't|failed to|unable to) (resolve (host|proxy)|connect to|look up)|timed out"
+    r"|connection (refused|reset)|network is (unreachable|down)|no route to host"
+)
 
 
 class Mirror(NamedTuple):
     folder: str
     checkout: Checkout
+    remote: str  # its name in the project, or else its address
     url: str
+    answerer: str  # see `transport`
     name: str = ""  # of the project's memory, among the refs of that remote
-    may_prompt: bool = True  # whether git may ask for a password at the terminal
 
     @property
     def ref(self) -> str:
@@ -55,23 +73,38 @@ class Blob(NamedTuple):
 
 class GitFailed(RecallError):
     def __init__(self, mirror: Mirror, status: int, errors: bytes, doing: str = "") -> None:
-        self.status = status
+        text = files.skim(errors)
+        lines = [f"  {line.rstrip()[:200]}" for line in text.split("\n") if line.strip()]
+        self.status, self.said = status, printable("\n".join(lines[:_LINES_QUOTED])) or "  nothing"
+        self.is_other_hash = bool(re.search(_OTHER_HASH, text))
+        address = plain_address(mirror.checkout, mirror.url)
+        is_unplugged = os.path.isabs(address) and not any(map(os.path.exists, (address, f"{address}.git")))
+        self.is_offline = is_unplugged or bool(re.search(_NO_CONNECTION, re.sub(r"(?m)^remote:.*", "", text)))
         doing = doing or f"work in {mirror.folder}, which can be deleted"
-        lines = [f"  {line.rstrip()[:200]}" for line in files.skim(errors).split("\n") if line.strip()]
-        said = printable("\n".join(lines[:_LINES_QUOTED])) or "  nothing"
-        super().__init__(f"Git could not {doing}", f"Your memory is whole. Git said:\n{said}")
+        super().__init__(f"Git could not {doing}", f"Your memory is whole. Git said:\n{self.said}")
+
+
+def is_whole(mirror: Mirror) -> bool:
+    return os.path.isdir(os.path.join(mirror.folder, _MADE_LAST))
 
 
 def prepare(mirror: Mirror) -> None:
     """Make it, or clear what a killed git has left. Call with the mirror locked."""
-    for pattern in ("*.lock", "refs/**/*.lock"):
-        for path in glob.glob(os.path.join(glob.escape(mirror.folder), pattern), recursive=True):
-            files.remove(path)
-    if not os.path.isdir(os.path.join(mirror.folder, _MADE_LAST)):
-        delete(mirror.folder)
-        files.make_folder(mirror.folder)
-        hashing = "".join(run(mirror.checkout.top, "rev-parse", "--show-object-format") or ())
-        _git(mirror, "init", "--bare", "--template=", *(["--object-format=sha256"] if hashing == "sha256" else []))
+    if not is_whole(mirror):
+        _make(mirror, "".join(run(mirror.checkout.top, "rev-parse", "--show-object-format") or ["sha1"]))
+    for path in glob.glob(os.path.join(glob.escape(mirror.folder), "**", "*.lock"), recursive=True):
+        files.remove(path)
+
+
+def _make(mirror: Mirror, hashing: str) -> None:
+    delete(mirror.folder)
+    files.make_folder(mirror.folder)
+    _git(mirror, "init", "--bare", "--template=", f"--object-format={hashing}")
+
+
+def _change_hash(mirror: Mirror) -> None:
+    """A mirror needs its remote's hash, which need not be the project's. An empty remote tells it only on a push."""
+    _make(mirror, "sha256" if _git(mirror, "rev-parse", "--show-object-format").strip() == b"sha1" else "sha1")
 
 
 def delete(folder: str) -> None:
@@ -96,29 +129,38 @@ def fetch(mirror: Mirror) -> str:
     """The commit that the remote's ref names now; empty if there is no such ref."""
     quietly = ["--quiet", "--no-tags", "--no-recurse-submodules", "--no-auto-gc"]
     refspec = f"+{mirror.ref}*:{_TIP}*"  # with a pattern, a missing ref is status 1 and not a fatal error
-    words = ["fetch", *quietly, "--prune", "--depth=1", "--", mirror.url, refspec]
+    words = ["fetch", *quietly, "--prune", "--depth=1", transport.REMOTE, refspec]
     try:
         _connect(mirror, "reach the remote", *words)
     except GitFailed as failure:
-        if failure.status != 1:
+        if failure.is_other_hash:
+            _change_hash(mirror)
+        elif failure.status != 1:
             raise
         if mirror.name not in memories_at_remote(mirror):
             return ""
-        _connect(mirror, "reach the remote", *words)  # somebody has just made it
+        _connect(mirror, "reach the remote", *words)  # it can be read now, or somebody has just made it
     return _git(mirror, "for-each-ref", "--format=%(objectname)", _TIP).decode().partition("\n")[0]
 
 
 def push(mirror: Mirror, commit: str, *, over: str) -> None:
-    """Fails, changing nothing, unless the remote's ref is still at `over`."""
-    plainly = ["--quiet", "--no-follow-tags", "--no-recurse-submodules", f"--force-with-lease={mirror.ref}:{over}"]
-    _connect(mirror, "push to the remote", "push", *plainly, "--", mirror.url, f"{commit}:{mirror.ref}")
+    """Fails, changing nothing there, unless the remote's ref is still at `over`."""
+    plainly = ["--quiet", "--no-verify", "--no-follow-tags", "--no-recurse-submodules"]
+    words = ["push", *plainly, f"--force-with-lease={mirror.ref}:{over}", transport.REMOTE, f"{commit}:{mirror.ref}"]
+    try:
+        _connect(mirror, "push to the remote", *words)
+    except GitFailed as failure:
+        if failure.is_other_hash:
+            _change_hash(mirror)
+        raise
+    files.append(os.path.join(mirror.folder, "shallow"), f"{commit}\n".encode())  # as if it had been fetched
     _git(mirror, "update-ref", _TIP, commit)
 
 
 def listing(mirror: Mirror, commit: str) -> dict[str, Blob] | None:
     """Everything in the commit, by path; None if it has no tree, or one that is too large to list."""
     command = _command(mirror, "ls-tree", "-r", "-z", "--long", "--full-tree", commit)
-    with subprocess.Popen(command, env=_environment(mirror), stdout=PIPE, stderr=DEVNULL) as git:
+    with subprocess.Popen(command, env=_environment(), stdout=PIPE, stderr=DEVNULL) as git:
         data = git.stdout.read(_MAX_LISTING_BYTES) if git.stdout else b""
     if git.returncode or len(data) == _MAX_LISTING_BYTES:
         return None
@@ -141,11 +183,14 @@ def read(mirror: Mirror, blobs: Mapping[str, Blob]) -> Iterator[dict[str, bytes]
         yield contents
 
 
-def commit(mirror: Mirror, kept: Mapping[str, Blob], written: Iterable[tuple[str, bytes]], committer: str) -> str:
+def commit(
+    mirror: Mirror, parent: str, kept: Mapping[str, Blob], written: Iterable[tuple[str, bytes]], committer: str
+) -> str:
     """Make a commit of these files, holding one at a time. No path may have a quote, backslash or control character."""
     head = f"commit {_DRAFT}\ncommitter {committer} {int(time.time())} +0000\ndata 6\nMemory\n"
+    head += f"from {parent}\ndeleteall\n" if parent else ""
     command = _command(mirror, "fast-import", "--quiet", "--force", "--done")
-    with subprocess.Popen(command, env=_environment(mirror), stdin=PIPE, stdout=DEVNULL, stderr=PIPE) as git:
+    with subprocess.Popen(command, env=_environment(), stdin=PIPE, stdout=DEVNULL, stderr=PIPE) as git:
         assert git.stdin and git.stderr
         with suppress(OSError), git.stdin as script:  # if git has stopped reading, it says why
             script.write(head.encode())
@@ -178,35 +223,45 @@ def _batches(blobs: Mapping[str, Blob]) -> Iterator[list[str]]:
 
 
 def _remote_refs(mirror: Mirror, pattern: str) -> list[str]:
-    said = _connect(mirror, "reach the remote", "ls-remote", "--", mirror.url, pattern)
+    said = _connect(mirror, "reach the remote", "ls-remote", transport.REMOTE, pattern)
     return [line.partition("\t")[2] for line in files.skim(said).splitlines()]
 
 
 def _connect(mirror: Mirror, doing: str, *words: str) -> bytes:
-    lent = f"include.path={os.path.join(mirror.checkout.common_dir, 'config')}"
-    return _git(mirror, *words, doing=doing, settings=[lent])
+    with subprocess.Popen(
+        _command(mirror, *words),
+        env=transport.environment(mirror.checkout, mirror.remote, mirror.url, mirror.answerer),
+        stdin=DEVNULL,
+        stdout=PIPE,
+        stderr=PIPE,
+        start_new_session=mirror.answerer != transport.AT_TERMINAL,  # ssh would otherwise ask at the agent's terminal
+    ) as git:
+        try:
+            said, errors = git.communicate(timeout=_UNWATCHED_SECONDS if mirror.answerer == transport.NOBODY else None)
+        except subprocess.TimeoutExpired:
+            if sys.platform != "win32":
+                os.killpg(git.pid, signal.SIGKILL)  # with its ssh or its helper
+            said, errors = b"", b"timed out"
+        finally:
+            git.kill()
+    if git.returncode:
+        raise GitFailed(mirror, git.returncode, errors, doing)
+    return said
 
 
-def _git(mirror: Mirror, *words: str, stdin: bytes = b"", doing: str = "", settings: Iterable[str] = ()) -> bytes:
-    done = subprocess.run(
-        _command(mirror, *words, settings=settings),
-        env=_environment(mirror),
-        input=stdin,
-        capture_output=True,
-        start_new_session=not mirror.may_prompt,  # ssh would otherwise ask at the agent's terminal
-    )
+def _git(mirror: Mirror, *words: str, stdin: bytes = b"") -> bytes:
+    done = subprocess.run(_command(mirror, *words), env=_environment(), input=stdin, capture_output=True)
     if done.returncode:
-        raise GitFailed(mirror, done.returncode, done.stderr, doing)
+        raise GitFailed(mirror, done.returncode, done.stderr)
     return done.stdout
 
 
-def _command(mirror: Mirror, *words: str, settings: Iterable[str] = ()) -> list[str]:
-    every = [*settings, *(f"{name}={value}" for name, value in _OVERRIDES.items())]
-    options = [word for setting in every for word in ("-c", setting)]
+def _command(mirror: Mirror, *words: str) -> list[str]:
+    options = [word for name, value in _OVERRIDES.items() for word in ("-c", f"{name}={value}")]
     # A remote's relative path is meant from the top of the checkout.
     return [find_git(), "-C", mirror.checkout.main_top, f"--git-dir={mirror.folder}", *options, *words]
 
 
-def _environment(mirror: Mirror) -> dict[str, str]:
-    inherited = {name: value for name, value in os.environ.items() if name not in _LOCATING}
-    return inherited if mirror.may_prompt else {**inherited, "GIT_TERMINAL_PROMPT": "0"}
+def _environment() -> dict[str, str]:
+    """A mirror's refs are files, which any git on the machine can read."""
+    return {**transport.plain_environment(), "GIT_DEFAULT_REF_FORMAT": "files"}

@@ -6,6 +6,7 @@ from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from recall.base.errors import RecallError
 from recall.cli.terminal import ProgressLine, advise, confirm, day_range, one_line, printable, slash_command, suggesting
 from recall.git.mirror import NAME
+from recall.git.transport import AT_SCREEN, AT_TERMINAL
 from recall.resume.preparing import bring_up_to_date
 from recall.store import authors
 from recall.store.project import Project
@@ -61,10 +62,11 @@ def run(project: Project, args: Namespace) -> int:
         except RecallError:  # nobody is there to answer, and the usual remedy would not join any
             raise RecallError("Nothing was taken in or sent", f"{remedy} With --yes it gets one of its own.") from None
 
+    answerer = AT_SCREEN if slash_command.get() else AT_TERMINAL
     scope, arrived = NOTES_ONLY if args.notes else EVERYTHING, Traffic()
     try:
         with ProgressLine("Comparing sessions") as progress:
-            request = Request(args.remote, args.memory or "", scope, not slash_command.get(), joins, agrees, progress)
+            request = Request(args.remote, args.memory or "", scope, answerer, joins, agrees, progress)
             address, outgoing, is_held_back = sync(project, request, arrived)
     except KeyboardInterrupt:
         advise("\nInterrupted. Your memory is whole; `recall sync` goes on from here.")
@@ -82,8 +84,10 @@ def run(project: Project, args: Namespace) -> int:
         print("Nothing was sent.")
     elif sent := _amount(project, outgoing):
         print(printable(f"Sent {sent} to {address}."))
-    else:
+    elif not outgoing.refusal:
         print(printable(f"Up to date with {address}."))
+    if outgoing.refusal:
+        raise outgoing.refusal
     return 0
 
 

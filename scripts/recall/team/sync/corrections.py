@@ -30,7 +30,9 @@ def exchange(
         for path, content in remote.contents(remote.paths(snapshot.CORRECTIONS)).items()
         if (correction := _read(project, content)) and _path(correction) == path
     }
-    outgoing.changes.update(dict.fromkeys(path for path, each in offered.items() if each.turn in forgotten.everywhere))
+    if gone := [path for path, each in offered.items() if each.turn in forgotten.everywhere]:
+        outgoing.changes.update(dict.fromkeys(gone))
+        outgoing.is_forgetting = True
     theirs = {path: each for path, each in offered.items() if each.turn not in forgotten.here}
     withdrawn = set(remote.lines(snapshot.WITHDRAWN))
     with locked(project):

@@ -1,7 +1,8 @@
 """One sync: fetch the ref, take in what is new, and push what it lacks.
 
 Taking in is done first and stands by itself, so a sync can stop anywhere and the next one goes on. A push succeeds only
-if the ref is still as it was fetched; whoever loses that race begins again.
+if the ref is still as it was fetched; whoever loses that race begins again. A push adds a commit, except that a
+forgetting replaces them all with one.
 """
 
 from __future__ import annotations
@@ -10,6 +11,7 @@ import os
 import random
 import time
 from collections.abc import Callable
+from itertools import chain
 from typing import NamedTuple
 
 from recall.base import Progress, files
@@ -18,6 +20,7 @@ from recall.base.file_lock import FileLock
 from recall.base.ids import stable_id
 from recall.capture.live import catch_up
 from recall.git import mirror as git
+from recall.git.commands import require_for_sync
 from recall.git.mirror import GitFailed, Mirror
 from recall.git.remote import plain_address
 from recall.history.fingerprint import history_stamp
@@ -32,13 +35,15 @@ from recall.upkeep import forget
 
 _ATTEMPTS = 20  # each is lost only to somebody who has finished
 _LOCK = "sync.lock"
+_NOT_REWRITTEN = "The remote refused a force push, so what you have forgotten stays in its memory's earlier commits"
+_ALLOW_REWRITE = "Allow force pushes to refs/recall/ there, or run `git push REMOTE :{}`. Then sync again."
 
 
 class Request(NamedTuple):
     remote: str  # as the user gave it; empty for the usual one
     memory: str  # the name of the remote's memory, if the user gave one
     scope: str  # NOTES_ONLY or EVERYTHING
-    may_prompt: bool
+    answerer: str  # who can give git a password: see `transport`
     joins: Callable[[str, list[str]], str]  # asked, with the address, which of these memories is the project's, if any
     agrees: Callable[[str, Outgoing], bool]  # asked before the first push, with the remote's address
     progress: Progress
@@ -56,6 +61,7 @@ def sync(project: Project, request: Request, arrived: Traffic) -> Outcome:
         raise RecallError(f"{project.root} is not a git repository", "Syncing goes through git: run `git init` first.")
     if not project.backup:
         raise RecallError(f"{project.safe_folder} cannot be written", "Run `recall sync` outside the agent's sandbox.")
+    require_for_sync(project.top)
     name = remote.chosen(project.checkout, request.remote)
     url = remote.url_of(project.checkout, name)
     if forget.was_cut_short(project):
@@ -64,7 +70,10 @@ def sync(project: Project, request: Request, arrived: Traffic) -> Outcome:
     files.make_folder(project.safe_folder)
     with FileLock(project.kept(_LOCK)):
         last = state.load(project, url)
-        mirror = Mirror(project.kept(MIRRORS, stable_id(url)), project.checkout, url, last.name, request.may_prompt)
+        mirror = Mirror(project.kept(MIRRORS, stable_id(url)), project.checkout, name, url, request.answerer)
+        if last.consent and not git.is_whole(mirror):  # `forget` deletes it
+            last.has_forgotten = True
+            state.save(project, url, last)
         git.prepare(mirror)
         last.is_joined |= bool(last.consent)  # 1.1.0 kept only the consent
         memory = request.memory or (last.name if last.is_joined else _memory(mirror, request))
@@ -72,7 +81,7 @@ def sync(project: Project, request: Request, arrived: Traffic) -> Outcome:
             last = State(memory)
         try:
             outcome = _until_pushed(project, mirror._replace(name=last.name), last, request, arrived)
-        except GitFailed as failure:
+        except (GitFailed, OSError) as failure:
             if os.path.isdir(mirror.folder):
                 raise
             raise RecallError("`recall forget` has cut this sync short", "Run `recall sync` again.") from failure
@@ -105,7 +114,7 @@ def _until_pushed(project: Project, mirror: Mirror, last: State, request: Reques
         reached = _merge(project, fetched, last, request, arrived, outgoing)
         outgoing.is_repeat = last.is_replaced and not last.consent
         _purge(project, fetched, last)
-        if outgoing.changes:
+        if outgoing.changes or last.owes_rewrite:
             if not authors.own_author(project):
                 raise RecallError(
                     "Git does not know who you are, and all that is sent bears its author's name",
@@ -115,18 +124,19 @@ def _until_pushed(project: Project, mirror: Mirror, last: State, request: Reques
                 return Outcome(address, outgoing, is_held_back=True)
             last.consent = EVERYTHING if EVERYTHING in (last.consent, request.scope) else NOTES_ONLY
             try:
-                fetched = open_snapshot(mirror, _push(project, fetched, outgoing))
-            except GitFailed:
+                fetched = open_snapshot(mirror, _push(project, fetched, last, outgoing))
+            except GitFailed as failure:
                 time.sleep(random.uniform(0.1, 0.5))  # the winner may be in the middle of its push
-                if (commit := git.fetch(mirror)) == fetched.commit:
+                commit = git.fetch(mirror)
+                if commit == fetched.commit and not failure.is_other_hash:
                     raise
                 continue
         last.bases.update(outgoing.bases)
         # The stamps were read before anything else arrived, and the store may come to look like that again.
-        is_settled = not arrived.waiting and not any(arrived.others.values())
+        is_settled = not (arrived.waiting or any(arrived.others.values()) or last.owes_rewrite)
         last.stamp = stable_id(fetched.commit, *reached.stamps) if is_settled else ""
         if request.scope == EVERYTHING:
-            last.checksums = reached.checksums
+            last.checksums, last.has_forgotten = reached.checksums, False
             read = set(fetched.paths(snapshot.HISTORY)) - arrived.waiting
             last.sessions = {path: fetched.blobs[path].id for path in read}
         _purge(project, fetched, last)
@@ -157,15 +167,40 @@ def _merge(
     return _Reached(stamps, turns.give(project, fetched, last, sessions, forgotten, outgoing, request.progress))
 
 
-def _push(project: Project, fetched: Snapshot, outgoing: Outgoing) -> str:
-    changes, (pushes, mark) = outgoing.changes, fetched.serial()
-    changes[snapshot.FORMAT] = b"%d\n" % snapshot.VERSION
-    changes[snapshot.SERIAL] = f"{pushes + 1} {mark if fetched.commit else os.urandom(6).hex()}\n".encode()
+def _push(project: Project, fetched: Snapshot, last: State, outgoing: Outgoing) -> str:
+    """Returns the ref's new commit. If the remote will not give up its history, the forgetting still goes on top."""
+    is_forgetting = outgoing.is_forgetting or (last.has_forgotten and bool(outgoing.withdrawn))
+    if not fetched.commit or not (is_forgetting or last.owes_rewrite):
+        return _push_commit(project, fetched, outgoing, parent=fetched.commit)
+    try:
+        commit = _push_commit(project, fetched, outgoing, parent="")
+    except GitFailed as failure:
+        if failure.is_offline or git.fetch(fetched.mirror) != fetched.commit:
+            raise
+        remedy = _ALLOW_REWRITE.format(fetched.mirror.ref)
+        # If nothing leaves the ref now, and nothing has before, what was forgotten was never there.
+        if is_forgetting and (WITHDRAWN in fetched.blobs or (fetched.blobs.keys() - {FORGOTTEN}) & {*outgoing.changes}):
+            outgoing.refusal = RecallError(_NOT_REWRITTEN, f"{remedy} Git said:\n{failure.said}")
+            last.owes_rewrite = True
+            state.save(project, fetched.mirror.url, last)
+        elif last.owes_rewrite:
+            outgoing.remarks.append(f"{_NOT_REWRITTEN}. {remedy}")
+        return _push_commit(project, fetched, outgoing, parent=fetched.commit) if outgoing.changes else fetched.commit
+    last.owes_rewrite = False
+    return commit
+
+
+def _push_commit(project: Project, fetched: Snapshot, outgoing: Outgoing, *, parent: str) -> str:
+    pushes, mark = fetched.serial()
+    own = {
+        snapshot.FORMAT: b"%d\n" % snapshot.VERSION,
+        snapshot.SERIAL: f"{pushes + 1} {mark if fetched.commit else os.urandom(6).hex()}\n".encode(),
+    }
     if outgoing.withdrawn:
-        changes[WITHDRAWN] = snapshot.as_list({*fetched.lines(WITHDRAWN), *outgoing.withdrawn})
-    kept = {path: blob for path, blob in fetched.blobs.items() if path not in changes}
-    written = ((path, content) for path, content in changes.items() if content is not None)
-    commit = git.commit(fetched.mirror, kept, written, authors.own_author(project))
+        own[WITHDRAWN] = snapshot.as_list({*fetched.lines(WITHDRAWN), *outgoing.withdrawn})
+    kept = {path: blob for path, blob in fetched.blobs.items() if path not in own and path not in outgoing.changes}
+    written = ((path, content) for path, content in chain(own.items(), outgoing.changes.items()) if content is not None)
+    commit = git.commit(fetched.mirror, parent, kept, written, authors.own_author(project))
     git.push(fetched.mirror, commit, over=fetched.commit)
     return commit
 

@@ -71,6 +71,7 @@ def exchange(project: Project, remote: Snapshot, state: State, arrived: Traffic,
     if unsent := unsent - of_teammates - named:
         rows |= {(line, "" if line in unsigned else authors.own_author(project)) for line in unsent}
         outgoing.changes[snapshot.FORGOTTEN] = snapshot.as_list("\t".join(row).rstrip("\t") for row in rows)
+    outgoing.is_forgetting = bool(outgoing.changes)
     return Forgotten(here | named | unsent, named | unsent, own | unsigned | unsent, stable_id(*sorted(here)))
 
 
@@ -87,6 +88,7 @@ def _obey(
     plan = forget.plan_for_lines(project, news, others)
     if news or plan.ids or plan.paths or plan.summarized:
         forget.carry_out(project, plan, keep_mirror=remote.mirror.folder)
+        state.has_forgotten = True
     state.obeyed = obeyed
     arrived.others[FORGETTING] += len(plan.ids) + len(plan.notes)
     with locked(project):

@@ -29,6 +29,8 @@ class State:
     bases: dict[str, dict[str, str]] = field(default_factory=dict)  # of notes and of corrections; see merge.py
     purged: str = ""  # the ref's lists of what has gone, when the mirror was last cleared of that
     obeyed: str = ""  # the forgettings of others, when they were last carried out
+    has_forgotten: bool = False  # whether `forget` has run here since everything was last sent
+    owes_rewrite: bool = False  # the remote has refused a force push, and its history may hold what was forgotten
     told: list[str] = field(default_factory=list)  # the hashes of remarks that are made only once
 
     def untold(self, remarks: list[str]) -> list[str]:

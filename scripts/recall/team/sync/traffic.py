@@ -8,6 +8,7 @@ from collections.abc import Iterator, MutableMapping
 from dataclasses import dataclass, field
 from typing import Optional
 
+from recall.base.errors import RecallError
 from recall.base.turn import Turn
 from recall.redact import drop_private, find_secrets
 from recall.store.settings import Settings
@@ -53,6 +54,8 @@ class Outgoing(Traffic):
     withdrawn: set[str] = field(default_factory=set)  # the keys of notes and corrections that were deleted here
     bases: dict[str, dict[str, str]] = field(default_factory=dict)  # what the state's become once this is pushed
     leaks: list[str] = field(default_factory=list)
+    is_forgetting: bool = False  # so the ref's history has to go
+    refusal: RecallError | None = None  # if the remote has kept that
     is_repeat: bool = False  # the ref has lost what this clone had pushed to it
 
     def scan(self, place: str, text: str, settings: Settings) -> None:
