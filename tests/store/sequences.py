@@ -426,10 +426,10 @@ class World:
 
     def hook(self, box, event, session, **fields):
         asked = []
-        with as_user_of(box), mock.patch.object(background, "_start", asked.append):
+        with as_user_of(box), mock.patch.object(background, "_start", lambda *job: asked.append(job)):
             answer = json.dumps(_answer(box.payload(event, session, **fields).encode()))
             if asked and self.chance.random() < 0.7:  # or else the background process is killed, or late
-                worker.work(asked[0])
+                worker.work(*asked[0])
         assert not re.search("Unexpected|Cannot", answer), answer
         if box.home == self.main.home:
             self.check_given(answer)

@@ -23,6 +23,7 @@ RECALL_COMMAND = Path(__file__).with_name("bin") / "recall"
 GIT = shutil.which("git")
 _SYSTEM_FOLDERS = [os.path.dirname(program) for program in (GIT, os.environ.get("COMSPEC") or "/bin/sh") if program]
 _SYSTEM_FOLDERS += ["/usr/bin"] if os.name == "posix" else []
+_PASSED_ON = ("SYSTEMROOT", "COMSPEC", "PATHEXT", "GIT_DEFAULT_HASH", "GIT_DEFAULT_REF_FORMAT")
 
 
 def need_git():
@@ -45,7 +46,7 @@ class Sandbox:
             "RECALL_HOME": str(self.user_folder),
             "LANG": "C.UTF-8",
             "GIT_CONFIG_NOSYSTEM": "1",
-            **{name: os.environ[name] for name in ("SYSTEMROOT", "COMSPEC", "PATHEXT") if name in os.environ},
+            **{name: os.environ[name] for name in _PASSED_ON if name in os.environ},
         }
         project.mkdir(parents=True, exist_ok=True)
 
@@ -113,7 +114,8 @@ class Sandbox:
         stores = Path(checkout.common_dir, "recall", "stores").glob("*/cache") if checkout else []
         give_up = time.monotonic() + 60
         for cache in (*stores, *self.project.glob("*/.cache"), *self.project.glob("*/*/.cache")):
-            while os.path.exists(cache / "work-wanted"):
+            # Each job may ask for the other before it ends.
+            while any(os.path.exists(cache / f"{job}-wanted") for job in ("work", "sync", "work")):
                 assert time.monotonic() < give_up, "the background process has not finished"
                 time.sleep(0.005)
 

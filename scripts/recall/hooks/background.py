@@ -1,7 +1,8 @@
 """Work that no hook waits for: a process that does it and exits. It is optional, since a start does what is missing.
 
-A hook asks by writing `cache.WORK_WANTED`, and starts a process unless one holds `state.WORK_LOCK`. That one looks at
-the request again after it has let go of the lock, so none is lost.
+A hook asks for a job by writing a file, and starts a process unless one holds that job's lock. That one looks at the
+request again after it has let go of the lock, so none is lost. Syncing is a job of its own, so that nothing waits for
+the network, and a sync does not wait for a model.
 """
 
 from __future__ import annotations
@@ -16,29 +17,38 @@ from recall.base.file_lock import Busy, FileLock
 from recall.store import cache, state
 from recall.store.project import Project
 
-_PROGRAM = "import sys; sys.path[0] = sys.argv[1]; from recall.hooks.worker import main; main(sys.argv[2])"
+_PROGRAM = "import sys; sys.path[0] = sys.argv[1]; from recall.hooks.worker import main; main(*sys.argv[2:])"
+
+# Each job is named for the file that asks for it.
+PREPARE, SYNC = cache.WORK_WANTED, cache.SYNC_WANTED
+_LOCKS = {PREPARE: state.WORK_LOCK, SYNC: state.SYNC_LOCK}
 
 
-def request(project: Project) -> None:
+def request(project: Project, job: str = PREPARE) -> None:
     if not project.exists or project.is_read_only:
         return
-    files.replace(cache.path(project, cache.WORK_WANTED), b"")
+    files.replace(cache.path(project, job), b"")
     with suppress(Busy):
-        with only_worker(project):
+        with only_worker(project, job):
             pass
-        _start(project.top)
+        _start(project.top, job)
 
 
-def is_wanted(project: Project) -> bool:
+def request_sync(project: Project) -> None:
+    if project.settings.auto_sync and project.is_synced:
+        request(project, SYNC)
+
+
+def is_wanted(project: Project, job: str = PREPARE) -> bool:
     """True while the work is being done, and after its process was killed."""
-    return os.path.exists(cache.path(project, cache.WORK_WANTED))
+    return os.path.exists(cache.path(project, job))
 
 
-def only_worker(project: Project) -> FileLock:
-    return FileLock(state.path(project, state.WORK_LOCK)).within(0.02)
+def only_worker(project: Project, job: str = PREPARE) -> FileLock:
+    return FileLock(state.path(project, _LOCKS[job])).within(0.02)
 
 
-def _start(folder: str) -> None:
+def _start(folder: str, job: str) -> None:
     """Apart from the client, which waits for a hook's pipes and kills its process group."""
     import subprocess
 
@@ -47,7 +57,7 @@ def _start(folder: str) -> None:
     if sys.platform == "win32":
         flags = subprocess.CREATE_NO_WINDOW | subprocess.CREATE_NEW_PROCESS_GROUP
     subprocess.Popen(
-        [sys.executable, "-c", _PROGRAM, package_folder, folder],
+        [sys.executable, "-c", _PROGRAM, package_folder, folder, job],
         cwd=os.sep,  # Windows cannot delete a folder that a process is in
         stdin=subprocess.DEVNULL,
         stdout=subprocess.DEVNULL,

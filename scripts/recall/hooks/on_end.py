@@ -25,4 +25,5 @@ def handle(project: Project, agent: Agent, event: Event, boundary: Boundary) -> 
 
         current(project)
     background.request(project)
+    background.request_sync(project)
     return Response()

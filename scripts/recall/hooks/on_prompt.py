@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from recall.agents.protocol import Agent, Event, Response
+from recall.base import clock
 from recall.hooks.boundary import Boundary
 from recall.hooks.hints import for_notes, with_know_how
 from recall.store import sessions
@@ -44,11 +45,27 @@ def handle(project: Project, agent: Agent, event: Event, boundary: Boundary) -> 
 
             sessions.update(project, event.session, is_owed_briefing=False, owed_start="")
             response = briefing_for(project, agent, event._replace(source=record.owed_start or event.source), boundary)
+        elif project.settings.auto_sync and record.knows_syncs:
+            with boundary:
+                response = _arrivals(project, agent, event, record.knows_syncs)
         response = response if response.context else for_notes(project, agent, event)
         if not record.has_asked:
             with boundary:
                 response = with_know_how(project, agent, event, response)
     return response._replace(notice="\n".join(filter(None, [response.notice, notice])))
+
+
+def _arrivals(project: Project, agent: Agent, event: Event, since: str) -> Response:
+    from recall.store.last_sync import arrived_since
+
+    now = clock.now()
+    if not (arrived := arrived_since(project, since)):
+        return Response()
+    from recall.hooks import arrivals
+
+    response = arrivals.give(project, agent, event, arrived)
+    sessions.update(project, event.session, knows_syncs=now)
+    return response
 
 
 def _handoff_focus(agent: Agent, prompt: str) -> str | None:

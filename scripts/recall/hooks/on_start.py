@@ -5,7 +5,8 @@ from __future__ import annotations
 import os
 from contextlib import suppress
 
-from recall.agents.protocol import CLEARED, REPEATED, Agent, Event, Response
+from recall.agents.protocol import CLEARED, COMPACTED, REPEATED, Agent, Event, Response
+from recall.base import clock
 from recall.capture.live import catch_up
 from recall.hooks import background
 from recall.hooks.boundary import Boundary
@@ -30,6 +31,9 @@ def handle(project: Project, agent: Agent, event: Event, boundary: Boundary) -> 
         boundary.tell_once(warning)
     with suppress(OSError):  # `doctor` says so, if another agent needs it
         launcher.point_here()
+    with boundary:  # before the briefing is made, so that nothing arrives between the two
+        if project.settings.auto_sync and not sessions.load(project, event.session).knows_syncs:
+            sessions.update(project, event.session, knows_syncs=clock.now())
     response, offer = Response(), ""
     if event.is_answered_at_prompt:
         with boundary:
@@ -48,6 +52,9 @@ def handle(project: Project, agent: Agent, event: Event, boundary: Boundary) -> 
         is_unindexed = os.path.exists(cache.path(project, cache.UNINDEXED))  # the first request will need that
         if is_unindexed or background.is_wanted(project) or prepared.is_behind(project):
             background.request(project)
+    with boundary:
+        if project.is_synced and event.source != COMPACTED:
+            notices.append(_sync_or_remind(project))
     return response._replace(notice="\n".join(filter(None, notices)))
 
 
@@ -70,6 +77,15 @@ def _leave_to_prompt(project: Project, event: Event) -> None:
     if event.source == CLEARED:  # only now can it be told which session was cleared
         same_digest(project, event.session, lambda: briefing.session_digest(project, event))
     sessions.update(project, event.session, owed_start=REPEATED if event.source == CLEARED else event.source)
+
+
+def _sync_or_remind(project: Project) -> str:
+    if project.settings.auto_sync:
+        background.request_sync(project)
+        return ""
+    from recall.store.last_sync import reminder
+
+    return reminder(project)
 
 
 def _note_told(project: Project, event: Event) -> None:

@@ -27,7 +27,8 @@ AUTHORS = "authors.json"
 IMPORTED = "imported.json"
 WORK_WANTED = "work-wanted"
 UNINDEXED = "unindexed"  # is there while the search terms may be older than what is prepared
-WORDLESS = (INDEX_SEAL, FINGERPRINT, AUTHORS, IMPORTED, WORK_WANTED, UNINDEXED)
+SYNC_WANTED = "sync-wanted"
+WORDLESS = (INDEX_SEAL, FINGERPRINT, AUTHORS, IMPORTED, WORK_WANTED, UNINDEXED, SYNC_WANTED)
 
 
 def path(project: Project, name: str) -> str:

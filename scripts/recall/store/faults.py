@@ -83,6 +83,13 @@ def take_untold(paths: list[str]) -> list[str]:
     return untold
 
 
+def withdraw(paths: list[str], opening: str) -> None:
+    """Drop the faults that begin so, since they are over."""
+    faults = read(paths)
+    if (kept := [fault for fault in faults if not fault.message.startswith(opening)]) != faults:
+        _write(paths, kept)
+
+
 def clear(paths: list[str]) -> None:
     for path in paths:
         files.remove(path)

@@ -56,6 +56,7 @@ class Record(NamedTuple):
     forgotten_at_start: int = 0  # how many things had been forgotten when its model's context began, if that is known
     shown_until: str = ""  # the time of the latest turn of another session that it was shown, to write a handoff
     owed_start: str = ""  # the source of a start that its next prompt is to answer
+    knows_syncs: str = ""  # under "auto_sync": it has been given what had arrived before this time
     is_writing_handoff: bool = False  # its model's next reply is to be kept as one
     is_owed_handoff: bool = False  # it has ended under "auto_handoff"
     started_by: tuple[str, float] = ("", 0)  # which set of hooks last answered its start, and when

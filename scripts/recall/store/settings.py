@@ -30,10 +30,11 @@ class Settings(NamedTuple):
     exclude: tuple[str, ...] = ()
     hints: bool = True
     auto_handoff: bool = False
+    auto_sync: bool = False
 
 
-# A project's file arrives with a clone, so it may not name anything to run or to open.
-USER_ONLY = frozenset({"auto_handoff", "exclude", "learn_command", "redact_patterns", "sentence_model"})
+# A project's file arrives with a clone, so it may not name anything to run, to open or to send.
+USER_ONLY = frozenset({"auto_handoff", "auto_sync", "exclude", "learn_command", "redact_patterns", "sentence_model"})
 
 OPT_OUT_OVERRULED = f'This project is recorded: its {FILE_NAME} turns on "capture_history", which your own turns off'
 HOW_TO_OPT_OUT = 'If that is not your choice, list its folder under "exclude" in your own.'

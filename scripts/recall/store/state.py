@@ -20,6 +20,10 @@ OLDER_USAGE = "usage.old"
 MARK = "mark"  # tells a project that was moved from a new one
 MODEL_CALLS = "model-calls.json"  # that "auto_handoff" has made today
 WORK_LOCK = "work.lock"  # is held by the background process
+SYNC_LOCK = "auto-sync.lock"  # and by the one that syncs
+LAST_SYNC = "last-sync.json"
+ARRIVALS = "arrivals.json"  # which sessions syncs have added to, and when
+SYNC_REMARKS = "sync-remarks.json"  # the hashes of those that "auto_sync" has passed on
 FORGETTING = "forgetting"  # is there while a `forget` has work left
 
 

@@ -2,6 +2,7 @@ from __future__ import annotations
 
 import re
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from contextlib import suppress
 
 from recall.base.errors import RecallError
 from recall.cli.terminal import ProgressLine, advise, confirm, day_range, one_line, printable, slash_command, suggesting
@@ -10,15 +11,16 @@ from recall.git.transport import AT_SCREEN, AT_TERMINAL
 from recall.resume.preparing import bring_up_to_date
 from recall.store import authors
 from recall.store.project import Project
-from recall.team.sync.exchange import Request, sync
+from recall.team.sync.exchange import Outcome, Request, sync
 from recall.team.sync.state import EVERYTHING, NOTES_ONLY
 from recall.team.sync.traffic import Outgoing, Traffic
 from recall.text.lines import counted
 
 _LISTED = 20
 _ONLY_IDS = "only the ids of what you have forgotten"
-_TRUST = """
-Everyone who can read that repository can read these; if it is public, so are they. They lie in a ref of Recall's own,
+_READERS = "Everyone who can read that repository can read these; if it is public, so are they."
+_TRUST = f"""
+{_READERS} They lie in a ref of Recall's own,
 in no branch. Everyone who can push there can add to your memory.
 The scan found no secrets, but redaction is best effort."""
 _REPEAT = """
@@ -49,6 +51,10 @@ def run(project: Project, args: Namespace) -> int:
         print(f"Later syncs send {_LATER[scope]} without asking.")
         return confirm("Push them?", yes=args.yes, done="sent")
 
+    def agrees_ahead(address: str) -> bool:
+        progress.clear()
+        return _allows_auto_sync(project, address, scope, yes=args.yes)
+
     def joins(address: str, names: list[str]) -> str:
         print(printable(f"{address} holds memory that may be this project's, or another project's:"))
         _list(names, indent="  ")
@@ -66,13 +72,29 @@ def run(project: Project, args: Namespace) -> int:
     scope, arrived = NOTES_ONLY if args.notes else EVERYTHING, Traffic()
     try:
         with ProgressLine("Comparing sessions") as progress:
-            request = Request(args.remote, args.memory or "", scope, answerer, joins, agrees, progress)
-            address, outgoing, is_held_back = sync(project, request, arrived)
+            request = Request(args.remote, args.memory or "", scope, answerer, joins, agrees, agrees_ahead, progress)
+            outcome = sync(project, request, arrived)
     except KeyboardInterrupt:
         advise("\nInterrupted. Your memory is whole; `recall sync` goes on from here.")
         raise
     finally:
         _report_arrival(project, arrived)
+    _report_departure(project, outcome)
+    return 0
+
+
+def _allows_auto_sync(project: Project, address: str, scope: str, *, yes: bool) -> bool:
+    """Asked though there is nothing to send yet, so that a new machine's first session is sent too."""
+    if project.settings.auto_sync and not slash_command.get():
+        print(printable(f'From now on "auto_sync" would send {_LATER[scope]} to {address}.'))
+        print(_READERS)
+        with suppress(RecallError):  # nobody is there to answer
+            return confirm("Allow that?", yes=yes)
+    return yes
+
+
+def _report_departure(project: Project, outcome: Outcome) -> None:
+    address, outgoing, is_held_back = outcome
     _list(outgoing.remarks)
     if outgoing.leaks:
         _list(outgoing.leaks)
@@ -88,7 +110,6 @@ def run(project: Project, args: Namespace) -> int:
         print(printable(f"Up to date with {address}."))
     if outgoing.refusal:
         raise outgoing.refusal
-    return 0
 
 
 def _name(word: str) -> str:

@@ -24,17 +24,18 @@ from recall.git.commands import require_for_sync
 from recall.git.mirror import GitFailed, Mirror
 from recall.git.remote import plain_address
 from recall.history.fingerprint import history_stamp
-from recall.store import authors
+from recall.store import authors, last_sync
 from recall.store.corrections import stamp as corrections_stamp
 from recall.store.project import MIRRORS, Project
 from recall.team.sync import corrections, forgettings, notes, remote, snapshot, state, turns
 from recall.team.sync.snapshot import FORGOTTEN, WITHDRAWN, Snapshot, open_snapshot
-from recall.team.sync.state import EVERYTHING, NOTES_ONLY, State
-from recall.team.sync.traffic import Outgoing, Traffic
+from recall.team.sync.state import EVERYTHING, NOTES_ONLY, State, widest
+from recall.team.sync.traffic import CORRECTION, NOTE, Outgoing, Traffic
 from recall.upkeep import forget
 
 _ATTEMPTS = 20  # each is lost only to somebody who has finished
 _LOCK = "sync.lock"
+_PATIENCE = 45  # seconds, for another sync, such as one in the background
 _NOT_REWRITTEN = "The remote refused a force push, so what you have forgotten stays in its memory's earlier commits"
 _ALLOW_REWRITE = "Allow force pushes to refs/recall/ there, or run `git push REMOTE :{}`. Then sync again."
 
@@ -46,7 +47,13 @@ class Request(NamedTuple):
     answerer: str  # who can give git a password: see `transport`
     joins: Callable[[str, list[str]], str]  # asked, with the address, which of these memories is the project's, if any
     agrees: Callable[[str, Outgoing], bool]  # asked before the first push, with the remote's address
+    agrees_ahead: Callable[[str], bool]  # asked instead if there is nothing to push yet
     progress: Progress
+
+
+class CutShort(RecallError):
+    def __init__(self) -> None:
+        super().__init__("`recall forget` has cut this sync short", "Run `recall sync` again.")
 
 
 class Outcome(NamedTuple):
@@ -68,7 +75,7 @@ def sync(project: Project, request: Request, arrived: Traffic) -> Outcome:
         forget.finish(project)
     catch_up(project)
     files.make_folder(project.safe_folder)
-    with FileLock(project.kept(_LOCK)):
+    with FileLock(project.kept(_LOCK)).within(_PATIENCE):
         last = state.load(project, url)
         mirror = Mirror(project.kept(MIRRORS, stable_id(url)), project.checkout, name, url, request.answerer)
         if last.consent and not git.is_whole(mirror):  # `forget` deletes it
@@ -84,7 +91,9 @@ def sync(project: Project, request: Request, arrived: Traffic) -> Outcome:
         except (GitFailed, OSError) as failure:
             if os.path.isdir(mirror.folder):
                 raise
-            raise RecallError("`recall forget` has cut this sync short", "Run `recall sync` again.") from failure
+            raise CutShort from failure
+        if not outcome.is_held_back:
+            _note_success(project, url, request, outcome.address)
     before = remote.remembered(project.checkout)
     # Sending the team some notes must not turn the next plain sync away from a private remote.
     if request.remote and not outcome.is_held_back and not (before and request.scope == NOTES_ONLY):
@@ -92,6 +101,22 @@ def sync(project: Project, request: Request, arrived: Traffic) -> Outcome:
         if before not in ("", name):
             outcome.outgoing.remarks.append(f"From now on, `recall sync` goes to {outcome.address}.")
     return outcome
+
+
+def _note_arrival(project: Project, arrived: Traffic) -> None:
+    kinds = {last_sync.NOTES: NOTE, last_sync.CORRECTIONS: CORRECTION}
+    sessions = [turn.session for turn in sorted(arrived.turns.values(), key=lambda turn: turn.time)]
+    if news := [*dict.fromkeys(sessions), *(name for name, kind in kinds.items() if arrived.others[kind])]:
+        last_sync.note_arrival(project, news)
+
+
+def _note_success(project: Project, url: str, request: Request, address: str) -> None:
+    last = state.load(project, url)
+    if widest(last.consent, last.ahead) not in (request.scope, EVERYTHING) and request.agrees_ahead(address):
+        last.ahead = request.scope
+    last.taken = widest(last.taken, request.scope)
+    state.save(project, url, last)
+    last_sync.note_success(project)
 
 
 def _memory(mirror: Mirror, request: Request) -> str:
@@ -108,10 +133,12 @@ def _until_pushed(project: Project, mirror: Mirror, last: State, request: Reques
     for _ in range(_ATTEMPTS):
         fetched, outgoing = open_snapshot(mirror, commit), Outgoing()
         pushes, mark = fetched.serial()
-        if last.is_joined and last.consent and (not commit or mark != last.mark or pushes < last.pushes):
+        is_replaced = last.is_joined and (not commit or mark != last.mark or pushes < last.pushes)
+        if is_replaced and (last.consent or last.ahead):
             # It was deleted or set back, and with it went the list of what other clones have forgotten.
             last = State(last.name, is_joined=True, is_replaced=True, told=last.told)
         reached = _merge(project, fetched, last, request, arrived, outgoing)
+        _note_arrival(project, arrived)
         outgoing.is_repeat = last.is_replaced and not last.consent
         _purge(project, fetched, last)
         if outgoing.changes or last.owes_rewrite:
@@ -122,7 +149,7 @@ def _until_pushed(project: Project, mirror: Mirror, last: State, request: Reques
                 )
             if outgoing.leaks or not (last.consent in (request.scope, EVERYTHING) or request.agrees(address, outgoing)):
                 return Outcome(address, outgoing, is_held_back=True)
-            last.consent = EVERYTHING if EVERYTHING in (last.consent, request.scope) else NOTES_ONLY
+            last.consent = widest(last.consent, request.scope)
             try:
                 fetched = open_snapshot(mirror, _push(project, fetched, last, outgoing))
             except GitFailed as failure:

@@ -23,6 +23,8 @@ class State:
     pushes: int = 0  # the ref's serial when it was last seen, and
     mark: str = ""  # its mark
     consent: str = ""  # what the user has agreed to send there: NOTES_ONLY or EVERYTHING
+    ahead: str = ""  # the same for "auto_sync", if they agreed while there was nothing to send
+    taken: str = ""  # the same for what they have had a sync take in
     stamp: str = ""  # of both sides, when they last agreed
     checksums: dict[str, int] = field(default_factory=dict)  # of each session here when it was last compared, by path
     sessions: dict[str, str] = field(default_factory=dict)  # the blob that was last taken in, by path
@@ -38,6 +40,10 @@ class State:
         new = [remark for remark in remarks if stable_id(remark) not in self.told]
         self.told += map(stable_id, new)
         return new
+
+
+def widest(*scopes: str) -> str:
+    return max(scopes, key=["", NOTES_ONLY, EVERYTHING].index)
 
 
 def load(project: Project, url: str) -> State:
