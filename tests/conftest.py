@@ -29,7 +29,7 @@ def sandbox(tmp_path_factory, monkeypatch):
     top = tmp_path_factory.mktemp("box").resolve()
     (top / "home").mkdir()
     box = Sandbox(top / "home", top / "shop")
-    for name in list(os.environ):
+    for name in os.environ.keys() - box.env.keys():
         if name.startswith((*_CLIENT_VARIABLES, "XDG_", "GIT_", "APPDATA", "LOCALAPPDATA")):
             monkeypatch.delenv(name)
     for name in ("HOME", "USERPROFILE", "RECALL_HOME"):

@@ -2,17 +2,21 @@
 
 from __future__ import annotations
 
+import inspect
+import re
 from pathlib import Path
 
 import pytest
 
 HEAVY = ("client", "browser", "model", "powershell")
+_RUNS_GIT = r"\.(git|init_git|commit)\(|live_through"
 
 
 def pytest_addoption(parser):
     parser.addoption("--only-numpy", action="store_true", help="only test files that, or whose conftest, name numpy")
     parser.addoption("--only-heavy", action="store_true", help="only the tests that --heavy names")
     parser.addoption("--no-repository", action="store_true", help="leave plain tests in a repository to another run")
+    parser.addoption("--only-git", action="store_true", help="only the tests that use git")
     parser.addoption("--heavy", action="append", default=[], choices=HEAVY, help="run these too; a skip is a failure")
 
 
@@ -33,10 +37,18 @@ def _is_plain_in_repository(item):
     return "repo" in item.fixturenames and b"numpy" not in source and b"importorskip" not in source
 
 
+def _uses_git(item):
+    """Whether it runs git commands, or has a repository and stands among tests that do."""
+    is_among_them = "repo" in item.fixturenames and re.search(_RUNS_GIT, item.path.read_text(encoding="utf-8"))
+    return "team" in item.fixturenames or is_among_them or re.search(_RUNS_GIT, inspect.getsource(item.function))
+
+
 def pytest_collection_modifyitems(config, items):
     def belongs(item):
         needs = _needs(item)
         if config.option.no_repository and not needs and _is_plain_in_repository(item):
+            return False
+        if config.option.only_git and not _uses_git(item):
             return False
         return needs <= set(config.option.heavy) if needs else not config.option.only_heavy
 

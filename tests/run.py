@@ -23,7 +23,7 @@ NO_TESTS_SELECTED = 5  # pytest's exit code
 PASSED, FAILED, NOT_RUN = "passed", "FAILED", "not run"
 
 parser = argparse.ArgumentParser(description=__doc__, allow_abbrev=False)
-parser.add_argument("--extended", action="store_true", help="instead: other Pythons, numpy, real clients, the browser")
+parser.add_argument("--extended", action="store_true", help="instead: other Pythons and git, numpy, clients, browser")
 parser.add_argument("--wine", action="store_true", help="instead: the suite on Python for Windows, under Wine")
 OPTIONS, FOR_PYTEST = parser.parse_known_args()
 
@@ -81,6 +81,12 @@ def powershell():
     return pytest(full_python(), "--only-heavy", "--heavy=powershell")
 
 
+def current_git():
+    if not (variables := install.current_git()):
+        return not_run("needs micromamba, on Linux or macOS")
+    return pytest(environment(AT_HAND), "--only-git", **variables)
+
+
 def sentence_model():
     interpreter = environment(WITH_ONNX, "numpy", "model")
     return pytest(interpreter, "--only-numpy", "--only-heavy", "--heavy=model", **install.sentence_model(full_python()))
@@ -115,6 +121,7 @@ EXTENDED = {  # the longest first, so that none is left to run alone
     "Claude Code, opencode and Codex": clients,
     f"Python {CURRENT} with numpy and the browser": full_suite,
     f"Python {OLDEST}": lambda: pytest(environment(OLDEST)),
+    "A current git, with reftable and sha256": current_git,
     "The sentence model": sentence_model,
     "PowerShell": powershell,
     f"Python {OLDEST} with numpy, its tests only": lambda: pytest(environment(OLDEST, "numpy"), "--only-numpy"),

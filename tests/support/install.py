@@ -14,6 +14,7 @@ from . import tools
 from .tools import CHECKOUT, NODE, NPM, POWERSHELL, TOOLS
 
 ACTIONLINT = "actionlint=1.7.12"
+GIT = "git=2.56.0"
 UV = "uv==0.13.15"
 WINDOWS = sys.platform == "win32"
 CURRENT = "3.15"
@@ -95,6 +96,15 @@ def powershell():
     if not WINDOWS and shutil.which("micromamba"):
         _from_conda_forge(POWERSHELL)
     return bool(tools.powershell())
+
+
+def current_git():
+    """The variables under which the tests use it, with the defaults that git 3 will have. None without micromamba."""
+    if WINDOWS or not shutil.which("micromamba"):
+        return None
+    folder = Path(shutil.which("git", path=_from_conda_forge(GIT))).parent
+    defaults = {"GIT_DEFAULT_HASH": "sha256", "GIT_DEFAULT_REF_FORMAT": "reftable"}
+    return {"PATH": f"{folder}{os.pathsep}{os.environ['PATH']}", **defaults}
 
 
 def system_program(name, *more_packages):
