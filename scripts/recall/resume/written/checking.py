@@ -23,7 +23,7 @@ UNKNOWN = " [not in the record]"
 
 _MOST_CHARS = 8000  # four times what is asked for
 _LEAST_HEADINGS = 4  # a model may leave out an empty one; with fewer, its reply was cut off
-_COMMIT = r"(?=[a-f]*\d)(?=\d*[a-f])[0-9a-f]{7,40}"
+_COMMIT = r"(?=[a-f]*\d)(?=\d*[a-f])[0-9a-f]{7,64}"
 _FILE = r"[\w@.-]*\w\.[A-Za-z]\w{0,5}"
 _NAMED = rf"(?a)`([^`\n]+)`|(?<![\w/.:@#-])({_COMMIT}|\.?[a-z][\w-]*/(?:[\w.@-]+/)*{_FILE})(?![\w/-])"
 
