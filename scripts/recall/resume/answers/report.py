@@ -8,7 +8,8 @@ from typing import NamedTuple
 from recall.base import Progress, clock
 from recall.base.errors import RecallError
 from recall.base.turn import COMMIT, PULL_REQUEST, Turn, entries, labelled
-from recall.git.checkout import current_branch, is_feature_branch
+from recall.git.checkout import is_feature_branch
+from recall.git.refs import current_branch
 from recall.history.read import turns_at
 from recall.resume.answers import branch as on_branch
 from recall.resume.answers.branch import Branch

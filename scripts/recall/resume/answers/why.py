@@ -15,7 +15,7 @@ from recall.base.turn import COMMIT, FILE, REVERT, Turn, is_outside, labelled
 from recall.digest.work import Work
 from recall.git import blame
 from recall.git.blame import UNCOMMITTED, Commit
-from recall.git.checkout import current_branch
+from recall.git.refs import current_branch
 from recall.resume.answers import quotes
 from recall.resume.answers.origins import HASH, Origin, Step, after, keys_of, origins_of, paths_of, steps_of
 from recall.resume.answers.quotes import Quote
