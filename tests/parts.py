@@ -38,9 +38,10 @@ def _is_plain_in_repository(item):
 
 
 def _uses_git(item):
-    """Whether it runs git commands, or has a repository and stands among tests that do."""
-    is_among_them = "repo" in item.fixturenames and re.search(_RUNS_GIT, item.path.read_text(encoding="utf-8"))
-    return "team" in item.fixturenames or is_among_them or re.search(_RUNS_GIT, inspect.getsource(item.function))
+    """Whether it runs git commands, by itself or perhaps through the helpers of its file."""
+    helpers = re.sub(r"(?ms)^def test_.*?(?=^\S|\Z)", "", item.path.read_text(encoding="utf-8"))
+    source = inspect.getsource(item.function) + (helpers if "repo" in item.fixturenames else "")
+    return "team" in item.fixturenames or bool(re.search(_RUNS_GIT, source))
 
 
 def pytest_collection_modifyitems(config, items):

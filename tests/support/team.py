@@ -1,6 +1,5 @@
 """A bare remote, and clones of it whose users each have a home of their own."""
 
-import json
 import subprocess
 
 from tests.support.sandbox import Sandbox
@@ -42,10 +41,21 @@ class Team:
 
     def plant(self, contents, mode="100644"):
         """Add files to the ref as anyone who can push might."""
-        script = f"commit {self.ref}\ncommitter X <x@example.com> 0 +0000\ndata 0\nfrom {self.ref}^0\n"
+        tree = self.ref
         for path, text in contents.items():
-            script += f"M {mode} inline {json.dumps(path, ensure_ascii=False)}\ndata {len(text.encode())}\n{text}\n"
-        self.git("fast-import", "--quiet", "--force", stdin=script)
+            blob = self.git("hash-object", "-w", "--stdin", stdin=text).strip()
+            tree = self._tree_with(tree, path, f"{mode} blob {blob}")
+        who = ("-c", "user.name=X", "-c", "user.email=x@example.com")
+        self.git("update-ref", self.ref, self.git(*who, "commit-tree", "-p", self.ref, "-m", "X", tree).strip())
+
+    def _tree_with(self, tree, path, entry):
+        """Level by level, since a current git's other commands refuse such paths as `a/../b`."""
+        rows = self.git("ls-tree", "-z", tree).split("\0")[:-1] if tree else []
+        entries = {name: head for head, _, name in (row.partition("\t") for row in rows)}
+        name, _, rest = path.partition("/")
+        inner = entries.get(name, "").rpartition(" ")[2]
+        entries[name] = f"040000 tree {self._tree_with(inner, rest, entry)}" if rest else entry
+        return self.git("mktree", "-z", stdin="".join(f"{head}\t{name}\0" for name, head in entries.items())).strip()
 
 
 def program(path, script):
