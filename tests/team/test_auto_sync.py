@@ -237,7 +237,7 @@ def test_a_connection_that_hangs_is_given_up_as_offline(agreed, monkeypatch):
 
 def test_a_handoff_that_is_written_at_the_end_follows_the_turns(team, agreed):
     desk, laptop = agreed
-    reply = "## Goal\\n- Export the invoices\\n## State\\n- The quokka column is missing"
+    reply = "## Goal\\n- Export the invoices\\n## State\\n- The quokka column is missing\\n## Decisions\\n## Next steps"
     model = program(desk.home / "model", f"cat > /dev/null; until [ -e ~/go ]; do sleep 0.05; done; printf '{reply}'")
     desk.configure(user=True, auto_sync=True, auto_handoff=True, learn_command=str(model))
     desk.waits = False
