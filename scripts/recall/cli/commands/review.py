@@ -41,7 +41,7 @@ def run(project: Project, args: Namespace) -> None:
         advise("No suggestions are waiting. `recall learn` looks for some.")
     elif args.list or not sys.stdin.isatty():
         print(*(f"{describe(suggestion)}\n" for suggestion in suggestions), sep="\n")
-        print(f'Decide with `review --accept ID…` and `review --dismiss ID…`; "{_ALL}" stands for the rest.')
+        advise(f'Decide with `recall review --accept ID…` or `--dismiss ID…`; "{_ALL}" stands for the rest.')
     else:
         for number, suggestion in enumerate(suggestions, 1):
             print(f"\n({number} of {len(suggestions)}) {describe(suggestion)}")
