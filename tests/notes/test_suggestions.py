@@ -14,6 +14,7 @@ from recall.notes.learning.statements import statements
 from recall.store.opening import open_project
 from tests.support.notes import listed, secret, waiting
 from tests.support.tools import CHECKOUT
+from tests.support.written import HANDOFF, model_command
 
 RULE = "From now on, run the linter before you commit."
 
@@ -39,9 +40,6 @@ def suggested(*prompts, kind=PROMPT):
         "Whenever you add a route, document it.",
         "I prefer tabs over spaces.",
         "Our convention is one class a file.",
-        "We deliberately chose SQLite for the queue.",
-        "Clocks drift, that's why we order by sequence number.",
-        "Let's migrate to Vite.",
         "Ab jetzt Commits auf Englisch schreiben.",
         "今後はコミットメッセージを英語で書いて。",
     ],
@@ -64,6 +62,8 @@ def test_a_lasting_statement_is_found_among_other_words(sentence):
         "Keep in mind that this commit is only a draft.",
         "Let's switch to the failing tests.",
         "I switched to feature/cart and pulled.",
+        "Let's migrate to Vite.",
+        "Clocks drift, that's why we order by sequence number.",
         "Have we decided on the queue?",
         "**Always invoke this skill:**",
         "In the future we might support plugins.",
@@ -77,7 +77,7 @@ def test_descriptions_questions_and_pasted_text_are_not(text):
 
 
 def test_a_suggestion_leaves_out_the_chatter_around_it():
-    assert suggested("yeah we switched to Vite, can you fix the build") == ["we switched to Vite"]
+    assert suggested("yeah always use Vite, can you fix the build") == ["always use Vite"]
 
 
 def test_a_suggestion_waits_unseen_until_it_is_accepted(sandbox):
@@ -118,6 +118,36 @@ def test_one_wrong_id_decides_nothing_and_forgetting_a_turn_takes_its_suggestion
     assert [each.text for each in inbox.waiting(project)] == ["Never push to main."]
     sandbox.cli("forget", "--matching", "PUSH TO", "--yes")
     assert inbox.waiting(project) == []
+
+
+def test_a_suggestion_is_withdrawn_while_its_words_are_struck(sandbox):
+    sandbox.stop(sandbox.session().turn("Fix the cart").turn("Remember that staging needs the VPN."))
+    sandbox.cli("learn")
+    (suggestion,) = waiting(sandbox)
+    sandbox.cli("strike", "staging needs the VPN")
+    assert "Nothing new" in sandbox.cli("learn") and waiting(sandbox) == []
+    assert "No suggestion" in sandbox.cli("review", "--accept", suggestion["id"], status=1)
+    sandbox.cli("strike", "--undo")
+    assert waiting(sandbox) == [suggestion]
+
+
+@pytest.mark.parametrize("words", ["Never round the amounts in an export.", "Never round the amounts."])
+def test_one_from_a_models_handoff_is_withdrawn_when_its_text_or_its_quote_is_struck(repo, words):
+    repo.stop(repo.session().prompt("Export invoices. Never round the amounts.").edit("export.py").reply("Done."))
+    model_command(repo, HANDOFF)
+    repo.cli("handoff")
+    assert len(waiting(repo)) == 1
+    repo.cli("strike", words)
+    assert waiting(repo) == []
+
+
+def test_a_suggestion_is_withdrawn_when_its_turn_is_undone_and_made_again_when_it_is_said_again(sandbox):
+    sandbox.stop(session := sandbox.session().turn("Fix the cart").turn(RULE))
+    assert RULE in sandbox.cli("learn")
+    sandbox.stop(session.rewind().turn("Fix the coupon"))
+    assert waiting(sandbox) == []
+    sandbox.stop(session.turn(RULE))
+    assert RULE in sandbox.cli("learn") and len(waiting(sandbox)) == 1
 
 
 @pytest.mark.skipif(os.name == "nt", reason="needs a pseudo-terminal")

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Set
 from typing import Any, NamedTuple
 
 from recall.base import clock, files
@@ -16,11 +16,13 @@ from recall.base.errors import RecallError
 from recall.base.front_matter import Document
 from recall.base.ids import stable_id
 from recall.capture.sanitize import scrub
+from recall.history.catalog import Catalog
 from recall.notes.editing import Kept, checked, guess_type, remember
 from recall.notes.loading import load_notes
 from recall.notes.markdown import Broken, read_document, save, to_note
 from recall.notes.note import Note
-from recall.store import exclusions
+from recall.store import corrections, exclusions
+from recall.store.marks import repeats
 from recall.store.opening import locked
 from recall.store.project import DECIDED, GITIGNORE, Project
 from recall.text.wording import wording
@@ -49,12 +51,12 @@ class Suggestion(NamedTuple):
 
 
 def count_waiting(project: Project) -> int:
-    return len(_ids(project))
+    return len(waiting(project))
 
 
 def waiting(project: Project) -> list[Suggestion]:
     """The latest first."""
-    found = [suggestion for id in _ids(project) if (suggestion := _read(project, id))]
+    found = _standing(project, (_read(project, id) for id in _ids(project)))
     return sorted(found, key=lambda suggestion: suggestion.created, reverse=True)
 
 
@@ -67,13 +69,20 @@ def offer(project: Project, suggestions: Iterable[Suggestion]) -> list[Suggestio
     """Add those that are not waiting, decided or noted already, and return them. A waiting habit gets its new count."""
     noted, known = {stable_id(_gist(each.text)) for each in load_notes(project)}, by_key(project)
     added = []
-    for suggestion in filter(None, (_scrubbed(project, each) for each in suggestions)):
+    for suggestion in _standing(project, (_scrubbed(project, each) for each in suggestions)):
         if earlier := next((known[key] for key in _keys(suggestion) if key in known), None):
             _recount(project, earlier, suggestion)
         elif noted.isdisjoint(_keys(suggestion)):
             noted.update(_keys(suggestion))
             added.append(suggestion)
     return _add(project, added) if added else []
+
+
+def drop_habits_except(project: Project, keys: Set[str]) -> None:
+    """Remove the habits that have none of these wordings. Call with the store locked."""
+    for suggestion in filter(None, (_read(project, id) for id in _ids(project))):
+        if suggestion.wordings and keys.isdisjoint(suggestion.wordings):
+            files.remove(_path(project, suggestion.id))
 
 
 def accept(project: Project, id: str, *, text: str = "", **options: Any) -> Kept:
@@ -93,13 +102,12 @@ def dismiss(project: Project, id: str) -> None:
 
 def require(project: Project, given: str) -> Suggestion:
     """By its id, or by a start that fits only one."""
-    ids = [id for id in _ids(project) if given and id.startswith(given)]
-    suggestion = _read(project, ids[0]) if len(ids) == 1 else None
-    if len(ids) > 1:
+    found = _standing(project, (_read(project, id) for id in _ids(project) if given and id.startswith(given)))
+    if len(found) > 1:
         raise RecallError(f"{given!r} fits several suggestions", _LISTED)
-    if not suggestion:
+    if not found:
         raise NotWaiting(f"No suggestion {given[:80]!r} is waiting", _LISTED)
-    return suggestion
+    return found[0]
 
 
 def make_folder(project: Project) -> None:
@@ -107,6 +115,22 @@ def make_folder(project: Project) -> None:
     files.make_folder(project.path(INBOX))
     if not os.path.exists(project.path(INBOX, GITIGNORE)):
         files.replace(project.path(INBOX, GITIGNORE), b"# Suggestions are yours alone, even in a shared store.\n*\n")
+
+
+def _standing(project: Project, suggestions: Iterable[Suggestion | None]) -> list[Suggestion]:
+    """Without those that repeat what was struck, or rest on an undone turn. Their files stay: both can be reversed."""
+    found, undone = list(filter(None, suggestions)), {}
+    if sources := [turn for each in found for turn in each.sources]:
+        with locked(project):
+            places = Catalog(project).places_of(sources)
+            undone = {place.header.turn.id: place.header.turn.undone for place in places}
+    struck = [each for each in corrections.load(project, corrections.STRUCK) if not each.teammate]
+    return [
+        each
+        for each in found
+        if not any(map(undone.get, each.sources))
+        and not any(repeats(text, each.sources, struck) for text in (each.text, each.quote))
+    ]
 
 
 def _scrubbed(project: Project, suggestion: Suggestion) -> Suggestion | None:
@@ -143,8 +167,7 @@ def _add(project: Project, suggestions: list[Suggestion]) -> list[Suggestion]:
             decided = b"".join(
                 map(files.read, [project.path(INBOX, DECIDED), *exclusions.list_paths(project, DECIDED)])
             )
-            is_decided = any(id.encode() in decided for id in _keys(suggestion))
-            if is_decided or os.path.exists(_path(project, suggestion.id)):
+            if any(id.encode() in decided for id in _keys(suggestion)):
                 continue
             try:
                 save(_path(project, suggestion.id), Document((), suggestion.text).changed(head))

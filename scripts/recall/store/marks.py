@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 from recall.base.turn import PLAN, PROMPT, REPLY, TASK, TITLE, Statement, Turn
 from recall.store.corrections import DONE, FINISHED, Correction, key_of
@@ -21,6 +21,17 @@ def is_marked(statement: Statement, marks: Iterable[Correction]) -> bool:
         if mark.turn == statement.turn and _is_named(statement.text, mark):
             return True
         if is_distinct and key == (mark.key or key_of(mark.text)):
+            return True
+    return False
+
+
+def repeats(text: str, turns: Collection[str], marks: Iterable[Correction]) -> bool:
+    """Whether a text that was made from these turns holds a marked statement, or is a piece of one."""
+    for mark in marks:
+        if (mark.key or key_of(mark.text)) in map(key_of, (text, *split_line(text))):
+            return True
+        is_distinct = len(text) > len(mark.text) and len(mark.text.encode("utf-8", "replace")) >= _DISTINCT
+        if (is_distinct or mark.turn in turns) and _overlap(text, mark.text):
             return True
     return False
 

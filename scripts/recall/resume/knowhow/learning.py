@@ -12,6 +12,8 @@ from recall.resume.knowhow.fact import PITFALL, Fact, Habit
 from recall.resume.knowhow.runs import runs_of
 from recall.resume.reader import Reader
 from recall.store import authors
+from recall.store.corrections import STRUCK
+from recall.store.marks import repeats
 
 _MOST_READ = 1000  # sessions
 _MOST_USED = 150  # sessions that ran commands
@@ -39,7 +41,9 @@ def learn_habits(reader: Reader, sessions: Sequence[Session], memos: Memos) -> l
     own = [each for each in sessions if not each.scripted and each.author not in teammates][:_MOST_FOR_HABITS]
     limit = reader.project.settings.max_input_chars
     asked = (memos.get(partial(_asked_in, reader, session.id), "requests", session, limit) for session in own)
-    return habits.habits_among([list(map(habits.Request._make, requests)) for requests in asked])
+    struck = [each for each in reader.marks if each.kind == STRUCK and not each.teammate]
+    made = (map(habits.Request._make, requests) for requests in asked)
+    return habits.habits_among([[each for each in own if not repeats(each.text, [each.turn], struck)] for own in made])
 
 
 def _asked_in(reader: Reader, session: str) -> list[habits.Request]:
