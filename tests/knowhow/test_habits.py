@@ -49,6 +49,10 @@ def test_a_question_asked_in_13_of_31_sessions_is_suggested_and_a_pasted_warning
         ["Обнови документацию", "обнови документацию, пожалуйста", "Обнови документацию!"],
         ["変更履歴も更新して", "変更履歴も更新して。", "変更履歴を更新しておいて"],
         ["请更新文档"] * 3,
+        ["añade pruebas por favor"] * 3,
+        ["테스트 추가해줘"] * 3,
+        ["Please update the changelog and bump the version in package.json"] * 3,
+        ["add tests", "don't forget to add tests", "no, add tests"],
         ["Päivitä myös muutosloki"] * 3,
         ["update the changelog", "please update the changelog too", "did you update the changelog?"],
         ["Don't add comments to the code.", "no, stop adding code comments"],
@@ -78,6 +82,11 @@ def test_what_is_tacked_on_to_requests_or_to_an_assent_is_quoted_without_them(sa
         (["tallenna muutokset"], {"steps": ['git commit -am "Save"']}),
         (["/review the diff", "Fix the red pipeline. I have attached the logs of the jobs that broke."], {}),
         (["Each child in a list should have a unique key prop, see the render method.", "Failed to fetch"], {}),
+        (["Segmentation fault (core dumped)", "npm ERR! code ELIFECYCLE", "code ELIFECYCLE", "502 Bad Gateway"], {}),
+        (["No space left on device", "Service Unavailable", "Worker exited with 137", "Address already in use"], {}),
+        (["lockfile out of date"], {"steps": [("make", "lockfile out of date")]}),
+        (["muchas gracias", "sorry, my mistake", "merci beaucoup", "vielen Dank", "oops, my typo"], {}),
+        (["kiitos paljon", "good morning"], {"steps": []}),
         (["Maximum update depth exceeded.", "Connection refused"], {}),
         (["TypeError: total is undefined", "[vite] hot reload lost", "```\nrestart the worker\n```"], {}),
         (["I get this:\nAvoid inline styles", "> Avoid nested ternaries", "<pasted_content>\nLock the table"], {}),
@@ -86,6 +95,54 @@ def test_what_is_tacked_on_to_requests_or_to_an_assent_is_quoted_without_them(sa
 def test_assents_chores_and_machine_text_are_no_habits(sandbox, texts, circumstances):
     work(sandbox, *texts * 3, **circumstances)
     assert habits(sandbox) == []
+
+
+@pytest.mark.parametrize(
+    ("earlier", "later"),
+    [
+        ("add comments to this", "don't add comments"),
+        ("don't add comments", "add comments to this"),
+        ("add comments", "remove the comments"),
+        ("use tabs, not spaces", "use spaces, not tabs"),
+        ("Kommentare hinzufügen", "keine Kommentare hinzufügen"),
+        ("añade comentarios", "no añadas comentarios"),
+        ("コメントを追加して", "コメントを追加しないで"),
+    ],
+)
+def test_a_habit_that_is_reversed_is_withdrawn_and_does_not_count_for_its_opposite(sandbox, earlier, later):
+    work(sandbox, *[earlier] * 4)
+    assert habits(sandbox) == [(earlier, "asked in 4 of 4 sessions")]
+    work(sandbox, later)
+    assert waiting(sandbox) == habits(sandbox) == []
+    work(sandbox, later, later)
+    assert habits(sandbox) == [(later, "asked in 3 of 7 sessions")]
+
+
+def test_a_complaint_reverses_nothing(sandbox):
+    work(sandbox, *["add tests"] * 3, "the tests don't pass", "you did not add tests", "there are no tests")
+    assert list(dict(habits(sandbox))) == ["add tests"]
+
+
+def test_a_sentence_that_is_repeated_whole_is_quoted_whole(sandbox):
+    work(sandbox, *[asked := "update the changelog and bump the version in package.json"] * 3)
+    assert list(dict(habits(sandbox))) == [asked]
+
+
+@pytest.mark.parametrize("asked", ["check it against the Zebracorp contract", "ask Zebracorp"])
+def test_a_struck_habit_is_not_shown_until_the_strike_is_taken_back(repo, asked):
+    work(repo, *[asked] * 5)
+    repo.cli("strike", asked)
+    assert "Zebracorp" not in notice(repo) + repo.cli("review", "--list") + repo.cli("learn")
+    repo.cli("strike", "--undo")
+    assert list(dict(habits(repo))) == [asked]
+
+
+def test_an_undone_turn_does_not_count(sandbox):
+    work(sandbox, HABIT, HABIT)
+    sandbox.stop(session := sandbox.session().turn(TASKS[5]).turn(HABIT))
+    assert habits(sandbox)
+    sandbox.stop(session.rewind().turn(TASKS[6]))
+    assert waiting(sandbox) == habits(sandbox) == []
 
 
 def test_one_session_and_scripts_make_no_habit(sandbox):

@@ -13,6 +13,7 @@ from recall.git.refs import current_branch
 from recall.history import catalog
 from recall.history.fingerprint import fingerprint
 from recall.history.memos import Memos, Outdated
+from recall.notes import inbox
 from recall.resume import choice, prepared
 from recall.resume.handoff import with_note
 from recall.resume.knowhow.learning import learn, learn_habits
@@ -66,6 +67,7 @@ def prepare(project: Project, progress: Progress | None = None, *, is_written: b
         with locked(project):
             if prepared.sources_of(project) != sources:
                 raise Outdated
+            inbox.drop_habits_except(project, {key for habit in habits for key in habit.keys})
             if is_written:
                 _write(project, _with_git(project, _leading_handoff(project, threads), ask_git()))
             stamp = files.stamp(project.path(CONTEXT)) if is_written else ""

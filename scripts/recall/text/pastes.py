@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter
+from functools import cache
 from itertools import takewhile
 
 from recall.text.lines import code, one_line, unstyled
@@ -20,6 +21,8 @@ _ERROR = r"\b(?:FAIL|ERROR|error|fatal|panic|\w*(?:Exception|Error)|[Ff]ailed)\b
 _QUOTED_OUTPUT = (
     rf"{_ERROR}|[:：](?:\s|$)|://|[][<>{{}}]|\w\(|\"\"\""
     r"|(?i:\b(?:cannot|denied|deprecated|exceeded|invalid|not found|refused|timed out|un(?:able|caught|defined))\b)"
+    r"|\b(?:ERR|WARN|SIG[A-Z]{3,4})(?:\b|_)|\b(?:code|status|signal) (?:[A-Z]{5}|\d)|^\d{3} [A-Z]"
+    r"|^[A-Z]\w+ \w+[^e ]ed(?:\W*$| with\b)|^\w+ \(.*\)$|\bis not an? |^Unexpected |^Out of |^E[A-Z]{5}"
 )
 _MACHINE_LINE = (
     r"\s*(?:```|[$❯➜{}|⏺]|\[[\w:.-]+]|--- |\d\d:\d\d|\d{4}-\d\d-\d\d|\S+:\d+: "
@@ -49,7 +52,25 @@ def typed_sentences(message: str) -> list[str]:
     """Its sentences that are surely the user's own: none from its first line or quotation of a program's onwards."""
     lines = (line for line in message.partition("<pasted_content")[0].split("\n") if line.strip())
     typed = _typed(list(takewhile(lambda line: not _is_pasted(line) and line.lstrip()[:1] != ">", lines)))
-    return list(takewhile(lambda sentence: not re.search(_QUOTED_OUTPUT, sentence), typed))
+    return list(takewhile(lambda sentence: not _quotes_output(sentence), typed))
+
+
+def _quotes_output(sentence: str) -> bool:
+    return bool(re.search(_QUOTED_OUTPUT, sentence)) or any(each in sentence.lower() for each in _system_messages())
+
+
+@cache
+def _system_messages() -> list[str]:
+    """The system's own words for its errors and signals, and those of HTTP."""
+    import errno
+    import os
+    import signal
+    from http import HTTPStatus
+
+    messages = [*map(os.strerror, errno.errorcode), *map(signal.strsignal, signal.valid_signals())]
+    messages += [status.phrase for status in HTTPStatus if status >= HTTPStatus.BAD_REQUEST]
+    phrases = (each.partition(":")[0].lower() for each in messages if each)
+    return [each for each in phrases if " " in each]
 
 
 def _opening(line: str) -> str:

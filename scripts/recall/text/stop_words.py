@@ -63,7 +63,7 @@ ASSENTS = frozenset(
     """
     absolutely alright approve approved awesome broken carry cheers confirm confirmed cool crash definitely excellent
     fair indeed lgtm luck makes mind nah nevermind nice nope perfect pls plz ready recommend recommendation resume retry
-    sense sound sounds thx ty wonderful yea yep yup
+    fault mistake sense sound sounds thx ty wonderful yea yep yup
     bitte danke genau gerne gut ja klingt mach machen nein passt so weiter weitermachen
     accord continuez merci non oui parfait vas adelante continúa dale hazlo perfecto sigue vale
     não obrigado pode sim bene grazie procedi va tak давай дальше делай отлично пожалуйста продолжай спасибо хорошо
