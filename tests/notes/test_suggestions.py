@@ -120,6 +120,12 @@ def test_one_wrong_id_decides_nothing_and_forgetting_a_turn_takes_its_suggestion
     assert inbox.waiting(project) == []
 
 
+def test_a_slash_command_says_how_to_decide_with_a_slash_command(sandbox):
+    sandbox.stop(sandbox.session().turn(RULE))
+    sandbox.cli("learn")
+    assert "/recall:review --accept ID" in sandbox.slash("review")
+
+
 def test_a_suggestion_is_withdrawn_while_its_words_are_struck(sandbox):
     sandbox.stop(sandbox.session().turn("Fix the cart").turn("Remember that staging needs the VPN."))
     sandbox.cli("learn")
