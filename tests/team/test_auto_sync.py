@@ -267,3 +267,40 @@ def test_without_the_setting_a_start_says_how_old_the_last_sync_is_once_that_is_
     assert "synced" not in json.dumps(desk.hook("SessionStart", source="startup"))
     desk.configure(user=True, auto_sync=True)
     assert "synced" not in said_after(72)
+    assert "last synced" in said_after(24 * 30)
+
+
+def test_another_failure_is_told_in_its_own_words(team, agreed):
+    desk, _ = agreed
+    for reason in ("The disk is full", "You may not push here"):
+        hook_at_remote(team, "pre-receive", f"echo {reason}; exit 1")
+        end(desk, f"Try again: {reason}")
+        assert reason in told(desk)
+
+
+def test_an_address_counts_as_what_git_would_push_to(team, agreed):
+    desk, _ = agreed
+    desk.git("config", f"url.{team.remote}.pushInsteadOf", "mine:shop")
+    work(desk, "Build the export")
+    desk.cli("sync", "mine:shop", "--yes")
+    assert "Build the export" in team.text
+    shutil.copytree(team.remote, other_remote := team.top / "other.git")
+    desk.git("config", "--rename-section", f"url.{team.remote}", f"url.{other_remote}")
+
+    end(desk, "Plan the merger")
+
+    assert "no longer the one" in told(desk)
+    assert "merger" not in desk.git(f"--git-dir={other_remote}", "log", "-p", "--text", team.ref)
+
+
+def test_forget_names_every_remote_that_has_a_copy(team, machines):
+    desk, _ = machines
+    work(desk, "Plan the merger")
+    desk.git("init", "--bare", private := team.top / "private.git")
+    for remote in ("origin", private):
+        desk.cli("sync", remote, "--yes")
+
+    assert "private.git and" in desk.cli("forget", "--matching", "merger", "--yes")
+    work(desk, "A later secret")
+    desk.cli("sync", "--notes", "origin")
+    assert "merger" not in team.text and "later secret" not in team.text

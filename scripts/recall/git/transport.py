@@ -44,7 +44,7 @@ def plain_environment() -> dict[str, str]:
 
 
 def environment(checkout: Checkout, remote: str, url: str, answerer: str) -> dict[str, str]:
-    """In which `REMOTE` is `remote`, a name or an address. For a name, `url` is where git says that it is pushed to."""
+    """In which `REMOTE` is `remote`, a name or an address. `url` is where git says that it is pushed to."""
     own, lent = f"remote.{remote}.", []
     for key, value in _settings(checkout):
         if key.startswith(own) and not re.fullmatch(_NOT_LENT_OF_REMOTE, key.removeprefix(own)):

@@ -80,12 +80,12 @@ def _leave_to_prompt(project: Project, event: Event) -> None:
 
 
 def _sync_or_remind(project: Project) -> str:
-    if project.settings.auto_sync:
-        background.request_sync(project)
-        return ""
     from recall.store.last_sync import reminder
 
-    return reminder(project)
+    line = reminder(project)
+    if project.settings.auto_sync:
+        background.request_sync(project)
+    return line
 
 
 def _note_told(project: Project, event: Event) -> None:

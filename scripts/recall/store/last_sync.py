@@ -12,7 +12,8 @@ from recall.store.project import Project
 FAILED = "The automatic sync failed."  # begins the fault that says so
 NOTES, CORRECTIONS = ":notes", ":corrections"  # stand among the sessions that have arrived
 
-_OLD_SECONDS = 24 * 3600
+_DAY_SECONDS = 24 * 3600
+_AUTO_DAYS = 7  # "auto_sync" is silent while it is offline, which may be for good
 _KEPT_SESSIONS = 200
 
 
@@ -28,7 +29,8 @@ def note_success(project: Project) -> None:
 
 
 def reminder(project: Project) -> str:
-    if "" < (last := when(project)) < clock.from_epoch(time.time() - _OLD_SECONDS):
+    days = _AUTO_DAYS if project.settings.auto_sync else 1
+    if "" < (last := when(project)) < clock.from_epoch(time.time() - days * _DAY_SECONDS):
         return f"Recall: last synced {clock.age(last)}. `recall sync` catches up."
     return ""
 

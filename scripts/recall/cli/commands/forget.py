@@ -12,7 +12,7 @@ from recall.cli.terminal import ProgressLine, advise, confirm, one_line
 from recall.history.backup import saved_notes
 from recall.store import authors
 from recall.store.project import HISTORY, NOTHING, Project
-from recall.team.sync.state import has_synced
+from recall.team.sync.state import has_synced, pushed_to
 from recall.text.lines import counted
 from recall.upkeep import forget, note_files
 
@@ -41,7 +41,7 @@ def run(project: Project, args: Namespace) -> int:
         raise
     total = _list(project, plan)
     if has_synced(project):
-        _tell_of_other_clones(plan, total)
+        _tell_of_other_clones(project, plan, total)
     if plan.teammates or any(note.teammate for note in plan.notes):
         print("What is a teammate's goes only from this clone. They can forget it everywhere.")
     # With nothing listed, a suggestion, a name or the index may still hold it, and an import could bring it.
@@ -77,9 +77,12 @@ def _tell_of_git(project: Project, plan: forget.Plan) -> None:
         print("This memory is shared: commit the change. Earlier commits still hold the text.")
 
 
-def _tell_of_other_clones(plan: forget.Plan, total: str) -> None:
+def _tell_of_other_clones(project: Project, plan: forget.Plan, total: str) -> None:
     if total:
         advise("This memory is synced: after `recall sync`, every clone loses your own turns and notes among these.")
+    if total and (addresses := pushed_to(project))[1:]:
+        print(one_line(f"It has been pushed to {' and '.join(addresses)}.", 1000))
+        advise("Each keeps its copy until it is synced. `recall sync --notes REMOTE` does that, and sends no turns.")
     if plan.matching:
         advise("Text that has not arrived here yet is not found. To reach it, run `recall sync` and then this again.")
 

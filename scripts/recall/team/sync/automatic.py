@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from contextlib import suppress
 
 from recall.base.errors import RecallError
@@ -9,6 +10,7 @@ from recall.base.file_lock import Busy
 from recall.base.ids import stable_id
 from recall.git.mirror import GitFailed
 from recall.git.transport import NOBODY
+from recall.redact import redact
 from recall.store import faults, last_sync
 from recall.store import state as observed
 from recall.store.project import Project
@@ -81,10 +83,16 @@ def _not_agreed() -> RecallError:
 
 
 def _log_failure(project: Project, failure: RecallError) -> None:
-    """It keeps the words that it first had, since git's may differ each time and would be told each time."""
-    paths, opening = faults.log_paths(project.top, project), f"{last_sync.FAILED} {failure.cause}"
-    earlier = (fault.message for fault in faults.read(paths) if fault.message.startswith(opening))
-    faults.log(paths, next(earlier, f"{last_sync.FAILED} {failure}"))
+    """One that differs only in its numbers, such as a port or a request's id, is the same, and is not told again."""
+    paths, message = faults.log_paths(project.top, project), redact(f"{last_sync.FAILED} {failure}")
+    earlier = (each.message for each in faults.read(paths) if _wording(each.message) == _wording(message))
+    if not (same := next(earlier, "")):
+        faults.withdraw(paths, last_sync.FAILED)
+    faults.log(paths, same or message)
+
+
+def _wording(message: str) -> str:
+    return re.sub(r"\b\w*\d\w*\b", "", message)
 
 
 def _log_once(project: Project, remarks: list[str]) -> None:

@@ -114,7 +114,7 @@ def _note_success(project: Project, url: str, request: Request, address: str) ->
     last = state.load(project, url)
     if widest(last.consent, last.ahead) not in (request.scope, EVERYTHING) and request.agrees_ahead(address):
         last.ahead = request.scope
-    last.taken = widest(last.taken, request.scope)
+    last.taken, last.address = widest(last.taken, request.scope), address
     state.save(project, url, last)
     last_sync.note_success(project)
 

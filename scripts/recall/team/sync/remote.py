@@ -15,6 +15,7 @@ from recall.git.remote import remote_of
 
 _SETTING = "recall.remote"
 _DEFAULT = "origin"
+_PROBE = "recall-probe"  # a remote for one command: git tells how it rewrites an address only of a remote
 _NAME_CHARS, _LABEL_CHARS, _MARK_CHARS = 12, 30, 8
 
 
@@ -39,7 +40,7 @@ def remember(checkout: Checkout, remote: str) -> None:
 
 
 def url_of(checkout: Checkout, remote: str) -> str:
-    """For a named remote, where it is pushed to, so that what is read and what is written are one repository."""
+    """Where git would push to, so that what is read and what is written are one repository."""
     if urls := git.run(checkout.top, "remote", "get-url", "--push", "--", remote):
         return urls[0]
     if remote.startswith("-") or not re.search(r"[:/\\]", remote):
@@ -48,7 +49,9 @@ def url_of(checkout: Checkout, remote: str) -> str:
             f"This repository has no remote {remote[:80]!r}",
             f"Give `recall sync` the address of a git repository{others}.",
         )
-    return remote
+    listed = git.run(checkout.top, "-c", f"remote.{_PROBE}.url={remote}", "remote", "--verbose") or ()
+    pushed_to = (re.fullmatch(rf"{_PROBE}\t(.*) \(push\)", line) for line in listed)
+    return next((found[1] for found in pushed_to if found), remote)
 
 
 def find_memory(mirror: Mirror) -> Memories:

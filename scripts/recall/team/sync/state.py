@@ -18,6 +18,7 @@ NOTES_ONLY, EVERYTHING = "notes", "everything"
 @dataclass
 class State:
     name: str = ""  # of the project's memory, among the remote's refs
+    address: str = ""  # of the remote, without credentials
     is_joined: bool = False  # whether that memory has been found or made there
     is_replaced: bool = False  # whether it has been deleted or set back since this store first pushed to it
     pushes: int = 0  # the ref's serial when it was last seen, and
@@ -55,9 +56,18 @@ def has_synced(project: Project) -> bool:
     """Whether a remote has a memory of this project. A first sync that was refused leaves only a mirror."""
     if not project.is_synced or not project.backup:
         return project.is_synced
+    return any(state.is_joined or state.consent for state in _all(project))
+
+
+def pushed_to(project: Project) -> list[str]:
+    """The address of each remote that has been sent something."""
+    states = _all(project) if project.backup else ()
+    return sorted({state.address or "a remote of an earlier version" for state in states if state.consent})
+
+
+def _all(project: Project) -> list[State]:
     folders = filter(os.path.isdir, (backup.path(each, _FOLDER) for each in (project, *backup.others(project))))
-    states = (_read(os.path.join(folder, name)) for folder in folders for name in os.listdir(folder))
-    return any(state.is_joined or state.consent for state in states)
+    return [_read(os.path.join(folder, name)) for folder in folders for name in os.listdir(folder)]
 
 
 def save(project: Project, url: str, state: State) -> None:
