@@ -59,6 +59,12 @@ def opening_of(turn: Turn) -> list[str]:
     return [each.text for each in sentences_of(report_of(turn))[:4] if len(telling_terms(each.text)) > 2][:1]
 
 
+def pull_request_title(command: str) -> str:
+    """Empty unless the command opens one and gives it a title."""
+    found = re.search(r"""\bpr create\b.*? (?:--title|-t)[ =](["'])(.+?)\1""", command)
+    return found[2] if found else ""
+
+
 def _request(work: Work, turns: Sequence[Turn]) -> list[Statement]:
     """The first turn's. A long one is given from the first sentence that bears on what came of it."""
     every = list(filter(work.stands, (Statement(text, turns[0].id) for text in typed_in(prompt_of(turns[0])))))
@@ -96,8 +102,7 @@ def _names(turns: Sequence[Turn], began: Turn, request: list[Statement]) -> Iter
     for entry, turn in list(entries(since, kinds.RECAP))[::-1]:
         yield from (Statement(each.text, turn.id) for each in sentences_of(entry.text)[:1])
     for entry, turn in entries(since, kinds.COMMAND):
-        if found := re.search(r"""\bpr create\b.*? (?:--title|-t)[ =](["'])(.+?)\1""", entry.text):
-            yield Statement(found[2], turn.id)
+        yield Statement(pull_request_title(entry.text), turn.id)
     yield Statement(heading_of(plan_in(prompt_of(began))), began.id)
     plans = (pair for pair in entries(since, kinds.PLAN) if not is_refused(*pair))
     yield from (Statement(heading_of(entry.text), turn.id) for entry, turn in plans)
