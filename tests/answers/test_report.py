@@ -3,9 +3,13 @@
 import json
 import re
 
-from tests.support.story import Story, retries, squash
+import pytest
+
+from tests.support.story import Story, append, commit, git_at, retries, squash
 from tests.support.tools import CHECKOUT
 from tests.support.work import ago
+
+SHOP = "https://github.com/example/shop"
 
 
 def report(box, *options):
@@ -116,3 +120,89 @@ def test_the_manual_shows_what_its_commands_print(repo):
     assert len(examples) > 3
     for command, shown in examples:
         assert without_ids(repo.cli(*command.split(), env={"TZ": "UTC"})) == without_ids(shown)
+
+
+def pushed(story, branch, number, repository="shop"):
+    story.run(f"git push -u origin {branch}", f"To example.com\n * [new branch]  {branch} -> {branch}")
+    address = f"https://github.com/example/{repository}/pull/{number}"
+    return story.run(f'gh pr create --title "All about {branch}"', address)
+
+
+def subjects(found):
+    return [each["subject"] for each in found["commits"]]
+
+
+@pytest.mark.parametrize("fate", ["open", "merged", "squashed"])
+def test_one_turn_that_serves_several_branches_is_shared_out(repo, fate):
+    story = Story(repo, ago(days=2)).ask("Fix each finding of the audit on a branch of its own")
+    for number, name in enumerate(("cart", "mail"), 1):
+        repo.git("checkout", "-qb", name, "main")
+        story.write(f"{name}.py", "x = 1").run(f"pytest {name}", "1 passed").commit(f"Repair the {name} module")
+        pushed(story, name, number)
+    story.write("mail.py", "y = 1").commit("Tidy the mail module").end()
+    for number, name in enumerate(("cart", "mail") if fate != "open" else (), 1):
+        if fate == "squashed":
+            squash(repo, name, f"All about {name} (#{number})", ago(days=1))
+        else:
+            repo.git("checkout", "-q", "main")
+            git_at(repo, ago(days=1), "merge", "--no-ff", name, "-m", f"Merge pull request #{number} from me/{name}")
+            repo.git("branch", "-d", name)
+    cart, mail = (report(repo, "--branch", name)["branch"] for name in ("cart", "mail"))
+    assert subjects(cart) == ["Repair the cart module"] and "mail" not in str(cart)
+    assert subjects(mail) == ["Repair the mail module", "Tidy the mail module"] and "cart" not in str(mail)
+    assert (cart["checks"], cart["pull_requests"]) == (["`pytest cart` passed"], [f"{SHOP}/pull/1"])
+    assert "audit" in cart["requests"][0]["text"]
+    state = "not merged" if fate == "open" else "merged"
+    assert [(each["title"], each["state"], each["pull_requests"]) for each in report(repo)["threads"]] == [
+        ("All about cart", state, [f"{SHOP}/pull/1"]),
+        ("All about mail", state, [f"{SHOP}/pull/2"]),
+    ]
+    repo.cli("strike", "All about cart")
+    assert "All about cart" not in repo.cli("report")
+
+
+def test_git_supplies_the_commits_of_a_branch_that_the_turn_only_created(repo):
+    story = Story(repo, ago(days=2)).ask("Move the mail queue into a worker process")
+    repo.git("checkout", "-qb", "mail")
+    story.write("mail.py", "queue = []").commit("Queue mail").say("It is moved.").end()
+    append(repo, "mail.py", "by_hand = True")
+    commit(repo, "Tune it <private>for Zebracorp</private>", ago(days=1))
+    said = repo.cli("report", "--branch")
+    assert "Move the mail queue" in said and "- Queue mail\n- Tune it" in said and "Zebracorp" not in said
+
+
+def test_what_was_amended_reset_or_done_in_another_repository_is_left_out(repo):
+    story = Story(repo, ago(days=2)).switch("up").ask("Make uploads retry").write("u.py", "x = 1").commit("WIP uplods")
+    repo.git("reset", "-q", "--soft", "HEAD~1")
+    story.ask("fix the typo").commit("Retry failed uploads")
+    story.ask("Try parallel parts").write("p.py", "y = 1").commit("Send parts in parallel")
+    repo.git("reset", "-q", "--hard", "HEAD~1")
+    story.ask("Patch the library upstream").run("git commit -am Patch", "[hook 1234abc] Add a hook to the library")
+    pushed(story, "hook", 2142, "library").end()
+    repo.git("branch", "-m", "feature/uploads")
+    whole, branch = report(repo), report(repo, "--branch", "HEAD")["branch"]
+    assert [subject for each in whole["threads"] for subject in subjects(each)] == ["Retry failed uploads"]
+    assert subjects(branch) == ["Retry failed uploads"] and branch["requests"][0]["text"] == "Make uploads retry"
+    assert "library" not in str([branch, [each["pull_requests"] for each in whole["threads"]]])
+
+
+def test_requests_are_neither_pasted_logs_nor_talk_that_changed_nothing(repo):
+    log = "\n".join(f"2026-08-03 09:00:0{n} ERROR worker[{n}]: upload_id={n} status=503 retry=0" for n in range(8))
+    story = Story(repo, ago(days=2)).switch("up").ask(f"Stop these failures\n{log}").write("u.py", "x = 1").say("Done.")
+    story.ask("Remind me to ask Karen about the holiday plan").say("Noted.").end()
+    said = repo.cli("report", "--branch", "up")
+    assert "- User: Stop these failures\n" in said and "503" not in said and "Karen" not in said
+
+
+def test_a_commit_names_the_work_where_the_request_does_not(repo):
+    story = Story(repo, ago(days=2)).ask("Look at the review in my notes").write("u.py", "x = 1")
+    story.commit("Retry failed uploads with backoff").say("Done.").end()
+    assert [each["title"] for each in report(repo)["threads"]] == ["Retry failed uploads with backoff"]
+
+
+def test_the_time_may_be_given_in_plain_words(repo):
+    retries(repo, ago(days=9)).end()
+    for words, count in {"last week": 0, "this week": 0, "last 2 weeks": 1, "since 10 days ago": 1, "month": 1}.items():
+        assert len(report(repo, *words.split())["threads"]) == count
+    assert "is not a time" in repo.cli("report", "last", "summer", status=1)
+    assert "twice" in repo.cli("report", "today", "--since", "2w", status=1)

@@ -221,3 +221,49 @@ def test_the_tools_and_the_slash_commands_give_the_same_answers(repo):
     assert all(answer.startswith("<recall") for answer in answers)
     answers += [repo.slash("why", "upload.py:1"), repo.slash("report", "--branch uploads")]
     assert all(ASKED in " ".join(answer.split()) for answer in answers)
+
+
+@pytest.mark.parametrize("is_quiet", [False, True])
+def test_a_namesake_of_a_commit_that_is_still_on_its_branch_is_given_to_no_session(repo, is_quiet):
+    subject = "Address the review's comments"
+    story = Story(repo, "2026-08-04T09:00:00").switch("mine").ask("Allow refunds").write("pay.py", "REFUND = 1", "}")
+    mine = commit(repo, subject, "2026-08-04T09:10:00")
+    story.run(f'git commit -m "{subject}"', "" if is_quiet else f"[mine {mine[:7]}] {subject}").end()
+    repo.git("checkout", "-q", "main")
+    append(repo, "pay.py", "FEE = 2", "}")
+    commit(repo, subject, "2026-08-04T10:00:00")
+    assert found(repo, "pay.py:1") == []
+    repo.git("reset", "-q", "--hard", "HEAD~1")
+    repo.git("merge", "-q", "--squash", "mine")
+    commit(repo, subject, "2026-08-04T11:00:00")
+    assert found(repo, "pay.py:1") == [(story.session, "subject")]
+
+
+def test_the_words_of_a_line_choose_among_the_turns_of_one_commit(repo):
+    story = Story(repo, "2026-08-03T09:00:00")
+    story.ask("Set the timeout").write("conf.py", "TIMEOUT = 30").say("The gateway cuts us off at 35 seconds.")
+    story.ask("Add a retry count").write("conf.py", "RETRIES = 3").say("More would get us banned.")
+    story.ask("Limit connections").write("conf.py", "POOL_SIZE = 8").say(
+        "POOL_SIZE is 8, as Postgres allows ten."
+    ).end()
+    assert "gateway" in repo.cli("why", "conf.py:1", "--limit", "1")
+    story.ask("commit").commit("Tune the client").end()
+    said = repo.cli("why", "conf.py:3")
+    assert "Postgres" in said and "gateway" not in said and "2 more turns" in said and repo.turns()[0].id in said
+
+
+def test_uncommitted_lines_are_not_another_worktrees_and_may_be_by_hand(repo):
+    repo.git("worktree", "add", "-q", "../wt", "-b", "tax")
+    other = repo.at("wt")
+    there = Story(other, "2026-08-03T09:00:00", "tax").ask("Round the tax up").write("README.md", "UP").end()
+    here = Story(repo, "2026-08-03T10:00:00").ask("Add a badge to the readme").write("README.md", "BADGE").end()
+    assert found(other, "README.md:2") == [(there.session, "uncommitted")]
+    assert found(repo, "README.md:2") == [(here.session, "uncommitted")]
+    assert "by hand" in why(repo, "README.md:2")["remarks"][0]
+
+
+def test_a_file_may_be_named_as_claude_code_names_it(repo):
+    story = Story(repo, "2026-08-03T09:00:00").ask("Add a cart to the shop").write("a.py", "x = 1", "y = 2")
+    story.write("my notes.md", "x").write("@types/b.ts", "x").commit("Add the cart").end()
+    for target in ("@a.py", "@a.py:1", "@a.py#L1-2", "a.py#L1-L2", '@"my notes.md"', "@types/b.ts", "@", "@~0"):
+        assert found(repo, target) == [(story.session, "hash")]

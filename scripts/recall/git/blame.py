@@ -12,6 +12,7 @@ from recall.base import clock, files
 from recall.base.errors import RecallError
 from recall.git import commands
 from recall.git.checkout import Checkout
+from recall.git.log import LOCAL, ORIGIN
 
 UNCOMMITTED = ""  # in place of a commit's id
 
@@ -57,9 +58,39 @@ def last_change(top: str, paths: Sequence[str], revision: str) -> Commit | None:
     return next(iter(_log(top, "-1", revision, "--", *(f":(literal){path}" for path in paths))), None)
 
 
-def earlier_with(top: str, commit: Commit, words: str, since: str) -> list[Commit]:
-    """Its ancestors since that time whose message holds these words."""
-    return _log(top, f"--since={since[:19]}Z", "--fixed-strings", f"--grep={words}", f"{commit.id}^@", "--")
+def since(top: str, time: str, *revisions: str) -> list[Commit]:
+    """Newest first. Revisions that do not exist are passed over."""
+    return _log(top, f"--since={time[:19]}Z", "--ignore-missing", *revisions, "--")
+
+
+def saying(top: str, words: str, time: str, *revisions: str) -> list[Commit]:
+    """Like `since`, for those whose message holds these words."""
+    return since(top, time, "--fixed-strings", f"--grep={words}", *revisions)
+
+
+def branches(top: str) -> dict[str, str]:
+    """The ref of each by its name: the local one, or else that of `origin`."""
+    refs = commands.run(top, "for-each-ref", "--format=%(refname)", LOCAL, ORIGIN) or ()
+    return {ref.removeprefix(LOCAL).removeprefix(ORIGIN): ref for ref in reversed(refs)}
+
+
+def of_branch(top: str, name: str, tip: str, numbers: Sequence[str], bases: Sequence[str]) -> list[Commit]:
+    """Oldest first: those that the `bases` took in by merging it or its pull requests, and those that they lack."""
+    refs = [folder + base for base in bases for folder in (LOCAL, ORIGIN)]
+    named, requests = re.escape(name), [f"pull request #{number} " for number in numbers]
+    forms = [rf"pull request #\d+ from [^/]+/{named}$", rf"[a-z -]*branch '(origin/)?{named}'(?! of )", f"in {named} "]
+    pattern = re.compile(f"Merged? ({'|'.join([*forms, *map(re.escape, requests)])})")
+    wanted = (f"--grep={words}" for words in (name, *requests))
+    merges = _log(top, "--merges", "--fixed-strings", *wanted, "--ignore-missing", *refs, "--")
+    own = _log(top, "--no-merges", "--ignore-missing", tip, "--not", *refs, "--") if tip else []
+    own += [each for merge in merges if pattern.match("".join(merge.message[:1])) for each in brought_in(top, merge)]
+    return own[::-1]
+
+
+def lines_changed(top: str, commit: Commit) -> set[str]:
+    """Those with a word in them, each after its plus or minus."""
+    rows = commands.run(top, "show", "--format=", "-U0", "--no-ext-diff", "--no-textconv", commit.id, "--") or ()
+    return {row for row in rows if row[0] in "+-" and re.search(r"\w", row) and row[:4] not in ("+++ ", "--- ")}
 
 
 def changed_by(top: str, commit: Commit) -> set[str]:

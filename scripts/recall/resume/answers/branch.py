@@ -2,24 +2,31 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
+from functools import cache, partial
 from typing import NamedTuple
 
 from recall.agents.outcome import is_check
 from recall.agents.shell.bare import bare
 from recall.base import turn as kinds
-from recall.base.turn import Entry, Statement, Turn, entries
+from recall.base.turn import Statement, Turn, entries
+from recall.capture.outside_turns import known_now
+from recall.capture.sanitize import scrub
 from recall.digest.commands import failure
 from recall.digest.requests import asked_in, is_refused
 from recall.digest.timeline import deed_of, is_chore
-from recall.digest.work import Work, did_work, files_of
-from recall.git.checkout import is_feature_branch
+from recall.digest.work import Work, did_work
+from recall.git import blame, log
+from recall.git.blame import Commit
+from recall.git.checkout import TRUNKS, is_feature_branch
 from recall.resume.answers import quotes
+from recall.resume.answers.origins import HASH, Origin, origins_of
+from recall.resume.answers.parts import commits_in, is_among, keys_in, parts_of, pull_requests_in, standing_parts
 from recall.resume.answers.quotes import AGENT, Quote
 from recall.resume.answers.record import Record, stands
-from recall.search.index.deeds import branch_key
+from recall.search.index.deeds import END_OF_TIME, branch_key
 from recall.text.lines import code, inert, one_line
-from recall.text.sentences import QUESTION_MARKS
+from recall.text.similarity import telling_terms
 
 _ASKING = (kinds.PROMPT, kinds.ASIDE)
 _MOST_CHECKS = 4
@@ -28,7 +35,7 @@ _AGENTS_CHARS = 220
 
 class Branch(NamedTuple):
     name: str
-    requests: list[Quote]  # each followed by what the agent said, if it changed anything
+    requests: list[Quote]  # those that changed anything, each followed by what the agent said
     decisions: list[Quote]  # the user's answers and refusals, and the plans that they did not refuse
     commits: list[dict[str, str]]
     reverts: list[str]
@@ -36,38 +43,38 @@ class Branch(NamedTuple):
     pull_requests: list[str]
 
 
-def gathered(record: Record, name: str) -> Branch:
-    own = {turn.id: (work, turn) for work, turn in record.turns(branch_key(name))}
-    for work in {turn.session: work for work, turn in own.values()}.values():
-        own |= {turn.id: (work, turn) for turn in _brought_along(work, name)}
-    pairs = sorted(own.values(), key=lambda pair: pair[1].time)
-    deeds = [
-        entry
-        for work, turn in pairs
-        for entry, _ in entries([turn], kinds.COMMIT, kinds.REVERT, kinds.PULL_REQUEST)
-        if stands(work, turn, entry)
-    ]
+def gathered(record: Record, name: str, since: str, until: str) -> tuple[Branch, list[Turn]]:
+    """With the parts of turns that served it. Git says which commits are its own; where it cannot, the record does."""
+    renamed = log.renamed(record.project.top) if record.project.checkout else {}
+    names = {name, *(old for old, new in renamed.items() if new == name)}
+    turns = {turn.id: (work, turn) for each in names for work, turn in record.turns(branch_key(each), since, until)}
+    filed = [part for _, turn in turns.values() for part in parts_of(turn) if part.branch in names]
+    commits = [each for each in _commits(record, name, filed) if since <= each.committed and each.written < until]
+    record.look_up(own := keys_in(commits))
+    origins, listed = _traced(record, commits)
+    if not commits and is_feature_branch(name):
+        recorded = (Origin(*turns[part.id], entry, HASH) for entry, part in entries(filed, kinds.COMMIT))
+        origins = [(origin, origin.files) for origin in recorded]
+    taken = set()
+    for origin, paths in origins:  # work often gets its branch only when it is to be committed
+        for entry, turn in (*origin.changes_to(paths), (origin.deed, origin.turn)):
+            taken.add(id(entry))
+            turns |= {turn.id: (origin.work, turn)} if since <= turn.time < until else {}
+    shares: dict[str, list[Turn]] = {}
+    for part in standing_parts(record, sorted((turn for _, turn in turns.values()), key=lambda turn: turn.time)):
+        is_anothers = commits and not all(is_among(own, entry) for entry, _ in entries([part], kinds.COMMIT))
+        if not is_anothers and (part.branch in names or not taken.isdisjoint(map(id, part.entries))):
+            shares.setdefault(part.id, []).append(part._replace(branch=name))
+    parts = [part for share in shares.values() for part in share]
     return Branch(
         name,
-        requests=list(dict.fromkeys(quote for pair in pairs for quote in _request(*pair))),
-        decisions=[quote for pair in pairs for quote in _decisions(*pair)],
-        commits=commits_in(deeds),
-        reverts=list(dict.fromkeys(deed_of(entry) for entry in deeds if entry.kind == kinds.REVERT)),
-        checks=_checks(pairs),
-        pull_requests=pull_requests_in(deeds),
-    )
-
-
-def commits_in(deeds: Iterable[Entry]) -> list[dict[str, str]]:
-    """One that was amended or rebased is made twice, and counts once."""
-    latest = {each.text or each.detail: each for each in deeds if each.kind == kinds.COMMIT}
-    return [{"hash": each.detail, "subject": each.text} for key, each in latest.items() if key]
-
-
-def pull_requests_in(deeds: Iterable[Entry]) -> list[str]:
-    addresses = dict.fromkeys(each.text for each in deeds if each.kind == kinds.PULL_REQUEST and each.text)
-    numbers = {f"#{each.rpartition('/')[2]}" for each in addresses}  # a merge may name only that
-    return [each for each in addresses if each not in numbers]
+        requests=list(dict.fromkeys(quote for id, share in shares.items() for quote in _request(*turns[id], share))),
+        decisions=[quote for id, share in shares.items() for quote in _decisions(*turns[id], share)],
+        commits=listed if commits else commits_in(parts),
+        reverts=list(dict.fromkeys(deed_of(entry) for entry, _ in entries(parts, kinds.REVERT))),
+        checks=_checks([(turns[part.id][0], part) for part in parts]),
+        pull_requests=pull_requests_in(parts),
+    ), parts
 
 
 def as_json(branch: Branch) -> dict[str, object]:
@@ -88,35 +95,49 @@ def markdown(branch: Branch) -> str:
     return "\n\n".join([f"# {inert(f'Work on {code(branch.name)}')}", *filled])
 
 
-def _brought_along(work: Work, name: str) -> list[Turn]:
-    """Work often gets its branch, or the branch its name, only when it is to be committed."""
-    start = next(at for at, turn in enumerate(work.turns) if turn.branch == name)
-    first = next((entry for entry, _ in entries(work.turns[start:], kinds.FILE, kinds.COMMIT)), None)
-    if not is_feature_branch(name) or not first or first.kind != kinds.COMMIT:
+def _commits(record: Record, name: str, filed: list[Turn]) -> list[Commit]:
+    """It may be stacked on any branch that was worked on before it."""
+    top = record.project.top
+    branches = blame.branches(top) if record.project.checkout and is_feature_branch(name) else {}
+    if branches.keys().isdisjoint(TRUNKS):
         return []
-    found: list[Turn] = []
-    for turn in reversed(work.turns[:start]):
-        if any(entries([turn], kinds.COMMIT)):
-            break
-        found += [turn] if files_of([turn]) else []
-    return found
+    record.look_up(map(branch_key, branches))
+    began = min((part.time for part in filed), default=END_OF_TIME)
+    older = (each for each in branches.keys() - {name} if any(d.time < began for d in record.deeds(branch_key(each))))
+    numbers = [each.text.rpartition("/")[2] for each, _ in entries(filed, kinds.PULL_REQUEST) if not each.status]
+    return blame.of_branch(
+        top, name, branches.get(name) or log.last_tips(top).get(name, ""), numbers, [*TRUNKS, *older]
+    )
 
 
-def _request(work: Work, turn: Turn) -> Iterator[Quote]:
-    """Chores are left out, as are a word of thanks and a question after which nothing changed."""
-    if did_work([turn]) and not is_chore(turn):
-        yield from (quote for each in quotes.request_behind(work, turn) for quote in quotes.asked(work, each, _ASKING))
-        yield from quotes.told(work, turn, turn.entries, asked_in(turn), _AGENTS_CHARS)
-    elif len(asked_in(turn)) > 1 and not is_chore(turn):
-        yield from (quote for quote in quotes.asked(work, turn, _ASKING) if not quote.text.endswith(QUESTION_MARKS))
+def _traced(record: Record, commits: list[Commit]) -> tuple[list[tuple[Origin, set[str]]], list[dict[str, str]]]:
+    """Where they were made, with their files; and each that was not struck, fit to quote."""
+    project, known = record.project, known_now(record.project)
+    origins, hashes = [], {}
+    for commit in commits:
+        changed = cache(partial(blame.changed_by, project.top, commit))
+        made = origins_of(record, commit, changed)
+        origins += [(origin, changed()) for origin in made]
+        if all(stands(each.work, each.turn, each.deed) for each in made):
+            hashes[scrub("".join(commit.message[:1]), project.settings, known=known)] = commit.id[:7]
+    return origins, [{"hash": id, "subject": subject} for subject, id in hashes.items()]
 
 
-def _decisions(work: Work, turn: Turn) -> Iterator[Quote]:
+def _request(work: Work, turn: Turn, share: list[Turn]) -> Iterator[Quote]:
+    """Chores are left out, as is talk after which nothing changed."""
+    if (did_work(share) or any(entries(share, kinds.UNNAMED_CHANGES))) and not is_chore(turn):
+        for each in quotes.request_behind(work, turn):
+            yield from quotes.asked(work, each, _ASKING, without_logs=True)
+        focus = asked_in(turn) | telling_terms(" ".join(entry.text for entry, _ in entries(share, kinds.COMMIT)))
+        yield from quotes.told(work, turn, [entry for part in share for entry in part.entries], focus, _AGENTS_CHARS)
+
+
+def _decisions(work: Work, turn: Turn, share: list[Turn]) -> Iterator[Quote]:
     for proposed in quotes.proposal(work, turn) if not is_chore(turn) else ():
         for quote in quotes.asked(work, turn, [kinds.PROMPT]):
             yield quote._replace(speaker=f"{quote.speaker}, to “{one_line(proposed.text, 140)}”")
-    yield from quotes.asked(work, turn, (kinds.ANSWER, kinds.REJECTION))
-    for plan, _ in entries([turn], kinds.PLAN):
+    yield from (quote for part in share for quote in quotes.asked(work, part, (kinds.ANSWER, kinds.REJECTION)))
+    for plan, _ in entries(share, kinds.PLAN):
         yield from () if is_refused(plan, turn) else quotes.plan_of(work, turn, plan)
 
 

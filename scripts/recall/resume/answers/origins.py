@@ -43,6 +43,16 @@ class Origin(NamedTuple):
     def files(self) -> set[str]:
         return {path for entry, _ in self.before for path in paths_of(entry)}
 
+    def changes_to(self, paths: set[str]) -> list[Step]:
+        """Those that its commit took in: back to the commit before, unless that left these files out."""
+        found: list[Step] = []
+        for entry, turn in reversed(self.before):
+            if not paths.isdisjoint(paths_of(entry)):
+                found.insert(0, (entry, turn))
+            elif entry.kind == COMMIT and entry.text != self.deed.text and (found or turn is not self.turn):
+                break
+        return found
+
 
 def steps_of(turns: Sequence[Turn]) -> list[Step]:
     return [(entry, turn) for turn in turns for entry in turn.entries]
@@ -107,10 +117,25 @@ def _with_subject(
         for origin in own:
             is_close = turn.time > after(commit.written, -_DAY)
             if origin.files & changed() or (is_close and not origin.files):
-                earlier = blame.earlier_with(record.project.top, commit, subject, turn.time)
+                earlier = blame.saying(record.project.top, subject, turn.time, f"{commit.id}^@")
                 has_landed = sum(subject in _subjects(each) for each in earlier)
-                return [origin, *own][has_landed : has_landed + 1]
+                found = [origin, *own][has_landed : has_landed + 1]
+                return [each for each in found if not _is_namesake(record.project.top, commit, each)]
     return []
+
+
+def _is_namesake(top: str, commit: Commit, origin: Origin) -> bool:
+    """Whether git still has what the turn committed, and this has neither its author's time nor much of its change."""
+    if not commit.message[0].startswith(origin.deed.text):  # a squash's later commits may have rewritten them all
+        return False
+    if origin.deed.detail:
+        made = blame.commits(top, [origin.deed.detail])
+    else:
+        made = blame.saying(top, origin.deed.text, origin.turn.time, "--branches", "--remotes", "--not", commit.id)
+    if not made or made[-1].written == commit.written or (not origin.deed.detail and made[-1].written > commit.written):
+        return False
+    lines = blame.lines_changed(top, made[-1])
+    return len(lines & blame.lines_changed(top, commit)) * 4 < len(lines)
 
 
 def _of_pull_request(record: Record, commit: Commit, changed: Callable[[], set[str]]) -> list[Origin]:

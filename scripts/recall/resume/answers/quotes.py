@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
@@ -10,6 +11,7 @@ from recall.base.turn import Entry, Statement, Turn
 from recall.digest.requests import asked_in, by_request, picked, plan_in, words_of
 from recall.digest.work import Work, did_work, is_brief, prompt_of, report_of
 from recall.text.lines import one_line
+from recall.text.pastes import PASTED, typed_sentences
 from recall.text.sentences import COLONS, QUESTION_MARKS, heading_of, joined, sentences_of
 from recall.text.similarity import telling_terms
 
@@ -19,6 +21,8 @@ _USERS_CHARS, _AGENTS_CHARS = 280, 340
 _MOST_MESSAGES = 5  # before the agent's. In a long turn the user may speak dozens of times
 _GO_AHEAD_CHARS = 90  # as in "ok, let's do that, on a new branch"
 _MOST_STEPS_BACK = 4
+_A_LOG = "[pasted a log]"
+_PROSE = re.compile(r"\w[\w',]* ")  # unlike "error: …"
 
 
 class Quote(NamedTuple):
@@ -34,10 +38,15 @@ def exchange(work: Work, turn: Turn, said: Sequence[Entry], focus: frozenset[str
     return [*quotes[:_MOST_MESSAGES], *told(work, turn, said, focus | asked_in(turn))]
 
 
-def asked(work: Work, turn: Turn, wanted: Iterable[str] = kinds.USER_KINDS) -> Iterator[Quote]:
+def asked(
+    work: Work, turn: Turn, wanted: Iterable[str] = kinds.USER_KINDS, *, without_logs: bool = False
+) -> Iterator[Quote]:
     """The user's messages of these kinds. People say what they want at the start of a long one, and at its end."""
     for entry, _ in kinds.entries([turn], *wanted):
-        texts = _standing(work, turn, words_of(entry.text))
+        words = words_of(entry.text)
+        if without_logs and any(each.startswith(PASTED) for each in words):
+            words = typed_sentences(entry.text) or [each for each in words[-1:] if _PROSE.match(each)] or [_A_LOG]
+        texts = _standing(work, turn, words)
         if texts and len(joined(texts)) > _USERS_CHARS and texts[1:] and not plan_in(entry.text):
             ending = one_line(texts[-1], _USERS_CHARS // 3)
             texts = [f"{one_line(joined(texts[:-1]), _USERS_CHARS - len(ending))} {ending}"]

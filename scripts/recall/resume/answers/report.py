@@ -2,29 +2,37 @@
 
 from __future__ import annotations
 
+import re
+import time
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from recall.base import Progress, clock
 from recall.base.errors import RecallError
-from recall.base.turn import COMMIT, PULL_REQUEST, Turn, entries, labelled
-from recall.git.checkout import is_feature_branch
+from recall.base.turn import COMMAND, COMMIT, PULL_REQUEST, RENAMED, TITLE, Statement, Turn, entries, labelled
+from recall.digest.title import pull_request_title
+from recall.git import blame, log
+from recall.git.checkout import TRUNKS, is_feature_branch
 from recall.git.refs import current_branch
 from recall.history.read import turns_at
 from recall.resume.answers import branch as on_branch
 from recall.resume.answers.branch import Branch
-from recall.resume.answers.record import Record, stands
+from recall.resume.answers.origins import keys_of
+from recall.resume.answers.parts import commits_in, pull_requests_in, standing_parts
+from recall.resume.answers.record import Record
 from recall.resume.choice import why_open
 from recall.resume.current import current
 from recall.resume.repository import MERGED, Repository, look_at
 from recall.resume.thread import SCRIPTED, Thread
 from recall.resume.threads import out_of_view
-from recall.search.index.deeds import ANY, SAVED, branch_key
+from recall.search.index.deeds import ANY, END_OF_TIME, SAVED, keys_of_entry
 from recall.search.index.query import filters_of
 from recall.store.opening import locked
 from recall.store.project import Project
 from recall.text.lines import code, inert, one_line
+from recall.text.similarity import telling_terms
 
+_DAYS = {"day": 1, "week": 7, "month": 30, "year": 365}
 _MOST_COMMITS = 3  # that the text names for one thread
 
 
@@ -54,23 +62,24 @@ def report(project: Project, since: str, until: str, branch: str, progress: Prog
     if not since and not is_feature_branch(branch):
         end = clock.to_epoch(clock.parse_until(until or clock.now()))
         since = clock.from_epoch(max(end - 7 * 24 * 3600, 0))
-    limits = filters_of("", "", since, "", until)
-    record, key = Record(project, progress), branch_key(branch) if branch else ANY
-    record.look_up([key, SAVED], limits.since, limits.until)
-    if not (ids := {deed.turn for deed in record.deeds(key)}):
-        if branch and not since and not until:
+    limits = filters_of("", "", _as_age(since), "", until)
+    record, found = Record(project, progress), None
+    if branch:
+        found, parts = on_branch.gathered(record, branch, limits.since, limits.until or END_OF_TIME)
+        if not parts and not since and not until:
             raise RecallError(f"No session recorded work on the branch {branch[:200]!r}", "Give its name in full.")
+    else:
+        record.look_up([ANY, SAVED], limits.since, limits.until)
+        parts = standing_parts(record, _turns(record))
+    if not parts:
         return Report(limits.since, limits.until, [], None)
-    saving = ids & {deed.turn for deed in record.deeds(SAVED)}
-    with locked(project):
-        places = record.reader.catalog.places_of(ids)
-        saved = {turn.id: turn for turn in turns_at(project, (p for p in places if p.header.turn.id in saving))}
-    turns = {place.header.turn.id: place.header.turn for place in places} | saved
-    threads = _with_threads(project, sorted(turns.values(), key=lambda turn: turn.time), progress)
+    threads = _with_threads(project, parts, progress)
     repository = look_at(project, [thread for thread, _ in threads])
-    items = [_item(record, thread, own, repository) for thread, own in threads]
-    items.sort(key=lambda item: (item.teammate, item.time))
-    return Report(limits.since, limits.until, items, on_branch.gathered(record, branch) if branch else None)
+    trunks = (folder + name for name in TRUNKS for folder in (log.LOCAL, log.ORIGIN))
+    commits = blame.since(project.top, parts[0].time, *trunks) if project.checkout else []
+    landed = {key: each.committed for each in reversed(commits) for key in keys_of(each)}
+    items = [_item(record, *work, repository, landed) for work in _by_branch(threads, repository)]
+    return Report(limits.since, limits.until, sorted(items, key=lambda item: (item.teammate, item.time)), found)
 
 
 def as_json(found: Report) -> dict[str, object]:
@@ -94,12 +103,33 @@ def _lines(item: Item) -> Iterator[str]:
     yield f"- {item.title} ({', '.join(filter(None, (labelled(item.teammate), item.state, branch)))})"
     subjects = [one_line(each["subject"] or each["hash"], 80) for each in item.commits]
     more = f"; and {len(subjects) - _MOST_COMMITS} more" if subjects[_MOST_COMMITS:] else ""
-    if subjects:
+    if subjects and not (subjects == [item.title] and item.pull_requests):
         yield f"  - Committed: {'; '.join(subjects[:_MOST_COMMITS])}{more}"
     if item.pull_requests:
         first, *others = item.pull_requests
         others = [each.replace(first.rpartition("/")[0] + "/", "#") if "/" in first else each for each in others]
         yield f"  - Pull request{'s' if others else ''}: {', '.join([first, *others])}"
+
+
+def _as_age(when: str) -> str:
+    """Such as "14d" for "last 2 weeks". Only a report can afford to read a time so loosely."""
+    words, now = when.strip().lower().removeprefix("since "), time.localtime()
+    if span := re.fullmatch(r"(?:last |past )?(\d{0,4}) *(day|week|month|year)s?(?: ago)?", words):
+        return f"{int(span[1] or 1) * _DAYS[span[2]]}d"
+    back = {"this week": now.tm_wday, "this month": now.tm_mday - 1}.get(words)
+    return words if back is None else clock.local_day(clock.from_epoch(time.time() - back * 24 * 3600))
+
+
+def _turns(record: Record) -> list[Turn]:
+    """Oldest first. Only those with a commit or a pull request are read; the others have no entries."""
+    if not (ids := {deed.turn for deed in record.deeds(ANY)}):
+        return []
+    saving = {deed.turn for deed in record.deeds(SAVED)}
+    with locked(record.project):
+        places = record.reader.catalog.places_of(ids)
+        saved = {turn.id: turn for turn in turns_at(record.project, (p for p in places if p.header.turn.id in saving))}
+    turns = {place.header.turn.id: place.header.turn for place in places} | saved
+    return sorted(turns.values(), key=lambda turn: turn.time)
 
 
 def _with_threads(project: Project, turns: list[Turn], progress: Progress | None) -> list[tuple[Thread, list[Turn]]]:
@@ -127,19 +157,59 @@ def _places(threads: list[Thread], turns: list[Turn]) -> dict[str, int]:
     return {t.id: place for t in turns for place, start, end in parts.get(t.session, ()) if start <= t.time <= end}
 
 
-def _item(record: Record, thread: Thread, turns: Sequence[Turn], repository: Repository) -> Item:
-    deeds = list(entries(turns, COMMIT, PULL_REQUEST))
-    if deeds and record.reader.marks:
-        deeds = [(entry, turn) for entry, turn in deeds if stands(record.reader.whole(turn.session), turn, entry)]
-    is_merged = repository.fates.get(thread.id) == MERGED
+def _by_branch(
+    threads: list[tuple[Thread, list[Turn]]], repository: Repository
+) -> list[tuple[Thread, str, list[Turn]]]:
+    """What a thread saved on another branch joins that branch's thread, or stands alone."""
+    homes = {(thread.teammate, thread.branch): thread for thread, _ in threads}
+    found: dict[tuple[str, str], tuple[Thread, str, list[Turn]]] = {}
+    for thread, parts in threads:
+        saving = [part for part in parts if any(entries([part], COMMIT, PULL_REQUEST))]
+        branches = [part.branch for part in saving if is_feature_branch(part.branch)]
+        own = (
+            thread.branch if not branches or thread.branch in branches or why_open(thread, repository) else branches[-1]
+        )
+        for place, part in enumerate(parts):
+            later = (each.branch for each in parts[place:] if each.session == part.session)
+            branch = next(filter(is_feature_branch, later), own) if part in saving else own
+            home = thread if branch == thread.branch else homes.get((thread.teammate, branch), thread)
+            found.setdefault((home.id, branch), (home, branch, []))[2].append(part)
+    return [(thread, branch, sorted(own, key=lambda part: part.time)) for thread, branch, own in found.values()]
+
+
+def _item(
+    record: Record, thread: Thread, branch: str, parts: list[Turn], repository: Repository, landed: dict[str, str]
+) -> Item:
+    """`landed` tells when the trunk took in each commit and pull request, by its keys."""
+    last = {entry.kind: (entry, part) for entry, part in entries(parts, COMMIT, PULL_REQUEST)}.values()
+    since = max((part.time[:19] for entry, part in last if entry.kind == COMMIT), default="0")
+    is_in = any(landed.get(key, "") >= since for entry, _ in last for key in keys_of_entry(entry))
+    state = "merged" if is_feature_branch(branch) and is_in else "not merged"
+    if branch == thread.branch and (state != "merged" or thread.unsaved):
+        state = "merged" if repository.fates.get(thread.id) == MERGED else why_open(thread, repository) or "finished"
     return Item(
         id=thread.id,
-        title=thread.title,
-        state="merged" if is_merged else why_open(thread, repository) or "finished",
-        time=turns[-1].time,
-        branch=thread.branch,
+        title=_title(record, thread, parts, is_apart=branch != thread.branch),
+        state=state,
+        time=parts[-1].time,
+        branch=branch,
         teammate=thread.teammate,
-        sessions=list(dict.fromkeys(turn.session for turn in turns)),
-        commits=on_branch.commits_in(entry for entry, _ in deeds),
-        pull_requests=on_branch.pull_requests_in(entry for entry, _ in deeds),
+        sessions=list(dict.fromkeys(part.session for part in parts)),
+        commits=commits_in(parts),
+        pull_requests=pull_requests_in(parts),
     )
+
+
+def _title(record: Record, thread: Thread, parts: Sequence[Turn], *, is_apart: bool) -> str:
+    """Its pull request's; or else the thread's, unless a commit's subject names the work better."""
+    names = [Statement(pull_request_title(entry.text), part.id) for entry, part in entries(parts, COMMAND)]
+    subjects = [Statement(entry.text, part.id) for entry, part in entries(parts, COMMIT)]
+    terms = telling_terms(" ".join([thread.branch.replace("-", " "), *(each.text for each in subjects)]))
+    if is_apart or thread.title.endswith("…") or len(terms & telling_terms(thread.title)) < 2:
+        names += [each for each in subjects if len(telling_terms(each.text)) > 2]
+    if not (names := [each for each in names if each.text]):
+        return thread.title
+    work = record.reader.whole(parts[-1].session)
+    if not is_apart and any(entry.status == RENAMED for entry, _ in entries(work.turns, TITLE)):
+        return thread.title
+    return next((one_line(each.text, 80) for each in names if work.stands(each)), thread.title)

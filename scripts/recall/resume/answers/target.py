@@ -29,9 +29,12 @@ def target_of(record: Record, given: str, folder: str) -> Target:
     """A path is tried from `folder` and from the top, then as a commit, then as the end of one tracked path."""
     top, is_git = record.project.top, bool(record.project.checkout)
     name, first, last = given, "", ""
-    span = re.search(r":(\d{1,9})(?:-(\d{1,9})|:\d+)?$", given)  # a compiler adds the column
+    span = re.search(r"(?::|#L)(\d{1,9})(?:-L?(\d{1,9})|:\d+)?$", given)  # a compiler adds the column
     if span and not os.path.isfile(os.path.join(folder, given)):
         name, first, last = given[: span.start()], span[1], span[2] or span[1]
+    mention = re.fullmatch(r'@"?([^~^{].*?)"?', name)  # as Claude Code names a file; `@~1` is a commit
+    if mention and not any(os.path.exists(os.path.join(start, name)) for start in (folder, top)):
+        name = mention[1]
     places = [os.path.realpath(os.path.join(start, os.path.expanduser(name))) for start in (folder, top)]
     paths = [os.path.relpath(place, top).replace(os.sep, "/") for place in places if files.is_inside(place, top)]
     if not paths:

@@ -11,13 +11,14 @@ from typing import NamedTuple
 
 from recall.base import Progress, clock
 from recall.base.ids import short_session
-from recall.base.turn import COMMIT, FILE, REVERT, Turn, is_outside, labelled
+from recall.base.turn import COMMIT, FILE, PROSE_KINDS, REVERT, Turn, entries, is_outside, labelled
 from recall.digest.work import Work
 from recall.git import blame
 from recall.git.blame import UNCOMMITTED, Commit
-from recall.git.refs import current_branch
+from recall.git.reflog import Branches
+from recall.git.refs import current_branch, other_worktrees
 from recall.resume.answers import quotes
-from recall.resume.answers.origins import HASH, Origin, Step, after, keys_of, origins_of, paths_of, steps_of
+from recall.resume.answers.origins import HASH, Origin, Step, after, keys_of, origins_of, steps_of
 from recall.resume.answers.quotes import Quote
 from recall.resume.answers.record import Record, stands
 from recall.resume.answers.target import Target, target_of
@@ -33,6 +34,7 @@ _MOST_TURNS = 2  # that are quoted for one reason
 _MOST_UNSAVED = 12  # turns that are looked at for changes that no commit had taken
 _MOST_NAMED = 3
 _FOCUS_CHARS = 1000
+_MAYBE_BY_HAND = "Git cannot tell who wrote what is not committed. It may have been changed by hand since those turns."
 
 
 class Reason(NamedTuple):
@@ -47,6 +49,7 @@ class Reason(NamedTuple):
     commit: str = ""  # as git has it now
     subject: str = ""  # as it was recorded
     lines: int = 0  # of those asked about, that come from the commit
+    other_turns: Sequence[str] = ()  # whose changes the commit took in too, and that are not quoted
 
 
 class Answer(NamedTuple):
@@ -89,6 +92,8 @@ def _lines(reason: Reason) -> Iterator[str]:
     for turn, own in groupby(reason.quotes, lambda quote: quote.turn):
         for place, quote in enumerate(own):
             yield f"  {' ' * len(turn) if place else turn}  {quote.speaker}: {quote.text}"
+    if others := reason.other_turns:
+        yield f"  It has changes from {counted(len(others), 'more turn')}: {', '.join(others[:_MOST_UNSAVED])}"
 
 
 def _of_file(record: Record, target: Target, remarks: list[str]) -> Iterator[Reason]:
@@ -106,9 +111,13 @@ def _of_file(record: Record, target: Target, remarks: list[str]) -> Iterator[Rea
         remarks.append("Without git, which turn wrote a line is not known. These changed the file.")
 
     def uncommitted() -> Iterator[Reason]:
-        changes = list(_unsaved(record, target.path, blame.last_change(top, [target.path], "HEAD")))
-        if not changes:
-            remarks.append("No session recorded the changes that are not committed.")
+        unsaved = _unsaved(record, target.path, blame.last_change(top, [target.path], "HEAD"))
+        theirs, here = other_worktrees(checkout) if checkout else {}, Branches()
+        changes = [
+            (w, turn) for w, turn in unsaved if turn.branch not in theirs or here.at(top, turn.time) == turn.branch
+        ]
+        changes.sort(key=lambda change: -_bearing(change[1], target))
+        remarks.append(_MAYBE_BY_HAND if changes else "No session recorded the changes that are not committed.")
         yield from _of_changes(changes, target, _NOT_COMMITTED)
 
     def committed() -> Iterator[Reason]:
@@ -141,16 +150,18 @@ def _of_commit(record: Record, commit: Commit, target: Target) -> Iterator[Reaso
     """With a path, only the turns that changed that file are quoted, if there are any."""
     changed = cache(partial(blame.changed_by, record.project.top, commit))
     origins = origins_of(record, commit, changed)
-    stretches = [(each, _stretch(each, {target.path} if target.path else changed())) for each in origins]
+    stretches = [(each, each.changes_to({target.path} if target.path else changed())) for each in origins]
     edited = [(origin, _since_previous(record, commit, steps)) for origin, steps in stretches if steps]
     if target.path and len(origins) > 1 and not edited:  # a squash, with a part that nobody recorded
         origins = []
     # A script may have changed this file. Then the turns that changed the commit's other files come closest.
-    for origin, steps in edited or [(origin, _stretch(origin, changed())) for origin in origins]:
-        work, focus = origin.work, _focus(target, origin.deed.text)
-        subject = origin.deed.text if stands(work, origin.turn, origin.deed) else ""
-        said = _quoted(work, steps or [(origin.deed, origin.turn)], focus, origin.before)
-        yield _reason(work, origin.turn, origin.found_by, said)._replace(commit=commit.id, subject=subject)
+    for origin, steps in edited or [(origin, origin.changes_to(changed())) for origin in origins]:
+        subject = origin.deed.text if stands(origin.work, origin.turn, origin.deed) else ""
+        said = _quoted(origin, steps or [(origin.deed, origin.turn)], target)
+        quoted = {quote.turn for quote in said}
+        others = list(dict.fromkeys(turn.id for _, turn in steps if turn.id not in quoted))
+        reason = _reason(origin.work, origin.turn, origin.found_by, said)
+        yield reason._replace(commit=commit.id, subject=subject, other_turns=others)
     if origins and not edited:  # one session may commit what another has left
         paths = [target.path] if target.path else sorted(changed())[:_MOST_COMMITS]
         record.look_up(map(file_key, paths))
@@ -161,17 +172,6 @@ def _of_commit(record: Record, commit: Commit, target: Target) -> Iterator[Reaso
             if changes := list(islice(_unsaved(record, path, previous, until), _MOST_TURNS)):
                 yield from _of_changes(changes, target._replace(path=path), _CHANGED)
                 break
-
-
-def _stretch(origin: Origin, paths: set[str]) -> list[Step]:
-    """The changes to these files that its commit took in: back to the commit before, unless that left them all out."""
-    found: list[Step] = []
-    for entry, turn in reversed(origin.before):
-        if not paths.isdisjoint(paths_of(entry)):
-            found.insert(0, (entry, turn))
-        elif entry.kind == COMMIT and entry.text != origin.deed.text and (found or turn is not origin.turn):
-            break
-    return found
 
 
 def _since_previous(record: Record, commit: Commit, changes: list[Step]) -> list[Step]:
@@ -213,16 +213,25 @@ def _of_changes(changes: Iterable[tuple[Work, Turn]], target: Target, found_by: 
         yield _reason(work, turn, found_by, quotes.exchange(work, turn, turn.entries, _focus(target)))
 
 
-def _quoted(work: Work, changes: Sequence[Step], focus: frozenset[str], before: Sequence[Step]) -> list[Quote]:
-    """Of the turns with the most changes. Of a turn with several commits, what was said on the way to this one."""
-    busiest = [turn for turn, _ in Counter(turn.id for _, turn in changes).most_common(_MOST_TURNS)]
+def _quoted(origin: Origin, changes: Sequence[Step], target: Target) -> list[Quote]:
+    """Of the turns that best name the lines, then the busiest. Of one with several commits, what led to this one."""
+    counts, before = Counter(turn.id for _, turn in changes), origin.before
+    ranks = {turn.id: (_bearing(turn, target), counts[turn.id]) for turn in origin.work.turns if turn.id in counts}
+    best = sorted(ranks, key=ranks.__getitem__, reverse=True)[:_MOST_TURNS]
+    chosen = [each for each in best if ranks[each][0] * 2 >= ranks[best[0]][0]]
     start = next((at for at, (entry, _) in enumerate(before) if entry is changes[0][0]), len(before))
     start = max((at for at, (entry, _) in enumerate(before[:start]) if entry.kind == COMMIT), default=0)
     found: list[Quote] = []
-    for turn in (each for each in work.turns if each.id in busiest):
+    for turn in (each for each in origin.work.turns if each.id in chosen):
         said = [entry for entry, own in before[start:] if own is turn]
-        found += quotes.exchange(work, turn, [*said, *turn.entries[-3:]], focus)
+        found += quotes.exchange(origin.work, turn, [*said, *turn.entries[-3:]], _focus(target, origin.deed.text))
     return list(dict.fromkeys(found))
+
+
+def _bearing(turn: Turn, target: Target) -> int:
+    """How many terms of the lines that were asked about are in what was said."""
+    terms = telling_terms(target.text[:_FOCUS_CHARS])
+    return len(terms and terms & telling_terms(" ".join(entry.text for entry, _ in entries([turn], *PROSE_KINDS))))
 
 
 def _focus(target: Target, subject: str = "") -> frozenset[str]:

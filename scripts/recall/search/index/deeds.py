@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from recall.base.ids import stable_id
-from recall.base.turn import COMMIT, FILE, PULL_REQUEST, Turn, standing
+from recall.base.turn import COMMIT, FILE, PULL_REQUEST, PUSH, Entry, Turn, standing
 
 ANY = "any"  # every turn has this key
 SAVED = "saved"  # and every turn with a commit or a pull request has this
@@ -55,12 +55,16 @@ def deeds_of(turns: Iterable[Turn]) -> set[Deed]:
     return {Deed(key, turn.time, turn.id) for turn in usable for key in _keys(turn)}
 
 
+def keys_of_entry(entry: Entry) -> list[str]:
+    if entry.kind == COMMIT:
+        return [hash_key(entry.detail), subject_key(entry.text)]
+    key = {FILE: file_key, PULL_REQUEST: pull_request_key, PUSH: branch_key}.get(entry.kind)
+    return [key(entry.text)] if key else []
+
+
 def _keys(turn: Turn) -> Iterator[str]:
     yield from (ANY, branch_key(turn.branch))
     for entry in turn.entries:
-        if entry.kind == FILE:
-            yield file_key(entry.text)
-        elif entry.kind == COMMIT:
-            yield from (SAVED, saved_key(turn.branch), hash_key(entry.detail), subject_key(entry.text))
-        elif entry.kind == PULL_REQUEST:
-            yield from (SAVED, saved_key(turn.branch), pull_request_key(entry.text))
+        yield from keys_of_entry(entry)
+        if entry.kind in (COMMIT, PULL_REQUEST):
+            yield from (SAVED, saved_key(turn.branch))
