@@ -198,6 +198,9 @@ def test_a_commit_names_the_work_where_the_request_does_not(repo):
     story = Story(repo, ago(days=2)).ask("Look at the review in my notes").write("u.py", "x = 1")
     story.commit("Retry failed uploads with backoff").say("Done.").end()
     assert [each["title"] for each in report(repo)["threads"]] == ["Retry failed uploads with backoff"]
+    story.talk.write({"type": "custom-title", "customTitle": "Friday chores"})
+    story.end()
+    assert [each["title"] for each in report(repo)["threads"]] == ["Friday chores"]
 
 
 def test_the_time_may_be_given_in_plain_words(repo):

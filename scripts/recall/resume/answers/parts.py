@@ -11,6 +11,8 @@ from recall.git.checkout import is_feature_branch
 from recall.resume.answers.origins import after, keys_of
 from recall.resume.answers.record import Record, stands
 from recall.search.index.deeds import keys_of_entry
+from recall.store import authors
+from recall.store.opening import locked
 
 _SKEW = -24 * 3600  # seconds, by which git's clock may be behind the session's
 _CUT_AFTER = {FILE: (COMMIT, PUSH), COMMIT: (COMMIT, PUSH), PUSH: (PULL_REQUEST,)}
@@ -38,7 +40,8 @@ def standing_parts(record: Record, turns: Sequence[Turn]) -> list[Turn]:
     deeds = list(entries(parts, COMMIT, PULL_REQUEST))
     dropped: set[int] = set()
     if deeds and record.project.checkout:
-        top, teammates = record.project.top, record.reader.work(turns).teammates
+        with locked(record.project):
+            top, teammates = record.project.top, authors.teammates(record.project, (turn.author for turn in turns))
         tips = {**log.last_tips(top), **(branches := blame.branches(top))}
         deleted = (tips[name] for name in tips.keys() - branches)
         commits = blame.since(top, after(deeds[0][1].time, _SKEW), "--branches", "--remotes", "HEAD", *deleted)
@@ -46,9 +49,9 @@ def standing_parts(record: Record, turns: Sequence[Turn]) -> list[Turn]:
         # Git would have the other commits of these branches too. Of any other, a squash may have left no trace.
         known = {*tips, *(part.branch for entry, part in deeds if entry.text in whole)}
         ours = {*known, *(turn.branch for turn in turns), *(part.branch for e, part in deeds if is_among(held, e))}
-        parts = [part for part in parts if part.branch in ours or part.id in teammates]
-        expected = (e for e, part in entries(parts, COMMIT) if part.branch in known and part.id not in teammates)
-        dropped = {id(entry) for entry in expected if not is_among(held, entry)}
+        absent = ((e, part) for e, part in entries(parts, COMMIT) if part.branch in known and not is_among(held, e))
+        dropped = {id(entry) for entry, part in absent if part.author not in teammates}  # theirs may not be fetched
+        parts = [part for part in parts if part.branch in ours or part.author in teammates]
     for entry, part in entries(parts if record.reader.marks else (), COMMIT, PULL_REQUEST, REVERT):
         if not stands(record.reader.whole(part.session), part, entry):
             dropped.add(id(entry))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
 
 from recall.base import Progress
@@ -28,13 +28,11 @@ class Record:
         with locked(self.project):
             return Reader(self.project)
 
-    def look_up(self, keys: Iterable[str], since: str = "", until: str = "") -> None:
-        """Many keys cost little more than one."""
-        if new := set(keys) - self._deeds.keys():
+    def look_up(self, keys: Iterable[str], spans: Mapping[str, tuple[str, str]] | None = None) -> None:
+        """Many keys cost little more than one. Those in `spans` are known only between their two times."""
+        if new := {key: (spans or {}).get(key, ("", END_OF_TIME)) for key in keys if key not in self._deeds}:
             self._deeds |= consult(
-                self.project,
-                lambda index: {key: index.deeds(key, since, until or END_OF_TIME) for key in new},
-                self.progress,
+                self.project, lambda index: {key: index.deeds(key, *span) for key, span in new.items()}, self.progress
             )
 
     def deeds(self, key: str) -> list[Deed]:

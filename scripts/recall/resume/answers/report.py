@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from recall.base import Progress, clock
 from recall.base.errors import RecallError
-from recall.base.turn import COMMAND, COMMIT, PULL_REQUEST, RENAMED, TITLE, Statement, Turn, entries, labelled
+from recall.base.turn import COMMAND, COMMIT, PULL_REQUEST, Statement, Turn, entries, labelled
 from recall.digest.title import pull_request_title
 from recall.git import blame, log
 from recall.git.checkout import TRUNKS, is_feature_branch
@@ -25,7 +25,7 @@ from recall.resume.current import current
 from recall.resume.repository import MERGED, Repository, look_at
 from recall.resume.thread import SCRIPTED, Thread
 from recall.resume.threads import out_of_view
-from recall.search.index.deeds import ANY, END_OF_TIME, SAVED, keys_of_entry
+from recall.search.index.deeds import ANY, END_OF_TIME, NAMED, SAVED, keys_of_entry
 from recall.search.index.query import filters_of
 from recall.store.opening import locked
 from recall.store.project import Project
@@ -63,13 +63,14 @@ def report(project: Project, since: str, until: str, branch: str, progress: Prog
         end = clock.to_epoch(clock.parse_until(until or clock.now()))
         since = clock.from_epoch(max(end - 7 * 24 * 3600, 0))
     limits = filters_of("", "", _as_age(since), "", until)
+    span = limits.since, limits.until or END_OF_TIME
     record, found = Record(project, progress), None
     if branch:
-        found, parts = on_branch.gathered(record, branch, limits.since, limits.until or END_OF_TIME)
+        found, parts = on_branch.gathered(record, branch, *span)
         if not parts and not since and not until:
             raise RecallError(f"No session recorded work on the branch {branch[:200]!r}", "Give its name in full.")
     else:
-        record.look_up([ANY, SAVED], limits.since, limits.until)
+        record.look_up([ANY, SAVED, NAMED], {ANY: span, SAVED: span})
         parts = standing_parts(record, _turns(record))
     if not parts:
         return Report(limits.since, limits.until, [], None)
@@ -201,15 +202,15 @@ def _item(
 
 
 def _title(record: Record, thread: Thread, parts: Sequence[Turn], *, is_apart: bool) -> str:
-    """Its pull request's; or else the thread's, unless a commit's subject names the work better."""
+    """The one that the user gave, or its pull request's; or else the thread's, unless a commit says more."""
     names = [Statement(pull_request_title(entry.text), part.id) for entry, part in entries(parts, COMMAND)]
     subjects = [Statement(entry.text, part.id) for entry, part in entries(parts, COMMIT)]
-    terms = telling_terms(" ".join([thread.branch.replace("-", " "), *(each.text for each in subjects)]))
-    if is_apart or thread.title.endswith("…") or len(terms & telling_terms(thread.title)) < 2:
+    said = " ".join([thread.branch.replace("-", " "), *(each.text for each in subjects)])
+    if subjects and (is_apart or "…" in thread.title or len(telling_terms(said) & telling_terms(thread.title)) < 2):
         names += [each for each in subjects if len(telling_terms(each.text)) > 2]
-    if not (names := [each for each in names if each.text]):
+    if not is_apart and any(deed.turn == thread.title_turn for deed in record.deeds(NAMED)):
         return thread.title
-    work = record.reader.whole(parts[-1].session)
-    if not is_apart and any(entry.status == RENAMED for entry, _ in entries(work.turns, TITLE)):
-        return thread.title
-    return next((one_line(each.text, 80) for each in names if work.stands(each)), thread.title)
+    if record.reader.marks:
+        work = record.reader.whole(parts[-1].session)
+        names = list(filter(work.stands, names))
+    return next((one_line(each.text, 80) for each in names if each.text), thread.title)

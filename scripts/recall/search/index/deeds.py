@@ -9,10 +9,11 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from recall.base.ids import stable_id
-from recall.base.turn import COMMIT, FILE, PULL_REQUEST, PUSH, Entry, Turn, standing
+from recall.base.turn import COMMIT, FILE, PULL_REQUEST, PUSH, RENAMED, Entry, Turn, standing
 
 ANY = "any"  # every turn has this key
 SAVED = "saved"  # and every turn with a commit or a pull request has this
+NAMED = "named"  # the user gave the session a title
 END_OF_TIME = "~"  # sorts after any stored time
 
 _SHORTEST_HASH = 7
@@ -68,3 +69,5 @@ def _keys(turn: Turn) -> Iterator[str]:
         yield from keys_of_entry(entry)
         if entry.kind in (COMMIT, PULL_REQUEST):
             yield from (SAVED, saved_key(turn.branch))
+        elif entry.status == RENAMED:
+            yield NAMED
