@@ -129,7 +129,7 @@ def test_pi_keeps_neither_a_skills_text_nor_a_hidden_command_and_sees_a_scripts_
     calls = [{"name": "write", "arguments": {"path": name}, "status": name[:-3]} for name in ("ok.py", "error.py")]
     session.call("codemode", {}, nestedCalls={"calls": calls})
     session.message("bashExecution", "", command="make hush", exitCode=0, excludeFromContext=True)
-    session.turn('<file name="notes.txt">\nLong text\n</file>\nRead this').stop()
+    session.turn('<file name="notes.txt">\n<file name="a">x</file>\n</file>\nLong text\n</file>\nRead this').stop()
     assert sandbox.said() == [["/skill:tidy the cart", "ok.py"], ["@notes.txt Read this", "Done."]]
 
 
@@ -164,6 +164,16 @@ def test_gemini_doubles_nothing_in_a_compaction_and_rewinds_to_a_copy(sandbox):
 
     session.write({"$rewindTo": copy}).stop()
     assert standing(sandbox) == [("One", True), ("Two", False), ("Three", False)]
+
+
+@pytest.mark.parametrize("status, is_undone", [("cancelled", True), ("success", False)])
+def test_gemini_rewinds_a_turn_that_was_stopped_in_a_tool_but_not_a_request_that_failed(sandbox, status, is_undone):
+    session = Gemini(sandbox).turn("One")
+    prompt = session.prompt("Two").last
+    call = {"id": "1", "name": "run_shell_command", "args": {"command": "sleep 40"}, "status": status}
+    session.row("gemini", content="", toolCalls=[call])
+    session.write({"$rewindTo": prompt}).stop()
+    assert standing(sandbox) == [("One", True), ("Two", not is_undone)]
 
 
 def test_copilot_takes_no_program_for_the_user_and_reads_an_older_versions_edits(sandbox):

@@ -1,5 +1,7 @@
 """What is particular to the real Copilot CLI."""
 
+import json
+
 import pytest
 
 from tests.support import shop
@@ -96,3 +98,16 @@ def test_a_session_with_both_sets_of_hooks_a_refusal_an_interrupt_a_compaction_a
     assert not any(turn.scripted for turn in recorded)
     repo.cli("import")
     assert repo.turns() == recorded
+
+
+@pytest.mark.parametrize("name, key", [(".github/mcp.json", ""), (".mcp.json", "mcpServers")])
+def test_the_projects_own_servers_stay_beside_recalls(repo, copilot, name, key):
+    servers, path = {"db": {"command": "/bin/cat", "args": []}}, repo.project / name
+    path.parent.mkdir(exist_ok=True)
+    path.write_text(before := json.dumps({key: servers} if key else servers))
+
+    repo.cli("install", "--copilot")
+
+    assert {"db", "recall"} <= set(copilot.command("mcp", "list").stdout.split())
+    repo.cli("uninstall", "--copilot")
+    assert path.read_text() == before

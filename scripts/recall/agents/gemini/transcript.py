@@ -64,7 +64,7 @@ class _Reader:
         self.found = TurnList(NAME, session, folder_of(path))
         self._subagents = os.path.join(os.path.dirname(path), os.path.basename(session))
         self._waiting: list[tuple[int, Row]] = []  # the user's messages, until it shows whether they are copies
-        self._is_copying = self._is_answered = False
+        self._is_copying = self._is_answered = self._is_stopped = False
         self._next_turn: dict[str, int] = {}  # by message: the first turn that a rewind to it takes back
         self._done: set[str] = set()
 
@@ -115,7 +115,7 @@ class _Reader:
         elif (sent or _has_image(row)) and not sent.startswith(_OWN_WORDS):
             turn = self.found.open(key, time, position, from_user(shown or sent or "[image]"))
             turn.is_scripted |= text.startswith("<hook_context>")  # only a headless run joins that to its prompt
-            self._is_answered = False
+            self._is_answered = self._is_stopped = False
         if self.found.turns and text != sent:
             self.found.turns[-1].entries.see_output(text)
 
@@ -124,13 +124,15 @@ class _Reader:
         if "$rewindTo" in row:
             undone = self.found.turns[self._next_turn.get(text_at(row, "$rewindTo"), len(self.found.turns)) :]
             # The client also takes back a request that failed or was cancelled, whose work still stands.
-            for turn in undone if undone[1:] or self._is_answered else ():
+            for turn in undone if undone[1:] or self._is_answered or self._is_stopped else ():
                 turn.is_undone = True
         elif kind == "gemini":
             entries = self.found.current(text_at(row, "id"), time_at(row, "timestamp")).entries
             entries.add_text(REPLY, text if is_new else "")
             add_calls(entries, row, self._done, self.found.folder, self._subagents)
             self._is_answered = not row.get("toolCalls")
+            # After that it makes no request, and so has none to take back.
+            self._is_stopped = all(call.get("status") == "cancelled" for call in objects_at(row, "toolCalls"))
         elif self.found.turns and not self._is_answered:
             entries = self.found.turns[-1].entries
             if kind == "error":

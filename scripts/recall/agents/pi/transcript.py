@@ -25,7 +25,8 @@ from recall.agents.turn_list import TurnList
 from recall.base.turn import CUT_SHORT, FAILED, RENAMED, REPLY, TITLE, Entry
 
 _SKILL = r'(?s)\A<skill name="([^"]+)" location="[^"]+">\n.*?\n</skill>\s*'
-_ATTACHED = r'(?sm)^<file name="([^"\n]+)">.*?</file>\n'
+# A text file ends at the last closing line before the next file or the message, since it may hold such lines itself.
+_ATTACHED = r'(?sm)^<file name="([^"\n]+)">(?:\n.*?\n</file>\n(?=<file name=|(?!.*^</file>$))|.*?</file>\n)'
 
 
 def read_header(path: str) -> Row:
