@@ -281,7 +281,11 @@ def _remove_notes(project: Project, plan: Plan) -> dict[str, bool]:
             note_files.relink(path, {**dict.fromkeys(gone, ""), **renamed}, plan.matching)
     leaving = [path for path in own if path in plan.paths or note_files.id_of(path) in renamed]
     contents = {path: files.read(path) for path in leaving if project.checkout}
-    keys = {saved_notes.note_key(path, data): note_files.is_own(project, data) for path, data in contents.items()}
+    keys = {
+        key: note_files.is_own(project, data)
+        for path, data in contents.items()
+        for key in (saved_notes.note_key(path, data), saved_notes.text_key(data))
+    }
     for path in {*own, *users} - spared:
         if path in plan.paths:
             files.remove(path)

@@ -7,7 +7,7 @@ import os
 import re
 from contextlib import suppress
 
-from recall.base import files, front_matter
+from recall.base import clock, files, front_matter
 from recall.base.ids import stable_id
 from recall.base.turn import plain_author
 from recall.git import tracking
@@ -18,6 +18,7 @@ from recall.store.project import DELETED, FORGOTTEN, GITIGNORE, NOTES, NOTHING, 
 
 WRITTEN_BY = "written_by"
 _MAX_BYTES = 1_000_000  # more than any file that is read as a note
+_CREATED = r"(?m)^created: \S+T\S+$"
 
 
 def keep(project: Project) -> list[str]:
@@ -39,7 +40,10 @@ def keep(project: Project) -> list[str]:
             if name in copied and _is_blank(content):
                 gone.append(set_aside(project, name, files.read(kept)))
                 continue
-            if note_key(name, content) in forgotten:  # git has brought it back
+            if note_key(name, content) in forgotten and name not in theirs and _is_rewritten(project, path, forgotten):
+                content = re.sub(_CREATED, f"created: {clock.now()}", files.skim(content), count=1).encode()
+                write(path, content)  # as a note of its own, which that forgetting does not reach
+            if note_key(name, content) in forgotten:  # git or a stale editor has brought it back
                 files.remove(kept)
                 if name not in theirs:
                     files.remove(path)
@@ -92,9 +96,19 @@ def note_key(name: str, content: bytes) -> str:
     return stable_id(NOTES, os.path.basename(name), _identity(content))
 
 
+def text_key(content: bytes) -> str:
+    """What stands for a forgotten note's words, by which its file is told from one that was saved with others."""
+    return stable_id(NOTES, _identity(content), *files.skim(content).split("\n---\n", 1)[-1].split())
+
+
+def _is_rewritten(project: Project, path: str, forgotten: frozenset[str]) -> bool:
+    is_from_git = project.checkout and tracking.knows_content(project.store, path)
+    return not is_from_git and text_key(files.read(path)) not in forgotten
+
+
 def _identity(content: bytes) -> str:
     text = files.skim(content)
-    created = re.search(r"(?m)^created: \S+T\S+$", text)
+    created = re.search(_CREATED, text)
     return created[0] if created else text
 
 
