@@ -33,7 +33,7 @@ from recall.text.stop_words import STOP_WORDS
 from textrank import split_sentences
 
 _HEAD = ("type", "tags", "paths", "pinned", "status", "created", "updated", "sources", "author", "supersedes")
-_CHANGEABLE = frozenset({"text", "type", "tags", "paths", "pinned", "status", "superseded_by"})
+_CHANGEABLE = frozenset({"text", "type", "tags", "paths", "pinned", "status", "superseded_by", "sources"})
 _CHOICES = {"type": TYPES, "status": STATUSES, "author": (USER, AGENT)}
 _WORDS_IN_ID = 4
 _LONGEST_SLUG = 32
@@ -210,7 +210,8 @@ def _create(project: Project, note: Note) -> Note:
 
 def _merge(project: Project, kept: Note, again: Note) -> Note:
     tags, paths = kept.tags + again.tags, kept.paths + again.paths
-    return update(project, kept.id, type=again.type, tags=tags, paths=paths, pinned=kept.pinned or again.pinned)
+    sources, pinned = tuple(dict.fromkeys(kept.sources + again.sources)), kept.pinned or again.pinned
+    return update(project, kept.id, type=again.type, tags=tags, paths=paths, pinned=pinned, sources=sources)
 
 
 def slug(text: str) -> str:

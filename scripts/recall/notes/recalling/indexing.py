@@ -16,7 +16,7 @@ from recall.store.project import Project
 from recall.text.similarity import subject_terms
 
 _LONGEST_TEXT = 1000  # characters of one note that an agent is given unasked
-_FILE_NAME = r"(?<![\w./-])(?:\./)?((?:[\w.-]{1,80}/){0,12}[\w.-]{1,80}\.[A-Za-z]\w{0,5})(?![\w/])"
+FILE_NAME = r"(?<![\w./-])(?:\./)?((?:[\w.-]{1,80}/){0,12}[\w.-]{1,80}\.[A-Za-z]\w{0,5})(?![\w/])"
 
 
 def build(project: Project, stamp: str) -> Index:
@@ -34,7 +34,7 @@ def build(project: Project, stamp: str) -> Index:
         weights=[round(100 * sum(weight(term, len(holders[term]), len(notes)) for term in own)) for own in terms],
         terms=_table(holders),
         paths=_table(_holders([" ".join(path.split()) for path in note.paths] for note in notes)),
-        mentions=_table(_holders(re.findall(_FILE_NAME, note.text[:_LONGEST_TEXT]) for note in notes)),
+        mentions=_table(_holders(re.findall(FILE_NAME, note.text[:_LONGEST_TEXT]) for note in notes)),
     )
 
 
