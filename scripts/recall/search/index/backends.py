@@ -83,7 +83,9 @@ class Index(ABC):
     def passes(self, filters: Filters) -> Callable[[int], bool]:
         """A test for the sessions that the filters let through."""
         names = {name for each in self.documents() for name in each.branches} if filters.branch else set()
-        branches = names & {filters.branch} or {name for name in names if filters.branch in name}
+        wanted = filters.branch.casefold()
+        holding = {name for name in names if wanted in name.casefold()}
+        branches = names & {filters.branch} or {name for name in holding if name.casefold() == wanted} or holding
 
         def test(number: int) -> bool:
             summary, own_branches, *_ = self.document(number)

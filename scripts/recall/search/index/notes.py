@@ -74,4 +74,4 @@ def _searchable(note: Note) -> SearchableNote:
 
 
 def _concerns(note: SearchableNote, file: str) -> bool:
-    return any(path_matches(path, file) or matches(path, file) for path in note.paths)
+    return any(path_matches(path, file) or matches(path, file.lstrip("/")) for path in note.paths)

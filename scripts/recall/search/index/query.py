@@ -27,7 +27,7 @@ class Filters(NamedTuple):
     agent: str = ""
     branch: str = ""  # a name or, if no branch has that, part of one
     since: str = ""  # a stored time
-    file: str = ""  # a changed path relative to the project, the end of one, or a folder
+    file: str = ""  # a changed path relative to the project, a folder, or part of one: see `path_matches`
     until: str = ""  # a stored time
 
 
@@ -36,7 +36,8 @@ NO_FILTERS = Filters()
 
 def filters_of(agent: str, branch: str, since: str, file: str, until: str) -> Filters:
     """From times as a person gives them; empty for no limit."""
-    filters = Filters(agent, branch, since and clock.parse_since(since), file, until and clock.parse_until(until))
+    since_time, until_time = since and clock.parse_since(since), until and clock.parse_until(until)
+    filters = Filters(agent, branch.strip(), since_time, file.strip(), until_time)
     if filters.until and filters.until <= filters.since:
         raise RecallError(f"The time from {since[:40]!r} until {until[:40]!r} is empty", 'Give the earlier as "since".')
     return filters
@@ -47,7 +48,7 @@ def in_project(filters: Filters, project: Project) -> Filters:
     path = filters.file.replace("\\", "/") + "/"
     for top in (project.top, project.root):
         path = path.removeprefix(top.replace("\\", "/") + "/")
-    return filters._replace(file=path.removeprefix("./").strip("/"))
+    return filters._replace(file=path.removeprefix("./").rstrip("/"))
 
 
 class Query(NamedTuple):
@@ -90,7 +91,11 @@ def with_frequencies(query: Query, frequency: Callable[[str], int]) -> Query:
 
 
 def path_matches(path: str, wanted: str) -> bool:
-    return f"/{wanted}/" in f"/{path}/"
+    """A bare word may be any part of it, and a path any whole names in it. One with a leading slash is exact."""
+    if wanted.startswith("/"):
+        return f"/{path.lstrip('/')}/".startswith(f"{wanted}/")
+    sought = f"/{wanted}/" if "/" in wanted or "." in wanted else wanted
+    return sought.casefold() in f"/{path}/".casefold()
 
 
 def _is_stop_word(word: str) -> bool:
