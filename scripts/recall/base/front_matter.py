@@ -32,14 +32,14 @@ class Document(NamedTuple):
         return self.text(key).lower() in _YES
 
     def items(self, key: str) -> tuple[str, ...]:
-        """A list in either of YAML's forms, or texts with commas between them."""
+        """A list in either of YAML's forms, or texts with commas between them, which are not in braces."""
         lines = self._lines(key)
         listed = [line[1:] for line in lines if line.startswith("-")]
         if not listed:
             flow = " ".join(lines).strip()
             if flow.startswith("[") and "]" in flow:
                 flow = flow[1 : flow.rindex("]")]
-            listed = re.findall(rf"({_QUOTED}|[^,;\s][^,;]*)", flow)
+            listed = re.findall(rf"({_QUOTED}|(?=\S)(?:{{[^{{}}]*}}|[^,;])+)", flow)
         return tuple(dict.fromkeys(filter(None, map(_scalar, listed))))
 
     def changed(self, values: Mapping[str, Value]) -> Document:

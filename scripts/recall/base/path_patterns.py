@@ -1,10 +1,17 @@
-"""Path patterns as in `.gitignore`, with `*` and `**` only: brackets are part of many real file names."""
+"""Path patterns as in `.gitignore`, with `*`, `**` and `{a,b}` only: brackets are part of many real file names."""
 
 from __future__ import annotations
+
+import re
+
+_CHOICE = r"\{([^{},]*,[^{}]*)}"
+_MOST_COMMAS = 10  # each may double the work
 
 
 def matches(pattern: str, path: str) -> bool:
     """Whether it fits the file or a folder above it. A pattern without a slash fits at any depth."""
+    if 0 < pattern.count(",") <= _MOST_COMMAS and (choice := re.search(_CHOICE, pattern)):
+        return any(matches(pattern.replace(choice[0], each, 1), path) for each in choice[1].split(","))
     if not path.startswith(pattern.partition("*")[0]) and "/" in pattern:
         return False
     parts = path.split("/")
