@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 
 from recall.base import clock
 from recall.base.errors import RecallError, Unclear
+from recall.base.ids import short_session
 from recall.base.turn import Statement
 from recall.capture.outside_turns import known_now
 from recall.capture.sanitize import scrub
@@ -18,7 +19,7 @@ from recall.resume.reader import Reader
 from recall.resume.repository import look_at
 from recall.resume.thread import Thread
 from recall.store import corrections
-from recall.store.corrections import DONE, FINISHED, LEAD, NOTE, STRUCK, Correction, key_of
+from recall.store.corrections import APART, DONE, FINISHED, LEAD, NOTE, STRUCK, Correction, key_of
 from recall.store.marks import upgraded
 from recall.store.opening import locked
 from recall.store.project import Project
@@ -45,13 +46,17 @@ def correct(project: Project, kind: str, words: str) -> tuple[str, list[str]]:
     return chosen.text, _similar(chosen, every)
 
 
-def markable(project: Project, thread: Thread | None) -> dict[str, dict[str, Sequence[Statement]]]:
-    """For each row of a handoff or of the know-how, and each fact alone, what `DONE` and `STRUCK` would mark."""
+def markable(project: Project, thread: Thread | None, turn: str = "") -> dict[str, dict[str, Sequence[Statement]]]:
+    """For each row of a handoff or of the know-how, and each fact alone, what `DONE` and `STRUCK` would mark.
+
+    Of rows that read alike, it is the one from `turn`.
+    """
     rows = {fact.text: [fact] for fact in known.current_facts(project)} | known.rows(known.opening_facts(project))
     marks: dict[str, dict[str, Sequence[Statement]]] = {
         line: {STRUCK: [Statement(fact.text, fact.turn) for fact in facts]} for line, facts in rows.items()
     }
-    for row in (each for each in thread.rows if each.statements) if thread else ():
+    said = [each for each in thread.rows if each.statements] if thread else []
+    for row in sorted(said, key=lambda each: each.statements[0].turn == turn):
         is_work = row.section in (NOW, NEXT_STEPS) or (row.section == GOAL and thread and not thread.is_done)
         marks[row.markdown] = dict.fromkeys((DONE, STRUCK) if is_work else (STRUCK,), row.statements)
     return marks
@@ -72,11 +77,18 @@ def lead_with(project: Project, thread: Thread) -> None:
     _add(project, Correction(LEAD, thread.moment, "", clock.now()))
 
 
+def separate(project: Project, session: str) -> str:
+    """Make the session a thread of its own."""
+    return _add(project, Correction(APART, session, "", clock.now()))
+
+
 def made(project: Project, threads: Sequence[Thread]) -> list[Correction]:
-    """The user's own `DONE` and `STRUCK` as they would know them: a finished thread is done, and goes by its title."""
+    """The user's own corrections as they would know them: a finished thread is done, and goes by its title."""
     found = []
-    for each in corrections.load(project, DONE, STRUCK, FINISHED):
-        if each.kind == FINISHED:
+    for each in corrections.load(project, DONE, STRUCK, FINISHED, APART):
+        if each.kind == APART:
+            each = each._replace(text=f"Session {short_session(each.text)}")
+        elif each.kind == FINISHED:
             titles = (thread.title for thread in threads if thread.has_moment(each.text))
             each = each._replace(kind=DONE, text=next(titles, "An earlier thread"))
         found += [] if each.teammate else [each._replace(text=each.text or _FORGOTTEN)]

@@ -7,6 +7,7 @@ from itertools import islice
 
 from recall.git.checkout import is_feature_branch
 from recall.resume.parts import Part
+from recall.store.corrections import Correction
 from recall.store.sessions import Record
 
 _NEAR = 16  # threads; an earlier one is joined only for its branch, plan or pull request, or if it was handed on
@@ -30,11 +31,12 @@ class _Joined:
         self.marks.update(part.marks)
 
 
-def grouped(parts: Iterable[Part], records: Mapping[str, Record]) -> list[list[Part]]:
+def grouped(parts: Iterable[Part], records: Mapping[str, Record], apart: Iterable[Correction]) -> list[list[Part]]:
     """The parts of each thread, oldest first.
 
     A part joins the thread that its session chose, or else the first that it is tied to. That which the session was
-    handed is tried first, and then the latest. Two people's work joins only by choice.
+    handed is tried first, and then the latest. Two people's work joins only by choice. A session that the user
+    set `apart` leaves its thread at that moment, so the others stay together, and later work may join either.
     """
     threads: dict[_Joined, None] = {}  # in the order in which they were last joined
     by_session: dict[str, dict[str, _Joined]] = {}  # and by the start of its part
@@ -45,31 +47,49 @@ def grouped(parts: Iterable[Part], records: Mapping[str, Record]) -> list[list[P
         own = by_session.get(session, {})
         return own.get(max((start for start in own if not until or start <= until), default=""))
 
-    for part in sorted(parts, key=lambda each: (each.start, each.session)):
+    def separate(session: str) -> None:
+        for old in dict.fromkeys(by_session.get(session, {}).values()):
+            del threads[old]
+            halves: dict[bool, _Joined] = {}
+            for part in sorted(old.parts, key=lambda each: each.session != session):
+                enter(part, halves.setdefault(part.session == session, _Joined(part.teammate)))
+
+    def enter(part: Part, thread: _Joined) -> None:
+        thread.add(part)
+        threads[thread] = threads.pop(thread, None)
+        by_session.setdefault(part.session, {})[part.start] = thread
+        by_mark.update(dict.fromkeys(_marks(part), thread))
+
+    events = [*((part.start, part.session, part) for part in parts), *((each.time, each.text, None) for each in apart)]
+    for _, session, part in sorted(events, key=lambda event: event[:2]):
+        if not part:
+            separate(session)
+            continue
         choice = records[part.session].chosen_at(part.start)
         chosen, own = thread_of(choice.session, choice.until), thread_of(part.session)
         if chosen and own and own.files.intersection(part.files) and chosen.files.isdisjoint(part.files):
             chosen = own  # it only had a look at the other
         if chosen and chosen.teammate != part.teammate and not part.did_work:
             chosen = own  # to ask about a teammate's work does not make it the user's
-        marks = [*part.marks, *([f"{part.teammate} {part.branch}"] if is_feature_branch(part.branch) else ())]
         if not chosen or _is_other_branch(part, chosen):
             # No number of greetings or teammates pushes the user's last work out of reach.
             theirs = (each for each in reversed(threads) if each.teammate == part.teammate)
             near = (each for each in theirs if each.files or len(each.terms) > 1)
-            others = sorted([*islice(near, _NEAR), *filter(None, map(by_mark.get, marks))], key=lambda each: each.end)
+            marked = filter(None, map(by_mark.get, _marks(part)))
+            others = sorted([*islice(near, _NEAR), *marked], key=lambda each: each.end)
             likeliest = filter(None, (thread_of(records[part.session].handed), *reversed(others)))
             chosen = next((each for each in likeliest if _is_tied(part, each)), None) or _Joined(part.teammate)
-        chosen.add(part)
-        threads[chosen] = threads.pop(chosen, None)
-        by_session.setdefault(part.session, {})[part.start] = chosen
-        by_mark.update(dict.fromkeys(marks, chosen))
+        enter(part, chosen)
     return [sorted(thread.parts, key=lambda each: each.end) for thread in threads]
 
 
 def teammate_of(parts: list[Part]) -> str:
     """Whose thread it is. Empty once the user has worked on it."""
     return min(each.teammate for each in parts)
+
+
+def _marks(part: Part) -> list[str]:
+    return [*part.marks, *([f"{part.teammate} {part.branch}"] if is_feature_branch(part.branch) else ())]
 
 
 def _is_other_branch(part: Part, thread: _Joined) -> bool:

@@ -28,8 +28,8 @@ from recall.resume.parts import Part, parts_of
 from recall.resume.reader import Reader
 from recall.resume.recent import in_reach, recent
 from recall.resume.thread import GREETING, SCRIPTED, SLIGHT, WORK, Thread
-from recall.store import authors, sessions
-from recall.store.corrections import FINISHED
+from recall.store import authors, corrections, sessions
+from recall.store.corrections import APART, FINISHED
 from recall.store.opening import locked
 from recall.store.project import Project
 from recall.store.sessions import Record
@@ -54,7 +54,8 @@ def threads_of(reader: Reader, every: Sequence[Session], memos: Memos, *, is_all
         record, teammate = records[session.id], teammates.get(session.author, "")
         made_from = (session, record.chosen, teammate, settings.max_input_chars)
         parts += map(Part._make, memos.get(partial(_parts, reader, record, teammate), "parts", made_from))
-    groups = sorted(grouped(parts, records), key=lambda group: (group[-1].end, group[-1].session), reverse=True)
+    groups = grouped(parts, records, corrections.load(project, APART))
+    groups.sort(key=lambda group: (group[-1].end, group[-1].session), reverse=True)
     with locked(project):
         marks = ascii([(each, reader.session_of(each.turn)) for each in reader.marks])
     threads: list[Thread] = []

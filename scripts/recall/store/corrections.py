@@ -20,6 +20,7 @@ NOTE = "note"
 # The text of these two is a session of the thread, and a time at which that was at work on it.
 FINISHED = "finished"
 LEAD = "lead"
+APART = "apart"  # its text is a session that does not belong to the thread that it had joined
 
 _FILE = "corrections"
 _COPY = ".corrections-copy"  # in the store, for when git's folder is made anew
@@ -50,7 +51,7 @@ def files_with_secrets(project: Project) -> list[str]:
 
 
 def _redacted(project: Project, correction: Correction) -> Correction:
-    if correction.kind in (FINISHED, LEAD) or not project.settings.redact:
+    if correction.kind in (FINISHED, LEAD, APART) or not project.settings.redact:
         return correction
     from recall.redact import redact  # most projects have no corrections
 
