@@ -1,6 +1,6 @@
 """What each view of the page costs with 10,000 sessions, as a multiple of its cost with 100.
 
-python -m benchmarks.web CORPUS [--sessions N] [--scratch DIR] [--browser]
+python -m benchmarks.web CORPUS [--sessions N] [--scratch DIR] [--browser] [--view NAME]
 
 The large project is that of benchmarks.search, and the small one holds its latest 100 sessions. It measures the CPU
 time of the view's API call and, with --browser, the wait in Chromium until the view is drawn. That needs Playwright.
@@ -53,6 +53,7 @@ def views(sessions):
         ("Search, common words", "search", "search", {"q": "commit hook test"}),
         ("Notes", "notes", "notes", {}),
         ("Map", "map", "map", {}),
+        ("Map, with a node chosen", "map", "map", {"node": f"session:{session}", "all": 1}),
         ("Activity", "activity", "activity", {}),
     ]
 
@@ -66,7 +67,7 @@ def compare(name, clock, show, servers, *arguments):
         return (clock() - start) * 1000
 
     small, large = map(min, zip(*(map(timed, servers) for _ in range(ROUNDS))))
-    print(f"  {name:<22}{small:7.1f} ms{large:8.1f} ms{large / small:6.2f}x", flush=True)
+    print(f"  {name:<24}{small:7.1f} ms{large:8.1f} ms{large / small:6.2f}x", flush=True)
 
 
 def call(server, path, params):
@@ -95,18 +96,20 @@ def main():
     parser.add_argument("--sessions", type=int, default=10_000)
     parser.add_argument("--scratch", type=lambda path: Path(path).resolve(), help="keep the projects for another run")
     parser.add_argument("--browser", action="store_true")
+    parser.add_argument("--view", default="", help="measure only the views whose names begin so")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as temporary:
         box = enlarged(imported(arguments.scratch or Path(temporary), arguments.corpus), arguments.sessions)
         os.environ.update(box.env)
         with served_here(box) as large:
             sessions = large.get("sessions", limit=SMALL)["sessions"]
+            listed = [view for view in views(sessions) if view[0].startswith(arguments.view)]
             with served_here(latest_of(box, sessions)) as small:
                 print(f"The API's CPU time, with {SMALL} and with {arguments.sessions:,} sessions")
-                for name, _, path, params in views(sessions):
+                for name, _, path, params in listed:
                     compare(name, time.process_time, call, (small, large), path, params)
                 if arguments.browser:
-                    measure_browser((small, large), views(sessions))
+                    measure_browser((small, large), listed)
 
 
 if __name__ == "__main__":

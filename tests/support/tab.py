@@ -30,6 +30,10 @@ class Tab:
         for key in keys:
             self.page.keyboard.press(key)
 
+    def come_back(self):
+        """As from a terminal."""
+        self.page.evaluate("dispatchEvent(new Event('focus'))")
+
     def expect(self, locator):
         from playwright.sync_api import expect
 

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.support.web import suggest
+from tests.support.web import Served, suggest
 
 pytestmark = pytest.mark.browser
 
@@ -118,3 +118,18 @@ def test_paths_and_patterns_keep_their_characters_in_every_view(sandbox, tab):
     assert page.locator(".reply .prose").text_content() == typed
     tab.expect(tab.open("/notes").locator(".prose")).to_have_text(typed)
     tab.expect(tab.open().locator(".line", has_text=typed)).to_have_count(4)  # the note, the goal, and both speakers
+
+
+def test_the_switcher_finds_a_moved_project_and_waits_for_enter(sandbox, tab):
+    sandbox.cli("remember", "This is the shop.")
+    sandbox.at("garden").cli("remember", "This is the garden.")
+    page = tab.open("/notes")
+    sandbox.at("garden").project.rename(sandbox.project.with_name("yard"))
+    with Served(sandbox.at("yard")):
+        tab.come_back()
+    switcher = page.get_by_label("Project")
+    tab.expect(switcher.locator("option")).to_have_text(["shop", "yard"])
+    switcher.press("ArrowDown")
+    assert "yard" in switcher.input_value() and "project=" not in page.url
+    switcher.press("Enter")
+    tab.expect(page.get_by_role("article")).to_contain_text("This is the garden.")

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 pytestmark = pytest.mark.browser
@@ -39,3 +41,23 @@ def test_the_finder_and_the_panel_cover_what_is_not_drawn(sandbox, tab):
         page.locator(".map-entry").click()
         tab.expect(page.locator(".map-summary")).to_contain_text(f"{links} links")
         tab.expect(page.locator(".map-entry")).to_have_count(links)
+
+
+def test_the_map_reads_a_notes_text_and_agrees_with_the_sessions_of_a_file(sandbox, tab):
+    for path in ("README.md", "docs/README.md", "src/cart.py"):
+        sandbox.stop(sandbox.session().prompt(f"Rework the file {path}").edit(path).reply("Done."))
+    sandbox.cli("remember", "Totals are rounded last.\nAsk the walrus before you touch cart.py.")
+    asked = []
+    tab.page.on("request", lambda request: asked.append(request.url))
+    page = tab.open("/map")
+    page.locator("text.placed").first.wait_for()
+    assert not any("all=1" in address for address in asked)  # which is slow in a large project
+    page.get_by_label("Find on the map").fill("walrus ")
+    tab.expect(page.locator("[aria-busy]")).to_have_count(0)
+    page.locator(".map-entry").click()
+    tab.expect(page.locator(".map-entry")).to_have_text([re.compile("cart.py")])
+    tab.open("/map", node="file:README.md")
+    tab.expect(page.locator(".map-entry")).to_have_text([re.compile("file README.md")])
+    page.get_by_role("link", name="Why it is as it is").click()
+    page.get_by_role("link", name="Sessions that changed it").click()
+    tab.expect(page.locator(".row.timed")).to_have_text([re.compile("file README.md")])

@@ -3,7 +3,7 @@ import re
 import pytest
 
 from tests.support.shop import SECRET
-from tests.support.web import note_texts, suggest
+from tests.support.web import Served, note_texts, suggest
 
 pytestmark = pytest.mark.browser
 
@@ -46,7 +46,7 @@ def test_the_inbox_shows_tags_and_paths_and_follows_the_terminal(sandbox, tab):
     tab.press("a")
     tab.expect(page.get_by_role("article")).to_have_count(2)
     sandbox.cli("review", "--dismiss", second.id)
-    page.evaluate("dispatchEvent(new Event('focus'))")
+    tab.come_back()
     tab.expect(page.get_by_role("article")).to_have_count(1)
     assert suggest(sandbox, "Please always squash merges", "Prefer tabs, please!") == note_texts(tab.api) == []
     assert suggest(sandbox, "Please never squash merges")
@@ -84,8 +84,18 @@ def test_overwriting_a_change_on_disk_is_a_choice_of_its_own(sandbox, tab):
     assert page.locator("del").all_text_contents() == ["Amounts are cents.", "Rates may be decimals."]
     assert page.locator("ins").all_text_contents() == ["Amounts are pence."]
     assert (path.read_text(), tab.serious_findings()) == (edited, [])
+    text.fill("Amounts are pence.")
+    assert page.locator("del").all_text_contents() == ["Amounts are cents.", "No floats.", "Rates may be decimals."]
+    text.fill("Amounts are cents.\nNo floats.\nRates may be decimals.")
+    tab.expect(page.get_by_role("button", name="Save as a new note")).to_have_count(0)  # it would be this note
+    text.fill("Amounts are pence.\nRates may be decimals.")
+    page.get_by_label("Files").fill("src/*.{ts,tsx}, docs")
+    staying = page.locator(".difference > :not(del)").all_text_contents()
     page.get_by_role("button", name="Overwrite it").click()
     tab.expect(page.get_by_role("article", name="Amounts are pence.")).to_contain_text("#rates")
+    note = tab.api.get("notes/by-hand")["note"]
+    assert staying == [*note["text"].split("\n"), "", "fact · active · #money · #rates · src/*.{ts,tsx} · docs"]
+    assert note["paths"] == ["src/*.{ts,tsx}", "docs"]
 
 
 def test_typed_text_outlasts_escape_back_and_a_renamed_file(sandbox, tab):
@@ -122,10 +132,82 @@ def test_an_edit_of_a_note_now_in_a_merge_conflict_becomes_a_new_note(sandbox, t
     assert path.read_text() == conflict
 
 
-def test_resolving_a_note_is_undone(tab):
-    tab.api.call("POST", "notes", {"text": "Amounts are integer cents."})
+def test_a_double_click_decides_one_item_which_is_undone(sandbox, tab):
+    def decide_and_undo(button):
+        before = cards.all_text_contents()
+        box = cards.first.get_by_role("button", name=button).bounding_box()
+        page.mouse.click(box["x"] + 9, box["y"] + 9)
+        tab.expect(cards).to_have_count(1)
+        page.mouse.down(click_count=2)
+        page.mouse.up(click_count=2)
+        page.get_by_role("button", name="Undo").click()
+        tab.expect(page.locator("#toast")).to_have_text("Undone")
+        tab.expect(cards).to_have_text(before)
+
+    suggest(sandbox, "Always squash merges.", "Never deploy on Fridays.")
+    page = tab.open("/inbox")
+    cards = page.get_by_role("article")
+    decide_and_undo("Dismiss")
+    decide_and_undo("Accept")
+    assert note_texts(tab.api) == []
+    page.get_by_role("button", name="Dismiss").first.click()
+    tab.expect(cards).to_have_count(1)
+    sandbox.cli("forget", "--matching", "squash merges", "--yes")
+    assert sandbox.files_holding("squash merges") == []
+    for text in ("Use pnpm.", "Use `uv`."):
+        sandbox.cli("remember", text)
+    tab.open("/notes")
+    decide_and_undo("Resolve")
+    cards.first.press("Enter")
+    tab.expect(page.get_by_text("Kept in")).to_be_visible()
+
+
+def test_a_note_is_never_forgotten_unseen(repo, tab):
+    repo.cli("remember", "Amounts are cents.")
+    (path,) = (repo.store / "notes").glob("*.md")
     page = tab.open("/notes")
-    tab.press("j", "r")
-    tab.expect(page.get_by_role("article")).to_have_count(0)
-    tab.press("u")
-    tab.expect(page.get_by_role("article")).to_contain_text("integer cents")
+    tab.press("j", "x")
+    dialog = page.get_by_role("dialog")
+    tab.expect(dialog).to_contain_text("cents")
+    path.write_text(in_editor := path.read_text() + "Rates are decimals.\n")
+    tab.expected_statuses = [409]
+    dialog.get_by_role("button", name="Forget").click()
+    tab.expect(dialog).to_contain_text(re.compile("changed meanwhile.*Rates are decimals", re.S))
+    assert path.exists()
+    dialog.get_by_role("button", name="Forget").click()
+    tab.expect(page.get_by_text("No notes yet")).to_be_visible()
+    path.write_text(in_editor)
+    assert note_texts(tab.api) == []
+    path.write_text(in_editor.replace("cents", "pence"))
+    tab.come_back()
+    tab.expect(page.get_by_role("article")).to_contain_text("Amounts are pence.")
+    assert "Amounts are pence." in path.read_text()
+
+
+def test_a_turn_whose_words_are_a_note_already_becomes_its_source(sandbox, tab):
+    session = sandbox.stop(sandbox.session().turn("Which installer?", "Use `uv` for every install."))
+    sandbox.cli("remember", "Use `uv` for every install.")
+    page = tab.open("/session", id=session.session)
+    tab.press("j", "n", "Control+Enter")
+    tab.expect(page.locator("#toast")).to_contain_text("already a note")
+    tab.open("/notes").get_by_role("link", name="Source").click()
+    tab.expect(page.locator(".focused")).to_contain_text("Which installer?")
+    tab.press("n")
+    page.keyboard.type(" Always.")
+    tab.press("Control+Enter")
+    tab.expect(page.locator("#toast code")).to_have_text("uv")
+
+
+def test_an_open_editor_saves_after_the_server_is_restarted(sandbox, tab):
+    page = tab.page.context.new_page()
+    garden = sandbox.at("garden")
+    with Served(garden) as first:
+        page.goto(first.address.replace("/?", "/notes?"))
+        page.get_by_role("button", name="New note").click()
+        page.keyboard.type("Water at dawn.")
+    page.keyboard.press("Control+Enter")
+    tab.expect(page.locator(".problem code")).to_have_text("recall serve")
+    with Served(garden) as second:
+        page.context.new_page().goto(second.address)
+        page.get_by_role("button", name="Save").click()
+        tab.expect(page.get_by_role("article")).to_contain_text("Water at dawn.")

@@ -2,6 +2,7 @@ import re
 
 import pytest
 
+from tests.support.tab import Tab
 from tests.support.web import become
 
 pytestmark = pytest.mark.browser
@@ -45,6 +46,7 @@ def test_long_lists_and_sessions_come_a_page_at_a_time(sandbox, tab):
 def test_a_reply_is_rendered_from_its_markdown(sandbox, tab):
     reply = (
         "## Result\nSee [the guide](https://example.com/a), **now**, *please*, in `a_b_c` and x_y_z.\n\n"
+        "It is in [cart.py](/shop/cart.py:12), and not in rows[i](a.b).\n\n"
         "3. First\n   - inner\n4. Second\n\n```py\nif a < b:\n    **c**\n```\n\n"
         "> Quoted\n\n| A | B |\n|---|---|\n| 1 | 2 |"
     )
@@ -53,6 +55,7 @@ def test_a_reply_is_rendered_from_its_markdown(sandbox, tab):
     expected = {
         ".heading": ["Result"],
         "a[href='https://example.com/a']": ["https://example.com/a"],
+        ".reference": ["cart.py"],
         "strong": ["now"],
         "em": ["please"],
         "p > code": ["a_b_c"],
@@ -93,15 +96,23 @@ def test_sessions_show_their_author_outcome_and_undone_turns(repo, tab):
 
 
 def test_sessions_are_filtered_as_search_is(sandbox, tab):
-    made = {"fix/vat-rates": ("03-31T20", "src/x/a.py"), "fix": ("04-01T20", "b.py"), "main": ("02-27T09", "c.py")}
+    made = {"fix/vat-rates": ("03-31T20", "src/x/a.py"), "fix": ("04-01T20", "api_client.py")}
+    made["main"] = ("02-27T09", "README.md")
     for branch, (time, path) in made.items():
         session = sandbox.session(branch=branch, start=f"2026-{time}:00")
         sandbox.stop(session.prompt(f"Rework the file {path}").edit(path).reply("Done."))
     for view in ("/sessions", "/search"):
         for params in ({"file": "./src/x/"}, {"file": sandbox.project / "src/x/a.py"}, {"branch": "vat"}):
             tab.expect(tab.open(view, **params).locator(".row")).to_have_text([re.compile("fix/vat-rates")])
+    page = tab.open("/sessions")
+    typed = {"client": "api_client", "readme.md ": "README", "Main ": "README"}
+    for label, (words, found) in zip(("Changed file", "Changed file", "Branch"), typed.items()):
+        page.get_by_label(label).fill(words)
+        tab.expect(page.locator(".row")).to_have_text([re.compile(found)])
+        page.get_by_label(label).fill("")
+        tab.expect(page.locator(".row")).to_have_count(3)
     page = tab.open("/sessions", branch="fix")
-    tab.expect(page.locator(".row")).to_have_text([re.compile(r"b\.py")])
+    tab.expect(page.locator(".row")).to_have_text([re.compile("api_client")])
     page.get_by_label("Branch").fill("")
     page.get_by_label("When").select_option("Between dates…")
     page.get_by_label("From").fill("2026-03-01")
@@ -112,6 +123,12 @@ def test_sessions_are_filtered_as_search_is(sandbox, tab):
     assert tab.serious_findings() == []
     page.get_by_label("When").select_option("Any time")
     tab.expect(page.locator(".row")).to_have_count(3)
+    sandbox.stop(sandbox.session().turn("Mend the gate"))
+    tab.come_back()
+    tab.expect(page.locator(".row")).to_have_count(4)
+    with page.context.browser.new_context(locale="en-GB", timezone_id="Pacific/Auckland") as far_away:
+        page = Tab(far_away.new_page(), tab.api).open("/sessions", since="2026-04-02", until="2026-04-02")
+        tab.expect(page.locator(".day")).to_have_text([re.compile("^2 Apr.*api_client")])
 
 
 def test_the_place_and_the_filters_outlast_reload_back_and_forward(sandbox, tab):
@@ -148,6 +165,10 @@ def test_a_search_result_opens_on_its_match_unfolded_and_marked(sandbox, tab):
     for command in [*(f"make part{number}" for number in range(60)), "make narwhal"]:
         session.bash(command)
     sandbox.stop(session.reply("Fine."))
+    sandbox.stop(sandbox.session().turn("このプロジェクトの認証プロバイダーは [設定](docs/auth.md) にある"))
+    found = tab.open("/search", q="プロバイダー").locator(".passage")
+    tab.expect(found.locator("mark")).to_have_text(["プロバイダー"])
+    tab.expect(found).to_contain_text("は 設定 にある")
     for query, word in {"walruses kelp": "kelp", "narwhal": "narwhal"}.items():
         tab.open("/search", q=query).locator(".row").click()
         tab.expect(tab.page.locator(".turn mark").last).to_have_text(word)

@@ -46,7 +46,8 @@ def check_source(headers: Message, port: int) -> None:
 def check_token(headers: Message, in_query: str, token: str) -> None:
     given = str(headers.get("Authorization", "")).removeprefix("Bearer ") or in_query
     if not hmac.compare_digest(given.encode("utf-8", "replace"), token.encode()):
-        raise Refused(HTTPStatus.UNAUTHORIZED, "The token is missing, or is from an earlier run", _OPEN_THE_ADDRESS)
+        remedy = "Open the address that `recall serve` printed, in a new tab. This one then works too."
+        raise Refused(HTTPStatus.UNAUTHORIZED, "The token is missing, or is from an earlier run", remedy)
 
 
 def body_length(headers: Message) -> int:

@@ -18,6 +18,7 @@ ROUTES: dict[str, dict[str, Handler]] = {
     "/api/now": {"GET": now.briefing, "PATCH": now.change},
     "/api/corrections": {"POST": now.mark},
     "/api/corrections/ID": {"DELETE": now.take_back},
+    "/api/threads/ID": {"GET": sessions.thread},
     "/api/how": {"GET": search.know_how},
     "/api/why": {"GET": search.reasons},
     "/api/sessions": {"GET": sessions.list_page},
@@ -26,7 +27,7 @@ ROUTES: dict[str, dict[str, Handler]] = {
     "/api/notes": {"GET": notes.list_page, "POST": notes.create},
     "/api/notes/ID": {"GET": notes.one, "PATCH": notes.change},
     "/api/inbox": {"GET": notes.list_suggestions},
-    "/api/inbox/ID": {"POST": notes.accept, "DELETE": notes.dismiss},
+    "/api/inbox/ID": {"POST": notes.accept, "DELETE": notes.dismiss, "PUT": notes.put_back},
     "/api/forget/ID": {"GET": forget.preview, "POST": forget.carry_out},
     "/api/map": {"GET": graph.of_project},
 }

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import json
+import os
 import secrets
 import socket
 import sys
+import zlib
 from http import HTTPStatus
 from http.server import BaseHTTPRequestHandler
 from socketserver import ThreadingTCPServer
@@ -29,6 +31,7 @@ _STATUSES = {
     Busy: HTTPStatus.SERVICE_UNAVAILABLE,
     RecallError: HTTPStatus.BAD_REQUEST,
 }
+_USUAL_PORTS = range(61_000, 65_000)  # above those that Linux hands out
 _MOST_DRAINED = 64 * guards.MAX_BODY_BYTES
 
 
@@ -44,7 +47,7 @@ class Server(ThreadingTCPServer):
         self.token = secrets.token_urlsafe(24)
         self.assets = load_assets()
         try:
-            super().__init__((guards.LOOPBACK, port), _Exchange)
+            super().__init__((guards.LOOPBACK, port or _usual_port(folder)), _Exchange)
         except (OSError, OverflowError) as error:
             cause = f"Cannot listen on port {port}: {getattr(error, 'strerror', error)}"
             raise RecallError(cause, "Leave out --port, and a free one is chosen.") from None
@@ -126,6 +129,16 @@ class _Exchange(BaseHTTPRequestHandler):
         self.end_headers()
         if self.command != "HEAD":
             self.wfile.write(asset.content)
+
+
+def _usual_port(folder: str) -> int:
+    """The same in each run if it is free, so that a page that was left open can still save what was typed in it."""
+    port = _USUAL_PORTS[zlib.crc32(os.fsencode(folder)) % len(_USUAL_PORTS)]
+    try:
+        with socket.create_server((guards.LOOPBACK, port)):
+            return port
+    except OSError:
+        return 0
 
 
 def _as_json(value: Json) -> Asset:

@@ -8,6 +8,7 @@ import webbrowser
 from argparse import ArgumentParser, Namespace
 
 from recall.cli.terminal import positive_number, printable
+from recall.store import known_projects
 from recall.store.project import Project
 from recall.web.server import Server
 
@@ -21,6 +22,7 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(project: Project, args: Namespace) -> None:
+    known_projects.register(project)  # it may have been moved here, and other pages list it
     with Server(project.top, args.port) as server:
         print(server.address, flush=True)
         print(f"Serving the memory of {printable(project.root)}. Ctrl+C stops it.", file=sys.stderr, flush=True)

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import os
+import re
 import sys
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -12,6 +14,7 @@ from recall.history.read import session_turns
 from recall.history.write import open_catalog
 from recall.notes.loading import load_notes
 from recall.notes.note import Note, is_active, links, title
+from recall.notes.recalling.indexing import FILE_NAME
 from recall.search.index.documents import SessionSummary, document_of
 from recall.search.sessions import list_sessions
 from recall.store.opening import locked
@@ -38,6 +41,7 @@ class _Node(NamedTuple):
     id: str
     label: str
     time: str = ""
+    text: str = ""  # of a note, for finding it
 
 
 def of_project(request: Request) -> Json:
@@ -52,6 +56,7 @@ def of_project(request: Request) -> Json:
     changes = Counter(path for session in sessions for path in session.files)
     known = [*(path for path, _ in changes.most_common()), *_unchanged_files(notes, changes)]
     concerned = [(note.id, path) for note in notes for path in _concerned(note, known, most.files_per_pattern)]
+    concerned += _mentioned(project, notes, known)
     changed = [
         (session.session, path)
         for session in sessions
@@ -63,7 +68,7 @@ def of_project(request: Request) -> Json:
     tied = {session for _, session in origins} | {session for session, path in changed if path in shown}
 
     nodes = [
-        *(_Node("note", note.id, title(note), note.updated) for note in notes),
+        *(_Node("note", note.id, title(note), note.updated, note.text) for note in notes),
         *(
             _Node("session", each.session, each.title, each.ended)
             for each in sessions
@@ -80,7 +85,7 @@ def of_project(request: Request) -> Json:
     return {
         "nodes": [node._asdict() for node in nodes],
         "links": sorted(set(_numbered(nodes, linked))),
-        "is_partial": len(active) > most.notes or len(latest) > most.latest_sessions or bool(changes.keys() - paths),
+        "is_partial": len(active) > most.notes or len(latest) > most.latest_sessions or bool(changes.keys() - shown),
     }
 
 
@@ -110,6 +115,20 @@ def _concerned(note: Note, known: list[str], most: int) -> Iterator[str]:
     """A pattern that fits no known file stands for itself."""
     for pattern in note.paths:
         yield from [path for path in known if matches(pattern, path)][:most] or [pattern]
+
+
+def _mentioned(project: Project, notes: Sequence[Note], known: list[str]) -> Iterator[Link]:
+    """Each note with the files that its text names: by their paths, or by an ending that only one file has."""
+    by_name: dict[str, list[str]] = {}
+    for path in known:
+        by_name.setdefault(path.rpartition("/")[2], []).append(path)
+    for note in notes:
+        for name in dict.fromkeys(re.findall(FILE_NAME, note.text)):
+            fitting = [path for path in by_name.get(name.rpartition("/")[2], ()) if f"/{path}".endswith(f"/{name}")]
+            if name in fitting or (".." not in name and os.path.isfile(os.path.join(project.top, name))):
+                yield note.id, name
+            elif len(fitting) == 1:
+                yield note.id, fitting[0]
 
 
 def _most_shared(session: SessionSummary, changes: Counter[str]) -> list[str]:

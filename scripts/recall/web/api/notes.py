@@ -2,17 +2,22 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from http import HTTPStatus
 
+from recall.base import files
 from recall.base.errors import RecallError, Unknown
+from recall.history.backup.saved_notes import names_in, write
 from recall.notes import editing, inbox
 from recall.notes.loading import find_note, list_files, load_notes
 from recall.notes.markdown import Broken, read_document
 from recall.notes.note import Note, as_json, is_active
+from recall.store.opening import locked
 from recall.web.request import Json, Refused, Request
 
 _EDITABLE = {"text": str, "type": str, "tags": list, "paths": list, "pinned": bool}
-
+_LAST = "last-decided"  # a folder in the inbox
 _SHOWN = {"active": (True,), "closed": (False,), "all": (True, False)}
 
 
@@ -54,12 +59,37 @@ def list_suggestions(request: Request) -> Json:
 
 
 def accept(request: Request) -> Json:
-    return _kept_as_json(inbox.accept(request.project, request.id, **request.fields(**_EDITABLE, is_global=bool)))
+    fields = request.fields(**_EDITABLE, is_global=bool)
+    with _undoable(request) as id:
+        return _kept_as_json(inbox.accept(request.project, id, **fields))
 
 
 def dismiss(request: Request) -> Json:
-    inbox.dismiss(request.project, request.id)
+    with _undoable(request) as id:
+        inbox.dismiss(request.project, id)
     return {}
+
+
+def put_back(request: Request) -> Json:
+    """The suggestion that was decided last waits again."""
+    project, name = request.project, f"{request.id}.md"
+    with locked(project, make_store=False):
+        if name not in names_in(project.path(inbox.INBOX, _LAST)):
+            raise Refused(HTTPStatus.NOT_FOUND, "That suggestion is gone", "Only the last decision can be undone.")
+        files.rename(project.path(inbox.INBOX, _LAST, name), project.path(inbox.INBOX, name))
+    return {}
+
+
+@contextmanager
+def _undoable(request: Request) -> Iterator[str]:
+    """Gives the suggestion's id, and keeps its file until the next decision, in a place that forgetting reaches."""
+    project = request.project
+    with locked(project, make_store=False):
+        id = inbox.require(project, request.id).id
+        content = files.read(project.path(inbox.INBOX, f"{id}.md"))
+        yield id
+        files.remove_tree(project.path(inbox.INBOX, _LAST))
+        write(project.path(inbox.INBOX, _LAST, f"{id}.md"), content)
 
 
 def _kept_as_json(kept: editing.Kept) -> Json:

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from http import HTTPStatus
 from itertools import groupby
 
 from recall.base.errors import RecallError
 from recall.capture.live import catch_up
-from recall.digest.rows import GOAL
+from recall.digest.rows import GOAL, TIMELINE, Row
 from recall.notes.loading import load_notes
 from recall.notes.note import Note, is_active
 from recall.notes.recalling.indexing import line as note_line
@@ -19,8 +20,9 @@ from recall.resume.preparing import prepare
 from recall.resume.repository import look_at
 from recall.resume.thread import Thread
 from recall.store import faults
-from recall.store.corrections import DONE, LEAD, NOTE, STRUCK
+from recall.store.corrections import APART, DONE, LEAD, NOTE, STRUCK
 from recall.store.project import Project
+from recall.text.lines import inert
 from recall.text.sentences import joined
 from recall.web.request import Json, Refused, Request
 
@@ -45,6 +47,7 @@ def briefing(request: Request) -> Json:
         "recall_notes": project.settings.recall_notes,
         "lines": list(_lines(project, text, threads, digest.thread, named, notes)),
         "thread": digest.thread,
+        "session": digest.session,
         "is_from_file": digest.is_from_file,
         "threads": _described(project, [thread for thread, _ in still_open], threads),
         "message": choice.left_for_next(project, NOTE, threads),
@@ -56,17 +59,23 @@ def briefing(request: Request) -> Json:
 
 def mark(request: Request) -> Json:
     """Done without a line finishes the thread."""
-    project, fields = request.project, request.fields(kind=str, line=str, thread=str)
-    if fields.get("kind") not in (DONE, STRUCK):
-        raise RecallError("A correction needs a kind", f"Give {DONE} or {STRUCK}.")
-    thread = _by_id(current(project).threads, fields.get("thread", ""))
-    line = fields.get("line", "")
-    statements = correcting.markable(project, thread).get(line, {}).get(fields["kind"])
-    if thread and fields["kind"] == DONE and ("line" not in fields or line == _goal_line(thread)):
+    project = request.project
+    fields = request.fields(kind=str, line=str, thread=str, turn=str, sentences=list, session=str)
+    kind, line, threads = fields.get("kind"), fields.get("line", ""), current(project).threads
+    if kind not in (DONE, STRUCK, APART):
+        raise RecallError("A correction needs a kind", f"Give {DONE}, {STRUCK} or {APART}.")
+    if kind == APART:
+        if not any(fields.get("session") in each.sessions and each.sessions[1:] for each in threads):
+            raise Refused(HTTPStatus.CONFLICT, "That session shares no thread with another", "Nothing was changed.")
+        return {"id": correcting.separate(project, fields["session"])}
+    thread = _by_id(threads, fields.get("thread", ""))
+    if thread and kind == DONE and ("line" not in fields or line == _goal_line(thread)):
         return {"id": correcting.finish(project, thread)}
+    statements = correcting.markable(project, thread, fields.get("turn", "")).get(line, {}).get(kind, ())
+    statements = [each for each in statements if each.text in (fields.get("sentences") or [each.text])]
     if not statements:
         raise Refused(HTTPStatus.CONFLICT, "The memory no longer has that line", "Nothing was changed.")
-    return {"id": correcting.mark(project, fields["kind"], statements)}
+    return {"id": correcting.mark(project, kind, statements)}
 
 
 def take_back(request: Request) -> Json:
@@ -105,18 +114,36 @@ def _goal_line(thread: Thread | None) -> str:
 def _lines(
     project: Project, text: str, threads: list[Thread], leading: str, named: dict[str, Thread], notes: list[Note]
 ) -> Iterator[Json]:
-    """They are matched by their text. What git says today comes from no turn."""
+    """They are matched by their text, and those that read alike by their order. What git says comes from no turn."""
     note_ids = {note_line(note).partition("\n")[0]: note.id for note in notes}
     marks = correcting.markable(project, _by_id(threads, leading))
-    said = {row.markdown: row.statements for thread in reversed(threads) for row in thread.rows}
+    rows: dict[str, list[Row]] = {}
+    for row in (row for each in sorted(threads, key=lambda each: each.id != leading) for row in each.rows):
+        rows.setdefault(row.markdown, []).append(row)
     for line in text.split("\n") if text else ():
         own, thread = marks.get(line, {}), named.get(line)
-        statements = own.get(STRUCK) or said.get(line, ())
+        row = rows[line].pop(0) if rows.get(line) else Row("", "")
+        statements = row.statements or own.get(STRUCK, ())
         turns = [thread.title_turn] if thread else [each.turn for each in statements]
         turns = list(dict.fromkeys(filter(None, turns)))
-        facts = {"turn": "".join(turns[:1]), "turns": turns, "note": note_ids.get(line, ""), "marks": list(own)}
-        words = joined(each.text for each in statements) if line in said else ""
-        yield {"text": line, **facts, "thread": thread.id if thread else "", "words": words}
+        yield {
+            "text": line,
+            "words": joined(each.text for each in row.statements),
+            "sentences": [each.text for each in statements],
+            "speaker": _speaker(row),
+            "turn": "".join(turns[:1]),
+            "turns": turns,
+            "note": note_ids.get(line, ""),
+            "thread": thread.id if thread else "",
+            "marks": list(own),
+        }
+
+
+def _speaker(row: Row) -> str:
+    """The label of a row in the timeline, which may quote a question. A tool call has none."""
+    is_said = row.section == TIMELINE and row.statements and row.text.rfind(row.statements[0].text) > 0
+    label = re.match(r"(?:[^:“]*“.*?”|.*?)(?=: )", inert(row.text)) if is_said else None
+    return label[0] if label else ""
 
 
 def _described(project: Project, still_open: list[Thread], threads: list[Thread]) -> list[Json]:

@@ -5,9 +5,13 @@ from __future__ import annotations
 import os
 
 from recall import agents
+from recall.base import files
+from recall.base.ids import stable_id
+from recall.history.fingerprint import history_stamp
 from recall.notes.inbox import count_waiting
+from recall.notes.loading import list_files
 from recall.search.sessions import turns_by_day
-from recall.store import usage
+from recall.store import corrections, usage
 from recall.store.known_projects import with_others
 from recall.store.project import Project
 from recall.web.request import Json, ProjectMissing, Request
@@ -21,6 +25,7 @@ def describe(request: Request) -> Json:
         "is_shared": project.is_shared,
         "waiting": count_waiting(project),
         "warnings": project.warnings,
+        "version": _version(project),
         "agents": {name: agents.load(name).TITLE for name in agents.NAMES},
     }
 
@@ -38,6 +43,12 @@ def activity(request: Request) -> Json:
     turns, used = turns_by_day(request.project), usage.by_day(request.project)
     unused = {usage.RECALLED: 0, usage.SEARCHED: 0}
     return {"days": {day: {"turns": turns.get(day, 0), **used.get(day, unused)} for day in sorted({*turns, *used})}}
+
+
+def _version(project: Project) -> str:
+    """It changes with the history, the notes and the corrections, so a view knows when it is stale."""
+    notes = (f"{file.entry.path} {files.stamp(file.entry.path)}" for file in list_files(project))
+    return stable_id(history_stamp(project), corrections.stamp(project), *notes)
 
 
 def _named(project: Project) -> dict[str, str]:

@@ -1,12 +1,16 @@
-"""The list of sessions, and one session's turns."""
+"""The list of sessions, and one session's turns and thread."""
 
 from __future__ import annotations
 
 import sys
+from itertools import islice
 
 from recall.base import turn
 from recall.base.errors import Unknown
+from recall.resume.current import current
+from recall.search.index.backends import Index
 from recall.search.index.documents import Document, document_of
+from recall.search.index.indexing import consult
 from recall.search.reading import read_anywhere
 from recall.search.sessions import list_documents
 from recall.store import authors
@@ -38,6 +42,19 @@ def conversation(request: Request) -> Json:
         "offset": page.offset,
         **page.of("page", list(map(turn.as_json, page.cut(reading.turns)))),
     }
+
+
+def thread(request: Request) -> Json:
+    """The sessions that share a thread with this one, newest first. An old one that is out of view has none."""
+    project = request.project
+    holding = (each for each in current(project).threads if request.id in each.sessions)
+    own = next((each for each in holding if request.text("thread") in ("", each.id)), None)
+    ids = own.sessions if own else []
+
+    def documents(index: Index) -> list[Document]:
+        return list(islice((each for each in index.documents() if each.summary.session in ids), len(ids)))
+
+    return {"title": own.title if own else "", "sessions": [_as_json(each, "") for each in consult(project, documents)]}
 
 
 def _as_json(document: Document, teammate: str) -> Json:

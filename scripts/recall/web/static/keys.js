@@ -29,6 +29,8 @@ export function bindListKeys(list, signal, keys = []) {
   const press = ({ key, repeat }) => repeat || focusedItem()?.querySelector(`[data-key="${key}"]`)?.click();
   const presses = Object.fromEntries(keys.map((key) => [key, press]));
   bindKeys({ j: () => step(list, 1), k: () => step(list, -1), ...presses }, signal);
+  // On a button inside the item, Enter stays that button's.
+  list.addEventListener("keydown", (event) => event.key === "Enter" && event.target === focusedItem() && press(event));
 }
 
 export function step(list, by) {

@@ -6,7 +6,7 @@ import { bindKeys, leaveEmptyField, showKeys } from "./keys.js";
 import { keepPlace, restorePlace } from "./place.js";
 import { drawSidebar, refreshProject, SECTIONS } from "./sidebar.js";
 import { closeIdleDialogs } from "./ui/dialog.js";
-import { failed, loading, undoLast } from "./ui/states.js";
+import { attempt, failed, loading, undoLast } from "./ui/states.js";
 import { activity } from "./views/activity.js";
 import { inbox } from "./views/inbox.js";
 import { map } from "./views/map.js";
@@ -17,8 +17,8 @@ import { session } from "./views/session.js";
 import { sessions } from "./views/sessions.js";
 import { why } from "./views/why.js";
 
-// A view takes `{ params, project, signal }` and gives `{ title, content, shown }`. `shown` runs once it is in the
-// page, and is told whether the user has come back to it. `signal` aborts when it leaves.
+// A view takes `{ params, project, signal }` and gives `{ title, content, shown, refresh }`. `shown` runs once it is
+// in the page, and is told whether the user has come back to it. `signal` aborts when it leaves. See `catchUp` for `refresh`.
 const VIEWS = {
   "/": now,
   "/sessions": sessions,
@@ -33,6 +33,7 @@ const VIEWS = {
 
 const main = document.getElementById("view");
 let current = null;
+let drawn = null; // the view's `refresh`, and the `version` of the memory that it shows
 
 async function show() {
   keepPlace(main);
@@ -41,9 +42,10 @@ async function show() {
   closeIdleDialogs();
   drawSidebar();
   fill(main, loading()).setAttribute("aria-busy", "true");
-  let view;
+  let view, project;
+  drawn = null;
   try {
-    const project = await refreshProject(signal);
+    project = await refreshProject(signal);
     view = await (VIEWS[location.pathname] ?? now)({ params: currentParams(), project, signal });
     if (!signal.aborted) document.title = `${view.title} · ${project.name} · Recall`;
   } catch (error) {
@@ -54,6 +56,25 @@ async function show() {
   main.focus({ preventScroll: true });
   const isReturn = restorePlace(main);
   view.shown?.(isReturn);
+  drawn = { refresh: view.refresh, version: view.title && project.version };
+}
+
+/** The user may have changed things in a terminal or an editor. A view without `refresh` is drawn anew only if so. */
+async function catchUp() {
+  const before = drawn;
+  if (!before || document.querySelector("dialog[open]")) return;
+  if (!before.version) return reload(); // it had failed
+  const { version } = await refreshProject(current.signal, { withOthers: true });
+  if (before !== drawn) return;
+  if (before.refresh) await before.refresh();
+  else if (version !== before.version) reload();
+}
+
+/** The second half of a double click would land on whatever takes the place of the first one's item. */
+function dropSecondClick(event) {
+  if (event.detail < 2 || !event.target.closest("a, button") || event.target.closest(".zoom")) return;
+  event.preventDefault();
+  event.stopPropagation();
 }
 
 function followLink(event) {
@@ -72,6 +93,8 @@ history.scrollRestoration = "manual";
 addEventListener("addresschange", show);
 addEventListener("popstate", show);
 addEventListener("pagehide", () => keepPlace(main));
+addEventListener("focus", attempt(catchUp));
+document.addEventListener("click", dropSecondClick, { capture: true });
 document.addEventListener("click", followLink);
 document.addEventListener("keydown", leaveEmptyField);
 document.querySelector(".skip").addEventListener("click", skipToContent);

@@ -5,7 +5,8 @@ import { focusedItem, itemsIn } from "./dom.js";
 
 let onShow = null;
 
-const foldsIn = (view) => [...view.querySelectorAll("details, [aria-expanded]")];
+// A session's thread is left out: it comes later than the rest.
+const foldsIn = (view) => [...view.querySelectorAll(":not(.thread-of) > details, [aria-expanded]")];
 const isOpen = (fold) => fold.open ?? fold.ariaExpanded === "true";
 
 export function unfold(fold) {

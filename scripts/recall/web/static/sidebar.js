@@ -19,10 +19,23 @@ export const SECTIONS = [
 const RECORDING = { on: "Recording", paused: "Recording paused", off: "Recording off", missing: "Folder missing" };
 
 const nav = h("nav", { "aria-label": "Sections" });
-const switcher = h("select", { "aria-label": "Project", onchange: switchProject, hidden: true });
+const switcher = h("select", { "aria-label": "Project", hidden: true });
 const recording = h("span.recording");
 let waiting = 0;
 let projects = null;
+let shownRoot = "";
+
+// Arrows and letters change a closed list's value at once. That only points at a project: Enter goes there.
+let isStepping = false;
+function onKey({ key }) {
+  if (key === "Enter") return switcher.value === shownRoot || switchProject();
+  isStepping = true;
+  setTimeout(() => (isStepping = false));
+}
+switcher.addEventListener("keydown", onKey);
+switcher.addEventListener("keypress", (event) => event.key === "Enter" || onKey(event));
+switcher.addEventListener("change", () => isStepping || switchProject());
+switcher.addEventListener("blur", () => (switcher.value = shownRoot));
 
 // Light or dark: the system's choice, until the user makes one.
 const page = document.documentElement;
@@ -53,8 +66,8 @@ export function drawSidebar() {
   fill(nav, SECTIONS.map(link));
 }
 
-export async function refreshProject(signal) {
-  projects ??= (await get("projects", { project: "" }, signal)).projects;
+export async function refreshProject(signal, { withOthers = !projects } = {}) {
+  if (withOthers) projects = (await get("projects", { project: "" }, signal)).projects;
   try {
     return drawProject(await get("project", {}, signal));
   } catch (error) {
@@ -79,12 +92,13 @@ function drawSwitcher(project, known) {
   const label = ({ name, root }) =>
     all.some((each) => each.name === name && each.root !== root) ? `${name} (${root})` : name;
   fill(switcher, options(Object.fromEntries(all.map((each) => [each.root, label(each)])), project.root));
-  switcher.title = project.root;
+  switcher.title = shownRoot = project.root;
   switcher.hidden = false;
 }
 
 function switchProject() {
   const section = SECTIONS.find(({ also }) => also === location.pathname)?.path ?? location.pathname;
+  shownRoot = switcher.value;
   go(withParams(section, { project: switcher.value, q: currentParams().q }));
 }
 

@@ -2,7 +2,7 @@
 
 import { currentParams } from "../address.js";
 import { CONFLICT, get, item, send } from "../api.js";
-import { tellKept } from "../ui/editor.js";
+import { tellKept, unmake } from "../ui/editor.js";
 import { inOneLine, toast } from "../ui/states.js";
 
 const MARKED = { done: "Marked done", struck: "Struck from every later handoff" };
@@ -47,7 +47,9 @@ export function actions(refresh) {
     });
 
   return {
-    mark: (kind, line, thread = "") => correct({ kind, line, thread }, MARKED[kind]),
+    mark: (kind, fields) => correct({ kind, ...fields }, MARKED[kind]),
+
+    separate: (session) => correct({ kind: "apart", session }, "That session is a thread of its own now"),
 
     finish: (thread) => correct({ kind: "done", thread }, "Finished the thread"),
 
@@ -56,7 +58,7 @@ export function actions(refresh) {
     keep: (text, sources) =>
       change(async () => {
         const kept = await call("POST", "notes", { text, sources });
-        const undo = undoing(() => call("POST", item("forget", kept.note.id)));
+        const undo = undoing(() => unmake(kept.note, where));
         return () => tellKept(kept, undo);
       }),
 

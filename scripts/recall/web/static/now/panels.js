@@ -5,6 +5,7 @@ import { capitalized, day } from "../format.js";
 import { withCode } from "../markdown/inline.js";
 import { authorFact, branchFact, facts } from "../ui/facts.js";
 import { iconButton } from "../ui/icons.js";
+import { sessionRows } from "../ui/thread.js";
 import { item, keepButton, strikeButton, turnLink } from "./sheet.js";
 
 const AT_FIRST = 4;
@@ -36,8 +37,8 @@ export function threads({ threads: open, thread: leading }, act) {
         branchFact(branch),
       ),
     );
-  const finish = (id) => (event) => event.detail > 1 || act.finish(id);
-  const row = (thread) => h("div.with-button", button(thread), iconButton("check", "Finish thread", finish(thread.id)));
+  const finisher = ({ id }) => iconButton("check", "Finish thread", () => act.finish(id));
+  const row = (thread) => h("div.with-button", button(thread), finisher(thread));
   const advice = open.length ? "Choose where the next session starts." : "None: all the work is finished.";
   const leadingPlace = open.findIndex(({ id }) => id === leading);
   const rows = firstFew("threads", open.map(row), leadingPlace);
@@ -45,15 +46,21 @@ export function threads({ threads: open, thread: leading }, act) {
   return panel("Open threads", h("p.hint", advice), rows, reset);
 }
 
-export function knowHow({ commands, pitfalls }, act) {
+export const members = ({ sessions }, act) =>
+  sessions.length > 1 && panel("Sessions in this thread", firstFew("members", sessionRows(sessions, act.separate)));
+
+/** Those that the next session is not given at its start, and so are not on the sheet. */
+export function knowHow(how, { lines }, act) {
+  const given = new Set(lines.flatMap(({ sentences }) => sentences));
+  const [commands, pitfalls] = [how.commands, how.pitfalls].map((all) => all.filter(({ text }) => !given.has(text)));
   const row = ({ purpose, text, turn }) => {
     const keep = () => act.keep(purpose ? `${capitalized(purpose)}: ${text}` : text, [turn]);
     const content = h("p", purpose && h("span.detail", `${capitalized(purpose)} `), withCode(text));
-    return item(content, [strikeButton(() => act.mark("struck", text)), keepButton(keep), turn && turnLink(turn)]);
+    return item(content, [strikeButton(() => act.mark("struck", { line: text })), keepButton(keep), turn && turnLink(turn, [text])]);
   };
   return [
-    commands.length && panel("Commands", firstFew("commands", commands.map(row))),
-    pitfalls.length && panel("Pitfalls", firstFew("pitfalls", pitfalls.map(row))),
+    commands.length && panel("More commands", firstFew("commands", commands.map(row))),
+    pitfalls.length && panel("More pitfalls", firstFew("pitfalls", pitfalls.map(row))),
   ];
 }
 
@@ -61,7 +68,7 @@ export function corrections({ corrections: made }, act) {
   const row = ({ id, kind, text }) =>
     h(
       "div.correction.with-button",
-      h("p", h("span.detail", `${capitalized(kind)} `), h(kind === "struck" ? "s" : "span", withCode(text))),
+      h("p", h("span.detail", `${capitalized(kind === "apart" ? "separated" : kind)} `), h(kind === "struck" ? "s" : "span", withCode(text))),
       iconButton("undo", "Put it back", () => act.takeBack(id)),
     );
   return made.length && panel("Corrections", firstFew("corrections", made.map(row)));

@@ -1,6 +1,7 @@
 // A modal form, which never drops what was typed without asking.
 
 import { fill, h } from "../dom.js";
+import { withCode } from "../markdown/inline.js";
 import { inOneLine } from "./states.js";
 
 const edited = new WeakMap();
@@ -50,7 +51,7 @@ export function openDialog(title, { body, action, submit, isDangerous, dismissal
       if (outcome) dialog.close();
       else if (!dialog.contains(document.activeElement)) dialog.focus();
     } catch (error) {
-      fill(problem, inOneLine(error));
+      fill(problem, withCode(inOneLine(error)));
     } finally {
       form.ariaBusy = null;
     }

@@ -3,12 +3,14 @@
 import { currentParams } from "../address.js";
 import { CONFLICT, get, item, NOT_FOUND, send } from "../api.js";
 import { fill, h, options } from "../dom.js";
+import { withCode } from "../markdown/inline.js";
 import { openDialog } from "./dialog.js";
 import { inOneLine, toast } from "./states.js";
 
 export const TYPES = { preference: "Preference", fact: "Fact", decision: "Decision", lesson: "Lesson", open: "Open" };
 
 const MARKER = /\[(?:private|redacted: [^\]]+)\]/;
+const ITEM = /(?:\{[^{}]*\}|[^,])+/g; // a comma in braces is part of a pattern
 
 // The dialog outlives Back and Forward, which may lead to another project.
 const thisProject = () => ({ project: currentParams().project });
@@ -20,11 +22,11 @@ export function newNote({ text = "", sources = [] } = {}) {
   return openDialog("New note", { body: form.fields, action: "Save", submit });
 }
 
-export function acceptEdited(suggestion) {
+export function acceptEdited(suggestion, accept) {
   const [form, where] = [noteForm(suggestion, { isNew: true }), thisProject()];
   async function submit() {
     try {
-      return tellKept(await send("POST", item("inbox", suggestion.id), form.values(), where));
+      return await accept(form.values());
     } catch (error) {
       if (error.status !== NOT_FOUND) throw error;
       return create({ ...form.values(), sources: suggestion.sources }, where); // it was decided elsewhere meanwhile
@@ -37,33 +39,44 @@ export function editNote(note) {
   const [form, where] = [noteForm(note, { isNew: false }), thisProject()];
   const before = form.values();
   const conflict = h("div.conflict", { role: "alert" });
+  let drawConflict = null;
+
+  // Only what the user changed is sent, so that a change on disk to another field stands.
+  const changes = () =>
+    Object.fromEntries(Object.entries(form.values()).filter(([name, value]) => `${value}` !== `${before[name]}`));
 
   /** Saving always names the version that was opened. Only the button beside the difference names a later one. */
   async function save(version, run) {
-    // Only what the user changed is sent, so that a change on disk to another field stands.
-    const changed = Object.entries(form.values()).filter(([name, value]) => `${value}` !== `${before[name]}`);
-    const changes = Object.fromEntries(changed);
     const choice = (label, act) => h("button.button", { type: "button", onclick: () => run(act) }, label);
     const asNew = choice("Save as a new note", () =>
       create({ ...form.values(), sources: note.sources, is_global: note.is_global }, where),
     );
     try {
-      const saved = await send("PATCH", item("notes", note.id), { ...changes, version }, where);
+      const saved = await send("PATCH", item("notes", note.id), { ...changes(), version }, where);
       toast("Saved");
       return saved.note;
     } catch (error) {
       if (error.status === CONFLICT) {
         const { note: onDisk } = await get(item("notes", note.id), where);
         const overwrite = choice("Overwrite it", () => save(onDisk.version, run));
-        fill(conflict, whatWouldChange(onDisk, changes), h("div.actions", asNew, overwrite));
+        const shown = h("div");
+        drawConflict = () => {
+          fill(shown, whatWouldChange(onDisk, changes()));
+          asNew.hidden = form.values().text.trim() === onDisk.text; // it would be this same note, and undo the change
+        };
+        const cause = h("strong", "This note changed on disk, so nothing was saved.");
+        const legend = h("p", "Overwriting it would take out the lines marked − and put in those marked +.");
+        fill(conflict, cause, legend, shown, h("div.actions", asNew, overwrite));
+        drawConflict();
       } else if (error.status === NOT_FOUND) {
         const cause = h("strong", "This note's file is gone or cannot be read, so nothing was saved.");
-        fill(conflict, cause, h("p", inOneLine(error)), h("div.actions", asNew));
+        fill(conflict, cause, h("p", withCode(inOneLine(error))), h("div.actions", asNew));
       } else throw error;
       conflict.scrollIntoView({ block: "nearest" });
       return null;
     }
   }
+  for (const field of form.fields) if (field) field.addEventListener("input", () => drawConflict?.());
   const hint =
     MARKER.test(note.text) &&
     h("p", `${MARKER.exec(note.text)[0]} stands for hidden words. Those in the file stay as long as their mark does.`);
@@ -78,6 +91,9 @@ export function tellKept({ note, is_new: isNew, similar }, undo) {
   return note;
 }
 
+/** The undoing of a new note. It fails if the note has been changed since. */
+export const unmake = ({ id, version }, where) => send("POST", item("forget", id), { version }, where);
+
 const create = async (values, where) => tellKept(await send("POST", "notes", values, where));
 
 function whatWouldChange(onDisk, changes) {
@@ -85,11 +101,7 @@ function whatWouldChange(onDisk, changes) {
     const fields = [type, status, pinned && "pinned", ...tags.map((tag) => `#${tag}`), ...paths];
     return `${text}\n\n${fields.filter(Boolean).join(" · ")}`;
   };
-  return [
-    h("strong", "This note changed on disk, so nothing was saved."),
-    h("p", "Overwriting it would take out the lines marked − and put in those marked +."),
-    difference(written(onDisk), written({ ...onDisk, ...changes })),
-  ];
+  return difference(written(onDisk), written({ ...onDisk, ...changes }));
 }
 
 /** The lines of `after`, with those that are new marked, and those that only `before` has in their places. */
@@ -113,11 +125,7 @@ function noteForm(note, { isNew }) {
   const pinned = h("input", { type: "checkbox", checked: isPinned });
   const everywhere = h("input", { type: "checkbox" });
   const field = (label, control) => h("label.field", h("span", label), control);
-  const listed = (input) =>
-    input.value
-      .split(",")
-      .map((each) => each.trim())
-      .filter(Boolean);
+  const listed = (input) => (input.value.match(ITEM) ?? []).map((each) => each.trim()).filter(Boolean);
   text.setSelectionRange(words.length, words.length);
   return {
     fields: [

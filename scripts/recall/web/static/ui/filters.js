@@ -48,6 +48,13 @@ function timeFields({ since = "", until = "" }) {
 
 export const valuesOf = (form) => ({ until: "", ...Object.fromEntries(new FormData(form)) });
 
+/** The values with days as moments in the browser's zone, in which the page shows times. The server's may be another. */
+export function inLocalTime({ since = "", until = "", ...others }) {
+  const midnight = (day, later = 0) => new Date(day.setHours(24 * later, 0, 0, 0)).toJSON();
+  const start = (text, later) => (DAY.test(text) && midnight(new Date(`${text}T00:00`), later)) || text;
+  return { ...others, since: since === "today" ? midnight(new Date()) : start(since), until: start(until, 1) };
+}
+
 /** Whenever the user changes `form`, puts its values in the address and hands them to `apply`. */
 export function followForm(form, signal, apply) {
   let timer;

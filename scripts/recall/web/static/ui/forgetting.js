@@ -1,7 +1,7 @@
 // Asking before a turn, a session or a note is forgotten.
 
-import { get, item, send } from "../api.js";
-import { h } from "../dom.js";
+import { CONFLICT, get, item, send } from "../api.js";
+import { fill, h } from "../dom.js";
 import { count, moment } from "../format.js";
 import { refreshProject } from "../sidebar.js";
 import { openDialog } from "./dialog.js";
@@ -11,26 +11,37 @@ const opening = ({ time, text }) => h("li.excerpt", h("time.hint", moment(time))
 
 /** Resolves with whether it was forgotten. `what` is "turn", "session" or "note". */
 export async function askToForget(what, id, project) {
-  const { turns, openings, notes } = await get(item("forget", id));
-  const amount = turns.length > 1 ? `Its ${count(turns.length, "turn")} are` : "It is";
-  const effect = `${amount} removed from the history, the digest and search, and will not be imported again.`;
-  const body = turns.length
-    ? [
-        h("p", `${effect} This cannot be undone.`),
-        h("ul.openings", { tabindex: 0, "aria-label": "Turns" }, openings.map(opening)),
-        notes.length && h("p", "So are the notes that were made from it:"),
-      ]
-    : [h("p", "Its file is deleted. This cannot be undone.")];
-  body.push(
-    notes.map((note) => [
-      h("blockquote.excerpt", note.text),
-      note.is_global && h("p.notice", "This note is kept for all projects, so every project loses it."),
-    ]),
-    project.is_shared && h("p", "This memory is shared: earlier commits will still hold the text."),
-  );
-  const submit = () => send("POST", item("forget", id));
+  const [path, where] = [item("forget", id), { project: project.root }];
+  let plan = await get(path, where);
+  const body = h("div.doomed", described(plan, project));
+  async function submit() {
+    try {
+      return await send("POST", path, { version: plan.version }, where);
+    } catch (error) {
+      if (error.status !== CONFLICT) throw error;
+      plan = await get(path, where);
+      const cause = `This ${what} has changed meanwhile, so nothing was forgotten. This is how it stands now.`;
+      fill(body, h("p.notice", { role: "alert" }, cause), described(plan, project));
+      return null;
+    }
+  }
   if (!(await openDialog(`Forget this ${what}?`, { body, action: "Forget", isDangerous: true, submit }))) return false;
   toast(`Forgot the ${what}`);
   await refreshProject();
   return true;
+}
+
+function described({ turns, openings, notes }, project) {
+  const amount = turns.length > 1 ? `Its ${count(turns.length, "turn")} are` : "It is";
+  const effect = `${amount} removed from the history, the handoffs and search, and will not be imported again.`;
+  return [
+    h("p", turns.length ? effect : "Its file is deleted.", " This cannot be undone."),
+    turns.length && h("ul.openings", { tabindex: 0, "aria-label": "Turns" }, openings.map(opening)),
+    turns.length && notes.length && h("p", "So are the notes that were made from it:"),
+    notes.map((note) => [
+      h("blockquote.doomed-note", { tabindex: 0 }, note.text),
+      note.is_global && h("p.notice", "This note is kept for all projects, so every project loses it."),
+    ]),
+    project.is_shared && h("p", "This memory is shared: earlier commits will still hold the text."),
+  ];
 }

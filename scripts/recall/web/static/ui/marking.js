@@ -10,12 +10,9 @@ export function markWords(element, words = "") {
   const literals = words.match(/\S+/g)?.map((word) => word.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"));
   if (!literals) return null;
   const pattern = new RegExp(`(${literals.map(asWholeWord).join("|")})`, "i");
-  const walker = document.createTreeWalker(element, NodeFilter.SHOW_TEXT);
-  const texts = [];
-  while (walker.nextNode()) texts.push(walker.currentNode);
   const found = [];
   let offset = 0;
-  for (const text of texts.filter(({ parentElement }) => !parentElement.closest(".facts, .unseen, button, summary"))) {
+  for (const text of recordedTexts(element)) {
     const pieces = text.data.split(pattern).map((piece, place) => {
       offset += piece.length;
       if (place % 2) found.push({ mark: h("mark", piece), word: piece.toLowerCase(), offset });
@@ -33,7 +30,15 @@ export function markWords(element, words = "") {
 
 const asWholeWord = (word) => (/^[ -~]+$/.test(word) ? `(?<![a-z\\d])${word}(?![a-z\\d])` : word);
 
-function reveal(best, marks) {
+/** The text nodes of what was recorded, without the page's own words. */
+export function recordedTexts(element) {
+  const walker = document.createTreeWalker(element, NodeFilter.SHOW_TEXT);
+  const texts = [];
+  while (walker.nextNode()) texts.push(walker.currentNode);
+  return texts.filter(({ parentElement }) => !parentElement.closest(".facts, .unseen, button, summary"));
+}
+
+export function reveal(best, marks) {
   for (const mark of marks) {
     const fold = mark.closest("details") ?? mark.closest(".folded")?.nextElementSibling;
     if (fold) unfold(fold);

@@ -2,6 +2,7 @@
 
 import { get } from "../api.js";
 import { fill, h, itemsIn } from "../dom.js";
+import { inLocalTime } from "./filters.js";
 import { attempt, failed } from "./states.js";
 
 /**
@@ -19,7 +20,7 @@ export function pager({ path, name, signal, draw, none }) {
     element.ariaBusy = "true";
     try {
       do {
-        const page = await get(path, { ...params, offset }, either);
+        const page = await get(path, { ...inLocalTime(params), offset }, either);
         [have, offset] = [[...have, ...page[name]], page.next];
       } while (offset !== null && have.length < wanted);
       [items, next] = [have, offset];

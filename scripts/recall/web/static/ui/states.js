@@ -3,7 +3,7 @@
 import { go, listAsLeft } from "../address.js";
 import { Failure, NOT_FOUND, UNAUTHORIZED } from "../api.js";
 import { fill, h } from "../dom.js";
-import { inline } from "../markdown/inline.js";
+import { inline, withCode } from "../markdown/inline.js";
 import { icon } from "./icons.js";
 
 const TOAST_MS = 4000;
@@ -51,7 +51,7 @@ export const undoLast = () => document.querySelector("#toast button")?.click();
 
 export function toast(text, undo) {
   const button = undo && h("button", { onclick: attempt(undo), "aria-keyshortcuts": "u", title: "Undo (u)" }, "Undo");
-  const area = fill(document.getElementById("toast"), h("p", h("span", text), button));
+  const area = fill(document.getElementById("toast"), h("p", h("span", withCode(text)), button));
   clearTimeout(toastTimer);
   toastTimer = setTimeout(() => fill(area), (undo ? 2 : 1) * TOAST_MS + 30 * text.length);
 }
@@ -65,17 +65,11 @@ export function attempt(action) {
     try {
       await action();
     } catch (error) {
-      toast(inOneLine(error));
+      if (error.name !== "AbortError") toast(inOneLine(error));
     } finally {
       isRunning = false;
     }
   };
-}
-
-/** Runs `refresh` when the user comes back to this window, since they may have changed things in a terminal. */
-export function onReturn(refresh, signal) {
-  const unlessBusy = attempt(() => !document.querySelector("dialog[open]") && refresh());
-  addEventListener("focus", unlessBusy, { signal });
 }
 
 export const copy = (text) => attempt(() => navigator.clipboard.writeText(text).then(() => toast("Copied")));

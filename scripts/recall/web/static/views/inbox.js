@@ -1,17 +1,17 @@
 // The inbox: suggested notes, to accept or dismiss.
 
-import { toSession } from "../address.js";
+import { reload, toSession } from "../address.js";
 import { item, NOT_FOUND, send } from "../api.js";
 import { fill, h } from "../dom.js";
 import { capitalized, date } from "../format.js";
 import { bindListKeys, step } from "../keys.js";
 import { markdown } from "../markdown/blocks.js";
 import { refreshProject } from "../sidebar.js";
-import { acceptEdited, tellKept } from "../ui/editor.js";
+import { acceptEdited, tellKept, unmake } from "../ui/editor.js";
 import { facts, fileFact, typeFact } from "../ui/facts.js";
 import { icon } from "../ui/icons.js";
 import { pager } from "../ui/pager.js";
-import { attempt, empty, onReturn, toast } from "../ui/states.js";
+import { attempt, empty, toast } from "../ui/states.js";
 import { notesHeading, noteTabs } from "./note-tabs.js";
 
 export async function inbox({ project, signal }) {
@@ -20,12 +20,12 @@ export async function inbox({ project, signal }) {
     const [{ waiting }] = await Promise.all([refreshProject(), list.refresh(id)]);
     fill(tabs, noteTabs("inbox", waiting));
   }
-  const draw = (all) => all.map((each) => card(each, decided));
+  const draw = (all) => all.map((each) => card(each, { project: project.root }, decided));
   const list = pager({ path: "inbox", name: "suggestions", signal, draw, none });
   bindListKeys(list.element, signal, ["a", "e", "d"]);
-  onReturn(() => decided(), signal);
   await list.load({});
-  return { title: "Inbox", content: [notesHeading(), tabs, list.element], shown: () => step(list.element, 1) };
+  const content = [notesHeading(), tabs, list.element];
+  return { title: "Inbox", content, shown: () => step(list.element, 1), refresh: decided };
 }
 
 function none() {
@@ -33,7 +33,9 @@ function none() {
   return empty("inbox", "The inbox is clear", advice);
 }
 
-function card(suggestion, decided) {
+const sourceLink = (turn) => h("a", { href: toSession(turn), "data-key": "Enter" }, icon("source"), "Source");
+
+function card(suggestion, where, decided) {
   const { id, text, type, quote, origin, sources, tags, paths, created } = suggestion;
   const button = (style, label, key, decide) => {
     const onclick = attempt(async () => {
@@ -48,7 +50,11 @@ function card(suggestion, decided) {
     const hint = h("kbd", { "aria-hidden": "true" }, key);
     return h(style, { onclick, "data-key": key, "aria-keyshortcuts": key }, label, hint);
   };
-  const dismiss = () => send("DELETE", item("inbox", id)).then(() => toast("Dismissed"));
+  const call = (method, body) => send(method, item("inbox", id), body, where);
+  const putBack = () => call("PUT").then(() => [toast("Undone"), reload()]);
+  const dismiss = () => call("DELETE").then(() => toast("Dismissed", putBack));
+  const accept = (fields) =>
+    call("POST", fields).then((kept) => tellKept(kept, () => unmake(kept.note, where).then(putBack)));
   const hashtags = tags.map((tag) => `#${tag}`);
   return h(
     "article.card",
@@ -59,10 +65,10 @@ function card(suggestion, decided) {
     facts(hashtags, paths.map(fileFact)),
     h(
       "div.actions",
-      button("button.button", "Accept", "a", () => send("POST", item("inbox", id)).then(tellKept)),
-      button("button.button.quiet", "Edit", "e", () => acceptEdited(suggestion)),
+      button("button.button", "Accept", "a", accept),
+      button("button.button.quiet", "Edit", "e", () => acceptEdited(suggestion, accept)),
       button("button.button.quiet", "Dismiss", "d", dismiss),
-      facts(sources.slice(0, 3).map((turn) => h("a", { href: toSession(turn) }, icon("source"), "Source"))),
+      facts(sources.slice(0, 3).map(sourceLink)),
     ),
   );
 }

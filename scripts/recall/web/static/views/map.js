@@ -10,7 +10,7 @@ import { layOut } from "../map/layout.js";
 import { facts } from "../ui/facts.js";
 import { searchField } from "../ui/filters.js";
 import { icon, iconButton } from "../ui/icons.js";
-import { empty, heading } from "../ui/states.js";
+import { attempt, empty, heading } from "../ui/states.js";
 
 const LISTED_AT_FIRST = 200;
 const OPENERS = {
@@ -20,35 +20,51 @@ const OPENERS = {
 };
 
 export async function map({ params, signal }) {
-  const [graph, whole] = await Promise.all([get("map", {}, signal), get("map", { all: 1 }, signal)]);
+  const graph = await get("map", {}, signal);
   const about = graph.is_partial
-    ? "The picture has the latest notes and sessions. The list has everything"
+    ? "The picture has the latest notes and sessions. Finding looks through all"
     : "How notes, files and sessions are tied together";
   if (!graph.nodes.length) {
     const nothing = empty("map", "Nothing to map yet", "It grows as sessions change files and you keep notes.");
     return { title: "Map", content: [heading("Map", about), nothing] };
   }
   const { nodes, links } = connected(graph);
-  const everything = byImportance(connected(whole).nodes);
-  const [listed, drawn] = [everything, nodes].map((some) => new Map(some.map((node) => [node.key, node])));
+  const drawn = byKey(nodes);
+  let [listed, chosen, isWhole] = [byKey(byImportance(nodes)), null, false];
   const inPicture = (some) => some.map(({ key }) => drawn.get(key)).filter(Boolean);
-  const drawing = createDrawing(nodes, links, (node) => select(listed.get(node?.key)));
+  const drawing = createDrawing(nodes, links, (node) => select(node?.key));
   const finder = searchField("Find on the map", { oninput: () => select(null) });
   const details = h("div.map-details");
+  const legend = h("div");
 
-  function select(node) {
+  /** The whole of a large project takes a while, so the picture opens without it. */
+  const loadWhole = attempt(async () => {
+    details.ariaBusy = "true";
+    const whole = await get("map", { all: 1 }, signal).finally(() => (details.ariaBusy = null));
+    [listed, isWhole] = [byKey(byImportance(connected(whole).nodes)), true];
+    const hadFocus = details.contains(document.activeElement);
+    select(chosen);
+    if (hadFocus) details.querySelector("a, button")?.focus({ preventScroll: true });
+  });
+
+  function select(key) {
+    const [node, everything] = [listed.get((chosen = key)), [...listed.values()]];
     const sought = finder.value.trim().toLowerCase();
-    const matches = everything.filter(({ label }) => label.toLowerCase().includes(sought));
+    const matches = everything.filter(({ words }) => sought.split(/\s+/).every((word) => words.includes(word)));
+    if ((key || sought) && !isWhole) loadWhole();
+    const tally = (kind) => h("span", symbol(kind), count(everything.filter((each) => each.kind === kind).length, kind));
+    fill(legend, facts(Object.keys(OPENERS).map(tally)));
     drawing.highlight(drawn.get(node?.key), node || sought ? inPicture(node?.neighbours ?? matches) : null);
-    setParams({ node: node?.key });
+    setParams({ node: key });
     const close = () => choose(null);
     if (node) fill(details, summary(node, close), entries(byImportance(node.neighbours), "Nothing links to it yet."));
-    else fill(details, entries(matches, "Nothing here has that name."));
+    else fill(details, entries(matches, details.ariaBusy ? "Looking…" : "Nothing here has those words."));
+    if (graph.is_partial && !isWhole) details.append(h("button.button.more", { onclick: loadWhole }, "List everything"));
     details.scrollTop = 0;
   }
 
   function choose(node) {
-    select(node);
+    select(node?.key);
     const near = node ? inPicture([node, ...node.neighbours]) : [];
     drawing.camera.fit(near.length ? near : nodes);
     details.querySelector("a, button")?.focus({ preventScroll: true });
@@ -77,9 +93,6 @@ export async function map({ params, signal }) {
     return [some.slice(0, LISTED_AT_FIRST).map(entry), some.length > LISTED_AT_FIRST && more];
   }
 
-  const legend = Object.keys(OPENERS).map((kind) =>
-    h("span", symbol(kind), count(everything.filter((node) => node.kind === kind).length, kind)),
-  );
   const zoom = h(
     "div.zoom",
     iconButton("plus", "Zoom in", () => drawing.camera.zoom(1.5)),
@@ -92,13 +105,13 @@ export async function map({ params, signal }) {
     title: "Map",
     content: h(
       "div.map",
-      heading("Map", about, facts(legend)),
+      heading("Map", about, legend),
       h("div.map-canvas.panel", drawing.element, zoom),
       h("section.map-panel.panel", { "aria-label": "Nodes" }, finder, details),
     ),
     shown() {
       layOut(nodes, links, drawing.element.clientWidth / drawing.element.clientHeight);
-      select(listed.get(params.node));
+      select(params.node);
       const resizing = new ResizeObserver(() => drawing.camera.fit(nodes));
       resizing.observe(drawing.element);
       signal.addEventListener("abort", () => resizing.disconnect());
@@ -106,11 +119,14 @@ export async function map({ params, signal }) {
   };
 }
 
+const byKey = (nodes) => new Map(nodes.map((node) => [node.key, node]));
+
 function connected(graph) {
   const nodes = graph.nodes.map((node) => ({
     ...node,
     key: `${node.kind}:${node.id}`,
     label: node.label || "Untitled",
+    words: `${node.label} ${node.text}`.toLowerCase(),
     neighbours: [],
   }));
   const links = graph.links.map((ends) => ends.map((end) => nodes[end]));

@@ -122,13 +122,13 @@ function stateFacts({ type, pinned, status, is_global: isGlobal, author, teammat
   );
 }
 
-function linkFacts({ updated, tags, paths, sources, supersedes, superseded_by: successor }) {
+function linkFacts({ id, updated, tags, paths, sources, supersedes, superseded_by: successor }) {
   const link = (href, ...label) => h("a", { href }, label);
   const path = (each) => [icon("file"), h("span.clipped", each)];
   return facts(
-    date(updated),
+    h("a", { href: toNote(id), "data-key": "Enter", title: "Open the note" }, date(updated) || "Open"),
     tags.map((tag) => link(withParams("/notes", { tag }), `#${tag}`)),
-    paths.map((each) => (each.includes("*") ? h("span", path(each)) : link(withParams("/sessions", { file: each }), path(each)))),
+    paths.map((file) => (/[*{]/.test(file) ? h("span", path(file)) : link(withParams("/sessions", { file }), path(file)))),
     sources.map((turn) => link(toSession(turn), icon("source"), "Source")),
     supersedes && link(toNote(supersedes), "Replaces an earlier note"),
     successor && link(toNote(successor), "Replaced by a later note"),

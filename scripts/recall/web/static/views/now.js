@@ -1,17 +1,17 @@
 // Now: what the next session will be given, and the place to put it right.
 
 import { currentParams, reload, setParams } from "../address.js";
-import { get } from "../api.js";
+import { get, item } from "../api.js";
 import { fill, h } from "../dom.js";
 import { number } from "../format.js";
 import { bindKeys, bindListKeys } from "../keys.js";
 import { inline } from "../markdown/inline.js";
 import { actions } from "../now/actions.js";
 import { messageBox } from "../now/message.js";
-import { corrections, knowHow, threads } from "../now/panels.js";
+import { corrections, knowHow, members, threads } from "../now/panels.js";
 import { formatted } from "../now/sheet.js";
 import { icon } from "../ui/icons.js";
-import { copy, empty, heading, HOW_TO_BEGIN, onReturn } from "../ui/states.js";
+import { attempt, copy, empty, heading, HOW_TO_BEGIN } from "../ui/states.js";
 
 const FROM_FILE =
   "Sessions are given `context.md` as it stands, so its lines cannot be corrected here. `recall save` writes it anew.";
@@ -19,11 +19,12 @@ const FROM_FILE =
 const notice = (text) => h("p.notice", inline(text));
 
 export async function now({ project, signal }) {
-  const [head, notices, chooser, others] = [h("div"), h("div"), h("div"), h("div.now-after")];
+  const [head, notices, chooser, sessions, made] = Array.from({ length: 5 }, () => h("div"));
+  const others = h("div.now-after");
   const sheet = h("article.sheet.panel", { "aria-label": "What the next session will be given" });
   const act = actions(refresh);
   const message = messageBox(project, act);
-  const body = h("div.now-body", h("div.now-before", chooser, message.element), sheet, others);
+  const body = h("div.now-body", sheet, h("div.now-beside", chooser, message.element, sessions, made), others);
   const view = h("div.now", head, notices, body);
   let briefing, latest;
 
@@ -39,10 +40,17 @@ export async function now({ project, signal }) {
       fill(notices, warnings.filter(Boolean).map(notice));
       const canChoose = briefing.text && !briefing.is_from_file && briefing.resume !== "off";
       fill(chooser, canChoose && threads(briefing, act));
-      fill(others, knowHow(how, act), corrections(briefing, act));
+      fill(others, knowHow(how, briefing, act));
+      fill(made, corrections(briefing, act));
       message.show(briefing);
       drawSheet();
     });
+    attempt(() => drawSessions(asked))(); // not awaited: their titles need the index, which may have to be made
+  }
+
+  async function drawSessions(asked) {
+    const found = briefing.session && (await get(item("threads", briefing.session), { thread: briefing.thread }, signal));
+    if (asked === latest) keepingPlace(view, () => fill(sessions, found && members(found, act)));
   }
 
   function drawSheet() {
@@ -57,15 +65,17 @@ export async function now({ project, signal }) {
     const modes = h("div.segments", { role: "group", "aria-label": "Show as" }, buttons);
     const size = h("strong", `about ${number(briefing.tokens)} tokens`);
     const copyButton = h("button.button", { onclick: copy(briefing.text) }, icon("copy"), "Copy");
-    fill(head, heading("Now", [about, ": ", size], modes, copyButton));
+    const onclick = () => chooser.querySelector("button")?.focus();
+    const open = briefing.threads.length;
+    const jump = open > 1 && chooser.firstChild && h("button.button.to-threads", { onclick }, `${open} threads`);
+    fill(head, heading("Now", [about, ": ", size], jump, modes, copyButton));
     fill(sheet, isExact ? h("pre.exact", briefing.text) : formatted(briefing, act));
   }
 
   await refresh();
   bindListKeys(view, signal, ["d", "s", "n"]);
   bindKeys({ m: message.focus }, signal);
-  onReturn(refresh, signal);
-  return { title: "Now", content: view };
+  return { title: "Now", content: view, refresh };
 }
 
 /** What was unfolded stays so, and the focus stays on its line or, if that has gone, moves to the next. */

@@ -4,6 +4,7 @@ import { toNote, toSession } from "../address.js";
 import { fill, h } from "../dom.js";
 import { baseName, count, date, sessionTitle } from "../format.js";
 import { bindKeys, bindListKeys, step } from "../keys.js";
+import { LINK, withCode } from "../markdown/inline.js";
 import { agentFact, authorFact, branchFact, facts, struckFact, undoneFact } from "../ui/facts.js";
 import { choice, filterFields, followForm, isFiltered, searchField, valuesOf } from "../ui/filters.js";
 import { icon } from "../ui/icons.js";
@@ -11,6 +12,7 @@ import { pager } from "../ui/pager.js";
 import { empty, heading } from "../ui/states.js";
 
 const PLACEHOLDER = "Words, a file name, or a “phrase”";
+const KATAKANA = /[ァ-ヺー]+/;
 const SCOPES = { "": "This project", 1: "All projects" };
 
 export async function search({ params, project, signal }) {
@@ -20,7 +22,7 @@ export async function search({ params, project, signal }) {
   const announcement = h("p.unseen", { role: "status" });
   const draw = (hits) => {
     fill(announcement, `Showing ${count(hits.length, "result")}`);
-    return hits.map((hit) => result(hit, project));
+    return hits.map((hit) => result(hit, project, query.value));
   };
   const list = pager({ path: "search", name: "results", signal, draw, none });
   const advice = "Ask in your own words. Put a phrase in quotes to find it exactly.";
@@ -65,8 +67,9 @@ function none(params) {
   return h("div", { role: "status" }, empty("search", "Nothing found", advice));
 }
 
-function result(hit, project) {
-  const { kind, id, title, passage, highlights, agent, branch, time, undone, struck, project: root } = hit;
+function result(hit, project, asked) {
+  const { kind, id, title, passage, agent, branch, time, undone, struck, project: root } = hit;
+  const highlights = hit.highlights.filter((span) => !isFragment(passage, span, asked));
   const words = highlights.map((span) => [...passage].slice(...span).join(""));
   const mark = [...new Set(words)].join(" ");
   const elsewhere = root !== project.root && { project: root };
@@ -74,7 +77,7 @@ function result(hit, project) {
   return h(
     "a.row",
     { href: (isNote ? toNote : toSession)(id, { ...elsewhere, mark }), "data-item": true },
-    !(isNote && passage.startsWith(title.replace(/…$/, ""))) && h("h2", sessionTitle(title)),
+    !(isNote && passage.startsWith(title.replace(/…$/, ""))) && h("h2", withCode(sessionTitle(title))),
     h("p.passage", marked(passage, highlights)),
     facts(
       elsewhere && h("span.tag", baseName(root)),
@@ -89,9 +92,25 @@ function result(hit, project) {
   );
 }
 
+/** Japanese is searched by pairs of characters, but the プロ of プロジェクト is no match for プロバイダー. */
+function isFragment(passage, [start, end], asked) {
+  const characters = [...passage];
+  const found = characters.slice(start, end).join("");
+  const isCut = [start, end].some((edge) => KATAKANA.test(characters[edge - 1] ?? "") && KATAKANA.test(characters[edge] ?? ""));
+  return isCut && !asked.match(new RegExp(KATAKANA, "g"))?.some((word) => found.includes(word));
+}
+
 /** The server counts characters, where JavaScript's strings count UTF-16 units. */
 function marked(passage, highlights) {
   const characters = [...passage];
+  const lengthOf = (text) => [...text].length;
+  // Of a Markdown link only the label shows, unless the match is in its address.
+  for (const { 0: link, index, groups } of passage.matchAll(LINK)) {
+    const start = lengthOf(passage.slice(0, index));
+    const [label, end] = [start + link.indexOf("[") + 1, start + lengthOf(link)];
+    const rest = label + lengthOf(groups.label);
+    if (!highlights.some(([from, to]) => from < end && to > rest)) characters.fill("", start, label).fill("", rest, end);
+  }
   const between = (start, end) => characters.slice(start, end).join("");
   const marks = highlights.map(([start, end], place) => [
     between(highlights[place - 1]?.[1] ?? 0, start),

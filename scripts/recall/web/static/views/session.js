@@ -1,16 +1,20 @@
 // One session, as a conversation.
 
-import { go, listAsLeft, toSession } from "../address.js";
+import { go, listAsLeft, reload, toSession } from "../address.js";
 import { get, item } from "../api.js";
-import { h } from "../dom.js";
+import { fill, h } from "../dom.js";
 import { count, moment, sessionTitle } from "../format.js";
 import { bindListKeys } from "../keys.js";
+import { withCode } from "../markdown/inline.js";
+import { actions } from "../now/actions.js";
 import { newNote } from "../ui/editor.js";
 import { agentFact, authorFact, branchFact, facts, outcome, undoneFact } from "../ui/facts.js";
 import { askToForget } from "../ui/forgetting.js";
 import { icon, iconButton } from "../ui/icons.js";
 import { markWords } from "../ui/marking.js";
+import { markQuoted } from "../ui/quoted.js";
 import { attempt, backLink, copy } from "../ui/states.js";
+import { sessionRows } from "../ui/thread.js";
 import { sessions } from "./sessions.js";
 import { conversation } from "./turn.js";
 
@@ -33,13 +37,14 @@ async function oneSession({ params, project, signal }) {
     title,
     content: [
       header(title, found, project),
+      threadOf(found.session, signal),
       found.offset && pageLink(Math.max(found.offset - TURNS_A_PAGE, 0), count(found.offset, "earlier turn")),
       turns,
       found.next && pageLink(found.next, count(found.turns - found.next, "later turn")),
     ],
     shown(isReturn) {
       const focused = turns.querySelector(".focused");
-      const reveal = focused && markWords(focused, params.mark);
+      const reveal = focused && (markQuoted(focused, params.at) ?? markWords(focused, params.mark));
       if (!focused || isReturn) return;
       focused.focus({ preventScroll: true });
       if (reveal) reveal();
@@ -59,7 +64,7 @@ function header(title, found, project) {
       backLink("/sessions", "Sessions"),
       h("button.button.quiet", { onclick: attempt(forget) }, icon("forget"), "Forget session"),
     ),
-    h("h1", title),
+    h("h1", withCode(title)),
     outcome(found.ending),
     facts(
       authorFact(teammate || author.replace(/ <.*/, ""), author),
@@ -73,6 +78,18 @@ function header(title, found, project) {
     reopen &&
       h("div.reopen", h("code.clipped", reopen), iconButton("copy", "Copy the command that reopens it", copy(reopen))),
   );
+}
+
+/** It is filled later, since working out the threads may take longer than reading the session. */
+function threadOf(session, signal) {
+  const element = h("div.thread-of");
+  const { separate } = actions(async () => reload());
+  attempt(async () => {
+    const { title, sessions: all } = await get(item("threads", session), {}, signal);
+    const summary = h("summary", `One of ${all.length} sessions in the thread “`, withCode(title), "”");
+    fill(element, all.length > 1 && h("details", summary, sessionRows(all, separate)));
+  })();
+  return element;
 }
 
 function turnArticle(turn, place, found, project) {

@@ -4,6 +4,7 @@ import { toSession } from "../address.js";
 import { h } from "../dom.js";
 import { baseName, clock, count, day, sessionTitle, weekday } from "../format.js";
 import { bindListKeys } from "../keys.js";
+import { withCode } from "../markdown/inline.js";
 import { agentFact, authorFact, branchFact, facts, outcome, undoneFact } from "../ui/facts.js";
 import { filterFields, followForm, isFiltered, valuesOf } from "../ui/filters.js";
 import { icon } from "../ui/icons.js";
@@ -45,7 +46,7 @@ function row(summary, project) {
     h("time.hint", { datetime: ended }, clock(ended)),
     h(
       "div",
-      h("h3", sessionTitle(title)),
+      h("h3", withCode(sessionTitle(title))),
       outcome(ending),
       facts(
         authorFact(teammate, author),

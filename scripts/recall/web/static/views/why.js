@@ -9,6 +9,7 @@ import { withCode } from "../markdown/inline.js";
 import { agentFact, authorFact, branchFact, facts } from "../ui/facts.js";
 import { searchField } from "../ui/filters.js";
 import { icon } from "../ui/icons.js";
+import { fingerprints } from "../ui/quoted.js";
 import { empty, heading } from "../ui/states.js";
 
 const LIMIT = 20;
@@ -23,7 +24,7 @@ export async function why({ params: { target = "" }, project, signal }) {
   const { file, reasons = [], remarks = [], has_more: hasMore, refusal } = await answer(target, signal);
   const rows = reasons.map((reason) => row(reason, project));
   const list = h("div", rows);
-  const href = withParams("/sessions", { file: file ?? target });
+  const href = withParams("/sessions", { file: file ? `/${file}` : target });
   const sessions = h("a.button.quiet", { href }, "Sessions that changed it");
   bindListKeys(list, signal);
   return {
@@ -52,7 +53,7 @@ async function answer(target, signal) {
 function row({ turn, time, agent, branch, teammate, found_by: foundBy, quotes, commit, subject, lines }, project) {
   return h(
     "a.row",
-    { href: toSession(quotes[0]?.turn ?? turn), "data-item": true },
+    { href: toSession(quotes[0]?.turn ?? turn, { at: fingerprints(quotes.map(({ text }) => text)) }), "data-item": true },
     h("h2", subject || (commit ? "A commit" : foundBy === "uncommitted" ? "Not committed" : "Changed")),
     quotes.map(({ speaker, text }) => h("p.passage", h("b", `${speaker}: `), withCode(text))),
     facts(
