@@ -206,6 +206,8 @@ def test_opencode_is_given_notes_too(sandbox):
         ("test_*_x.py", "tests/test_x.py", False),
         ("app/[id]/*", "app/[id]/page.tsx", True),
         ("app/[id]/*", "app/i/page.tsx", False),
+        ("src/*.{ts,tsx}", "src/a.tsx", True),
+        ("src/*.{ts,tsx}", "src/a.js", False),
     ],
 )
 def test_patterns_work_as_in_gitignore(pattern, path, fits):

@@ -194,6 +194,17 @@ def test_a_correction_that_names_nothing_changes_nothing(example, api, method, p
     assert api.get("now") == before
 
 
+def test_the_brief_ending_of_finished_work_is_struck_only_as_far_as_it_shows(sandbox, api):
+    report = " ".join(f"The export now handles the odd case number {number} properly." for number in range(9))
+    sandbox.stop(sandbox.session().turn(FEATURE, report))
+    now = api.get("now")
+    line = line_with(now, "Agent:")
+    assert (line["speaker"], "number 8" in now["text"]) == ("Agent", False)
+    api.call("POST", "corrections", {"kind": "struck", "line": line["text"], "thread": now["thread"]})
+    given = sandbox.injected()
+    assert "number 0" not in given and "number 8" in given
+
+
 def test_a_chosen_thread_leads_until_more_work_is_done(sandbox, api):
     sandbox.stop(feature(sandbox.session(start=ago(days=2))))
     sandbox.stop(other(sandbox.session(start=ago(days=1))))

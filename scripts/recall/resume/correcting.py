@@ -14,6 +14,7 @@ from recall.digest.rows import GOAL, NEXT_STEPS, NOW
 from recall.digest.timeline import lines_of
 from recall.resume import choice
 from recall.resume.current import current
+from recall.resume.handoff import ending
 from recall.resume.knowhow import known
 from recall.resume.reader import Reader
 from recall.resume.repository import look_at
@@ -55,7 +56,7 @@ def markable(project: Project, thread: Thread | None, turn: str = "") -> dict[st
     marks: dict[str, dict[str, Sequence[Statement]]] = {
         line: {STRUCK: [Statement(fact.text, fact.turn) for fact in facts]} for line, facts in rows.items()
     }
-    said = [each for each in thread.rows if each.statements] if thread else []
+    said = [each for each in (*ending(thread), *thread.rows) if each.statements] if thread else []
     for row in sorted(said, key=lambda each: each.statements[0].turn == turn):
         is_work = row.section in (NOW, NEXT_STEPS) or (row.section == GOAL and thread and not thread.is_done)
         marks[row.markdown] = dict.fromkeys((DONE, STRUCK) if is_work else (STRUCK,), row.statements)

@@ -26,17 +26,24 @@ def as_given(thread: Thread, repository: Repository, *remarks: str, in_brief: bo
     is_known = is_merged or repository.can_see(thread)
     rows = [row for row in thread.rows if not (is_known and row.why == UNSAVED)]
     if in_brief:
-        rows = [row for row in rows if row.section == GOAL] + _ending(thread, is_merged)
+        rows = [row for row in rows if row.section == GOAL] + ending(thread, is_merged)
         facts.append(f"Its whole handoff: `recall resume {thread.id}`.")
     return markdown_of(thread.heading, [*rows, *(Row(NOW, fact) for fact in facts)])
 
 
-def _ending(thread: Thread, is_merged: bool) -> list[Row]:
+def ending(thread: Thread, is_merged: bool = False) -> list[Row]:
     """The last commits, and the opening of the last report, which a merge has outdated."""
     told = [row for row in thread.rows if row.section == TIMELINE and row.depth]
     deeds = [row for row in told if row.why == DEED][-1:]
     report = [] if is_merged else [row for row in told if row.why == LAST_REPORT][:1]
-    return [row._replace(text=one_line(row.text, _BRIEF_CHARS), depth=0) for row in told if row in deeds + report]
+    return [_in_brief(row) for row in told if row in deeds + report]
+
+
+def _in_brief(row: Row) -> Row:
+    """It keeps only the statements that still show, since it can be struck."""
+    text = one_line(row.text, _BRIEF_CHARS)
+    shown = [each for each in row.statements if 0 <= row.text.find(each.text) < len(text) - 1]
+    return row._replace(text=text, statements=shown, depth=0)
 
 
 def with_note(project: Project, handoff: str, threads: Sequence[Thread]) -> str:

@@ -16,6 +16,7 @@ from recall.notes.recalling.indexing import line as note_line
 from recall.resume import choice, correcting, lookup
 from recall.resume.briefing import next_start
 from recall.resume.current import current
+from recall.resume.handoff import ending
 from recall.resume.preparing import prepare
 from recall.resume.repository import look_at
 from recall.resume.thread import Thread
@@ -118,8 +119,9 @@ def _lines(
     note_ids = {note_line(note).partition("\n")[0]: note.id for note in notes}
     marks = correcting.markable(project, _by_id(threads, leading))
     rows: dict[str, list[Row]] = {}
-    for row in (row for each in sorted(threads, key=lambda each: each.id != leading) for row in each.rows):
-        rows.setdefault(row.markdown, []).append(row)
+    for each in sorted(threads, key=lambda each: each.id != leading):
+        for row in (*each.rows, *ending(each)):
+            rows.setdefault(row.markdown, []).append(row)
     for line in text.split("\n") if text else ():
         own, thread = marks.get(line, {}), named.get(line)
         row = rows[line].pop(0) if rows.get(line) else Row("", "")

@@ -55,10 +55,11 @@ export function createDrawing(nodes, links, picked) {
     const centre = hovered ?? selected;
     const lit = centre ? [centre, ...byImportance(centre.neighbours)] : matching;
     const size = Math.min(Math.max(camera.scale() ** 0.5, 0.55), 1.3);
+    // All are measured before any is changed, or the browser would lay out the picture once for each.
+    for (const part of parts.values()) part.width ??= part.label.getComputedTextLength();
     for (const [node, part] of parts) {
       [part.x, part.y] = camera.project(node);
       part.radius = size * Math.min(3.2 + 1.1 * Math.sqrt(node.neighbours.length), 10);
-      part.width ??= part.label.getComputedTextLength();
       part.shape.setAttribute("transform", `translate(${part.x} ${part.y}) scale(${part.radius})`);
       part.shape.classList.toggle("dim", Boolean(lit) && !lit.includes(node));
       part.label.classList.toggle("centre", node === centre);

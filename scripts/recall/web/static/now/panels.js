@@ -56,7 +56,11 @@ export function knowHow(how, { lines }, act) {
   const row = ({ purpose, text, turn }) => {
     const keep = () => act.keep(purpose ? `${capitalized(purpose)}: ${text}` : text, [turn]);
     const content = h("p", purpose && h("span.detail", `${capitalized(purpose)} `), withCode(text));
-    return item(content, [strikeButton(() => act.mark("struck", { line: text })), keepButton(keep), turn && turnLink(turn, [text])]);
+    return item(content, [
+      strikeButton(() => act.mark("struck", { line: text })),
+      keepButton(keep),
+      turn && turnLink(turn, [text]),
+    ]);
   };
   return [
     commands.length && panel("More commands", firstFew("commands", commands.map(row))),
@@ -68,7 +72,11 @@ export function corrections({ corrections: made }, act) {
   const row = ({ id, kind, text }) =>
     h(
       "div.correction.with-button",
-      h("p", h("span.detail", `${capitalized(kind === "apart" ? "separated" : kind)} `), h(kind === "struck" ? "s" : "span", withCode(text))),
+      h(
+        "p",
+        h("span.detail", `${capitalized(kind === "apart" ? "separated" : kind)} `),
+        h(kind === "struck" ? "s" : "span", withCode(text)),
+      ),
       iconButton("undo", "Put it back", () => act.takeBack(id)),
     );
   return made.length && panel("Corrections", firstFew("corrections", made.map(row)));

@@ -15,6 +15,7 @@ const ESCAPED = /\\(<(?=[A-Za-z/!?]))|^\\(#)/g;
 const STYLES = { "# ": "title", "- ": "bullet", ">": "quoted", "> ": "quoted" };
 const SECTIONS = { Goal: "goal", "What happened": "timeline", "Written by a model": "written" };
 const NARROW = matchMedia("(width < 40rem)"); // where a line grows when it has the focus
+const AGENTS = /^(Agent|Plan)$/; // a finished thread's last words are not indented
 const BACKGROUND = ["# Notes", "# How this project is run"];
 
 /**
@@ -65,7 +66,7 @@ function legend() {
   const named = (glyph, effect) => [" ", h("span", icon(glyph), effect)];
   return h(
     "p.legend.hint",
-    "Point at a line to",
+    "Pick a line to",
     named("check", "mark it done,"),
     named("strike", "strike it,"),
     named("note", "keep it or"),
@@ -91,11 +92,14 @@ function row(line, before, kind, context) {
   const end = (kind === "goal" ? BEHIND_GOAL : DETAILS).exec(words)?.index ?? words.length;
   const details = end < words.length && h("span.detail", withCode(words.slice(end)));
   const goesOn = indent && line.speaker === before?.speaker && line.turn === before.turn;
-  const speaker = line.speaker && h(goesOn ? "span.unseen" : "span.speaker", withCode(line.speaker), h("span.unseen", ": "));
+  const speaker =
+    line.speaker && h(goesOn ? "span.unseen" : "span.speaker", withCode(line.speaker), h("span.unseen", ": "));
   const content = h(mark === "# " ? "h2" : "p", speaker, withCode(words.slice(0, end)), details);
   const isAside = ["timeline", "written"].includes(kind) && !line.turn && !indent; // Recall's own words, or a heading
-  const element = mark === "- " && !isAside ? item(content, tools(line, words, content, context)) : h("div.line", content);
-  const voice = kind === "timeline" && (line.speaker ? (indent ? "agents" : "users") : "deed");
+  const element =
+    mark === "- " && !isAside ? item(content, tools(line, words, content, context)) : h("div.line", content);
+  const voice =
+    kind === "timeline" && (line.speaker ? (indent || AGENTS.test(line.speaker) ? "agents" : "users") : "deed");
   element.classList.add(isAside ? "remark" : voice || (STYLES[mark] ?? "caption"));
   element.style.setProperty("--depth", kind ? 0 : indent.length / 2);
   return element;
@@ -105,7 +109,10 @@ function row(line, before, kind, context) {
 function tools(line, words, content, { thread, act }) {
   const { text, turn, turns, note, marks, thread: whole, words: said, sentences } = line;
   if (note)
-    return [iconButton("check", "Resolve the note", () => act.resolve(note), "d"), source(toNote(note), "Open the note")];
+    return [
+      iconButton("check", "Resolve the note", () => act.resolve(note), "d"),
+      source(toNote(note), "Open the note"),
+    ];
   const mark = (kind) => () => act.mark(kind, { line: text, thread, turn, sentences: selected(sentences, content) });
   return [
     whole
@@ -113,7 +120,7 @@ function tools(line, words, content, { thread, act }) {
       : marks.includes("done") && iconButton("check", "Mark done", mark("done"), "d"),
     marks.includes("struck") && strikeButton(mark("struck")),
     keepButton(() => act.keep(said || words, turns)),
-    turn && turnLink(turn, sentences),
+    turn && turnLink(whole ? turns.at(-1) : turn, sentences), // a goal's request, since no turn shows its title
   ];
 }
 
@@ -138,14 +145,18 @@ function selected(sentences, content) {
 export function item(content, buttons) {
   // The keys act on the line that has the focus, so it follows the mouse, unless the user is typing or selecting.
   const onpointermove = ({ buttons: held }) =>
-    held || NARROW.matches || document.activeElement.matches("textarea, select") || line.focus({ preventScroll: true, focusVisible: false });
+    held ||
+    NARROW.matches ||
+    document.activeElement.matches("textarea, select") ||
+    line.focus({ preventScroll: true, focusVisible: false });
   const onpointerleave = ({ pointerType }) => pointerType === "mouse" && !NARROW.matches && line.blur();
   const attributes = { tabindex: -1, "data-item": true, onpointermove, onpointerleave };
   const line = h("div.line", attributes, content, h("div.tools", buttons));
   return line;
 }
 
-export const strikeButton = (strike) => iconButton("strike", "Strike as wrong: the line, or the sentence that you have selected", strike, "s");
+export const strikeButton = (strike) =>
+  iconButton("strike", "Strike as wrong: the line, or the sentence that you have selected", strike, "s");
 export const keepButton = (keep) => iconButton("note", "Keep as note", keep, "n");
 export const turnLink = (turn, sentences) =>
   source(toSession(turn, { at: fingerprints(sentences) }), "Open the turn that this came from");

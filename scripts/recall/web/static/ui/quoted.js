@@ -17,7 +17,7 @@ export function fingerprints(sentences) {
     const words = text.match(WORD) ?? [];
     return `${words.length}.${hash(words.map(wordHash)).toString(36)}`;
   };
-  const pieces = (text) => text.split(/[`“”…;]|[:.!?] /).filter((piece) => piece.trim().length > 5);
+  const pieces = (text) => text.split(/[`“”…;]|[:.!?] | (?=https?:)/).filter((piece) => piece.trim().length > 5);
   const forms = (text) => [...new Set([text, ...pieces(text).slice(0, MOST_PIECES)].map(fingerprint))].join("-");
   return sentences.slice(0, MOST_SENTENCES).map(forms).join("_");
 }

@@ -9,7 +9,7 @@ const MOST_BARS = 90;
 const FEWEST_DAYS = 30;
 const MEASURES = {
   turns: ["Turns recorded", "A prompt and all that followed it"],
-  recalled: ["Memory recalled", "A digest or notes given to an agent"],
+  recalled: ["Memory recalled", "A handoff or notes given to an agent"],
   searched: ["Memory searched", "By you or by an agent"],
 };
 
@@ -56,7 +56,7 @@ function chart(measure, everyDay) {
     "section.chart.panel",
     { "data-measure": measure },
     h("header", h("div", h("h2", title), h("p", meaning)), h("div.total", h("strong", number(total)), h("p", peak))),
-    h("div.bars", { role: "img", "aria-label": description }, values.map(bar)),
-    h("footer", h("span", named(first)), h("span", named(last))),
+    most && h("div.bars", { role: "img", "aria-label": description }, values.map(bar)),
+    most && h("footer", h("span", named(first)), h("span", named(last))),
   );
 }

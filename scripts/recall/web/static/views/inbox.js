@@ -36,7 +36,7 @@ function none() {
 const sourceLink = (turn) => h("a", { href: toSession(turn), "data-key": "Enter" }, icon("source"), "Source");
 
 function card(suggestion, where, decided) {
-  const { id, text, type, quote, origin, sources, tags, paths, created } = suggestion;
+  const { id, text, type, quote, origin, sources, tags, paths, created, pinned } = suggestion;
   const button = (style, label, key, decide) => {
     const onclick = attempt(async () => {
       try {
@@ -59,9 +59,9 @@ function card(suggestion, where, decided) {
   return h(
     "article.card",
     { tabindex: -1, "data-item": true, "aria-label": text.slice(0, 80) },
-    h("header", facts(typeFact(type), capitalized(origin), date(created))),
+    h("header", facts(typeFact(type), capitalized(origin), date(created), pinned && "Will be pinned")),
     markdown(text),
-    quote && quote !== text && h("blockquote.excerpt", quote),
+    !text.includes(quote) && h("blockquote.excerpt", quote),
     facts(hashtags, paths.map(fileFact)),
     h(
       "div.actions",

@@ -22,7 +22,7 @@ const OPENERS = {
 export async function map({ params, signal }) {
   const graph = await get("map", {}, signal);
   const about = graph.is_partial
-    ? "The picture has the latest notes and sessions. Finding looks through all"
+    ? "The picture has the latest notes and sessions. You can find any in the list"
     : "How notes, files and sessions are tied together";
   if (!graph.nodes.length) {
     const nothing = empty("map", "Nothing to map yet", "It grows as sessions change files and you keep notes.");
@@ -52,14 +52,16 @@ export async function map({ params, signal }) {
     const sought = finder.value.trim().toLowerCase();
     const matches = everything.filter(({ words }) => sought.split(/\s+/).every((word) => words.includes(word)));
     if ((key || sought) && !isWhole) loadWhole();
-    const tally = (kind) => h("span", symbol(kind), count(everything.filter((each) => each.kind === kind).length, kind));
+    const tally = (kind) =>
+      h("span", symbol(kind), count(everything.filter((each) => each.kind === kind).length, kind));
     fill(legend, facts(Object.keys(OPENERS).map(tally)));
     drawing.highlight(drawn.get(node?.key), node || sought ? inPicture(node?.neighbours ?? matches) : null);
     setParams({ node: key });
     const close = () => choose(null);
     if (node) fill(details, summary(node, close), entries(byImportance(node.neighbours), "Nothing links to it yet."));
     else fill(details, entries(matches, details.ariaBusy ? "Looking…" : "Nothing here has those words."));
-    if (graph.is_partial && !isWhole) details.append(h("button.button.more", { onclick: loadWhole }, "List everything"));
+    if (graph.is_partial && !isWhole)
+      details.append(h("button.button.more", { onclick: loadWhole }, "List everything"));
     details.scrollTop = 0;
   }
 

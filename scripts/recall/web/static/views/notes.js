@@ -128,7 +128,9 @@ function linkFacts({ id, updated, tags, paths, sources, supersedes, superseded_b
   return facts(
     h("a", { href: toNote(id), "data-key": "Enter", title: "Open the note" }, date(updated) || "Open"),
     tags.map((tag) => link(withParams("/notes", { tag }), `#${tag}`)),
-    paths.map((file) => (/[*{]/.test(file) ? h("span", path(file)) : link(withParams("/sessions", { file }), path(file)))),
+    paths.map((file) =>
+      /[*{]/.test(file) ? h("span", path(file)) : link(withParams("/sessions", { file }), path(file)),
+    ),
     sources.map((turn) => link(toSession(turn), icon("source"), "Source")),
     supersedes && link(toNote(supersedes), "Replaces an earlier note"),
     successor && link(toNote(successor), "Replaced by a later note"),

@@ -49,7 +49,8 @@ export async function now({ project, signal }) {
   }
 
   async function drawSessions(asked) {
-    const found = briefing.session && (await get(item("threads", briefing.session), { thread: briefing.thread }, signal));
+    const found =
+      briefing.session && (await get(item("threads", briefing.session), { thread: briefing.thread }, signal));
     if (asked === latest) keepingPlace(view, () => fill(sessions, found && members(found, act)));
   }
 
@@ -64,7 +65,12 @@ export async function now({ project, signal }) {
     const buttons = [mode("", "Formatted"), mode("text", "Exact text")];
     const modes = h("div.segments", { role: "group", "aria-label": "Show as" }, buttons);
     const size = h("strong", `about ${number(briefing.tokens)} tokens`);
-    const copyButton = h("button.button", { onclick: copy(briefing.text) }, icon("copy"), "Copy");
+    const copyButton = h(
+      "button.button",
+      { onclick: copy(briefing.text), "aria-label": "Copy" },
+      icon("copy"),
+      h("span.wide", "Copy"),
+    );
     const onclick = () => chooser.querySelector("button")?.focus();
     const open = briefing.threads.length;
     const jump = open > 1 && chooser.firstChild && h("button.button.to-threads", { onclick }, `${open} threads`);
@@ -98,6 +104,6 @@ function keepingPlace(view, draw) {
 }
 
 function nothingYet({ resume }) {
-  if (resume === "off") return empty("now", "Sessions start without a digest", "The setting `resume` is `off`.");
+  if (resume === "off") return empty("now", "Sessions start without a handoff", "The setting `resume` is `off`.");
   return empty("now", "Nothing to hand over yet", HOW_TO_BEGIN);
 }

@@ -96,20 +96,23 @@ function result(hit, project, asked) {
 function isFragment(passage, [start, end], asked) {
   const characters = [...passage];
   const found = characters.slice(start, end).join("");
-  const isCut = [start, end].some((edge) => KATAKANA.test(characters[edge - 1] ?? "") && KATAKANA.test(characters[edge] ?? ""));
+  const isCut = [start, end].some(
+    (edge) => KATAKANA.test(characters[edge - 1] ?? "") && KATAKANA.test(characters[edge] ?? ""),
+  );
   return isCut && !asked.match(new RegExp(KATAKANA, "g"))?.some((word) => found.includes(word));
 }
 
 /** The server counts characters, where JavaScript's strings count UTF-16 units. */
 function marked(passage, highlights) {
-  const characters = [...passage];
+  const characters = [...passage].map((character) => character.replace("`", ""));
   const lengthOf = (text) => [...text].length;
   // Of a Markdown link only the label shows, unless the match is in its address.
   for (const { 0: link, index, groups } of passage.matchAll(LINK)) {
     const start = lengthOf(passage.slice(0, index));
     const [label, end] = [start + link.indexOf("[") + 1, start + lengthOf(link)];
     const rest = label + lengthOf(groups.label);
-    if (!highlights.some(([from, to]) => from < end && to > rest)) characters.fill("", start, label).fill("", rest, end);
+    if (!highlights.some(([from, to]) => from < end && to > rest))
+      characters.fill("", start, label).fill("", rest, end);
   }
   const between = (start, end) => characters.slice(start, end).join("");
   const marks = highlights.map(([start, end], place) => [

@@ -25,7 +25,7 @@ export async function why({ params: { target = "" }, project, signal }) {
   const rows = reasons.map((reason) => row(reason, project));
   const list = h("div", rows);
   const href = withParams("/sessions", { file: file ? `/${file}` : target });
-  const sessions = h("a.button.quiet", { href }, "Sessions that changed it");
+  const sessions = h("a.button", { href }, "Sessions that changed it");
   bindListKeys(list, signal);
   return {
     title: `Why ${target}`,
@@ -53,7 +53,10 @@ async function answer(target, signal) {
 function row({ turn, time, agent, branch, teammate, found_by: foundBy, quotes, commit, subject, lines }, project) {
   return h(
     "a.row",
-    { href: toSession(quotes[0]?.turn ?? turn, { at: fingerprints(quotes.map(({ text }) => text)) }), "data-item": true },
+    {
+      href: toSession(quotes[0]?.turn ?? turn, { at: fingerprints(quotes.map(({ text }) => text)) }),
+      "data-item": true,
+    },
     h("h2", subject || (commit ? "A commit" : foundBy === "uncommitted" ? "Not committed" : "Changed")),
     quotes.map(({ speaker, text }) => h("p.passage", h("b", `${speaker}: `), withCode(text))),
     facts(
