@@ -20,7 +20,7 @@ def main():
         with Served(box) as served, sync_playwright() as playwright:
             page = launch_chromium(playwright).new_page(viewport={"width": 1360, "height": 900}, device_scale_factor=2)
             page.goto(served.address)
-            page.locator(".line", has_text="Last check").hover()
+            page.locator(".line", has_text="Handle card payments").hover()
             page.screenshot(path=CHECKOUT / "docs" / "screenshot.png")
 
 
