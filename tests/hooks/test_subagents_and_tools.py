@@ -30,7 +30,7 @@ def test_a_subagent_gets_pinned_notes_commands_and_pitfalls_within_the_limit(rep
 )
 def test_reading_a_file_brings_its_note_and_the_edit_does_not_again(repo, tool, arguments):
     (repo.project / "ledger.py").touch()
-    repo.cli("remember", NOTE, "--path", "ledger.py")
+    repo.cli("remember", NOTE, "--path", "ledger.{py,sql}")
     session = repo.session()
     assert told(repo, "PreToolUse", session, tool_name="Bash", tool_input={"command": "cat README.md"}) == ""
 

@@ -28,8 +28,8 @@ class Index(NamedTuple):
         found = [number for name in (path, parts[-1]) for number in _numbers(self.paths, name)]
         found += [number for ending in endings for number in _numbers(self.mentions, ending)]
         found += [number for folder in folders for number in _numbers(self.paths, folder)]
-        if "*" in self.paths:
-            patterns = (line.partition("\t")[0] for line in self.paths.split("\n") if "*" in line)
+        if "*" in self.paths or "{" in self.paths:
+            patterns = (line.partition("\t")[0] for line in self.paths.split("\n") if "*" in line or "{" in line)
             found += [number for each in patterns if matches(each, path) for number in _numbers(self.paths, each)]
         return list(dict.fromkeys(found))
 
