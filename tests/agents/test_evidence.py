@@ -52,6 +52,42 @@ def test_a_failure_far_above_the_last_lines_is_no_pass_either():
     assert status(PIPED, f"test result: FAILED. 2 failed\n{passing}") == ""
 
 
+@pytest.mark.parametrize(
+    ("command", "output", "outcome"),
+    [
+        ("docker compose exec -d web pytest", "", ""),
+        ("docker run -itd img pytest -q", "abc", ""),
+        ("podman exec --detach web go test ./...", "", ""),
+        ("docker exec web sh -c 'pytest &'", "", ""),
+        ("setsid -f pytest -q", "", ""),
+        ("tmux new -d 'pytest -q'", "", ""),
+        ('bash -c "pytest -q &"', "", ""),
+        ("(pytest -q) &", "", ""),
+        ("(pytest -q &) && echo started", "started", ""),
+        ("nohup pytest -q >log 2>&1 & echo $?", "0", ""),
+        ("pytest -q & echo $?", "0", ""),
+        ("go test ./... & sleep 1", "ok  a 1s", ""),
+        ("pytest -q & wait", "3 passed in 1s", "ok"),
+        ("docker compose -f dev.yml exec web pytest -d", "", "ok"),
+        ("docker run -d postgres && pytest", "", "ok"),
+        ("go test ./... | tail -3", "ok  a 1s\nok  b 1s\nok  c 1s", ""),
+        ("make test | tail -n 2", "ok  a 1s\nok  b 1s", ""),
+        ("go test ./... > t100.log; tail -1 t100.log", "ok  a 1s", ""),
+        ("go test ./... | head -c 30", "ok  a 1s", ""),
+        ("go test ./... | tail -n +30", "ok  a 1s", ""),
+        ("cargo test --no-fail-fast | tail -2", PASSED, ""),
+        ("pre-commit run -a | tail -1", "mypy.....Passed", ""),
+        ("go test ./... | tail -3", "ok  a 1s\nok  b 1s\n", "ok"),
+        ("go test ./... | tail -9; git log | head -1", "ok  a 1s\ncommit abc", "ok"),
+        ("go test -v ./cart | tail -2", "PASS\nok  cart 1s", "ok"),
+        ("cargo test | tail -20", f"running 4 tests\n{PASSED}", "ok"),
+        ("npx jest | tail -2", "PASS a.test.js\nTests: 4 passed, 4 total", "ok"),
+    ],
+)
+def test_a_run_that_is_only_started_or_shown_in_part_is_no_pass(command, output, outcome):
+    assert status(command, output) == outcome
+
+
 def test_a_clients_flag_says_as_much(repo):
     session = (
         repo.session().prompt("Go").tool("Bash", {"command": PIPED}, PASSED, details={"persistedOutputPath": "/a"})
@@ -143,6 +179,12 @@ def test_files_that_mcp_tools_change_make_the_check_stale(repo, way):
     assert "passed; `billing/levy.py`, `billing/totals.py` changed after it" in repo.cli("resume", "09-mcp-edits")
 
 
+def test_a_tool_may_write_several_files(repo):
+    files = [{"path": name, "content": "x"} for name in ("a.py", "b.py")]
+    repo.stop(repo.session().prompt("Go").tool("mcp__fs__write_multiple_files", {"files": files}))
+    assert of_kind(repo, "file") == [("a.py",), ("b.py",)]
+
+
 def test_in_every_agent_unless_the_call_failed(repo):
     def writing(name):
         return {"path": name, "content": "x"}
@@ -174,6 +216,10 @@ def test_in_every_agent_unless_the_call_failed(repo):
         ("mcp__jetbrains__replace_text_in_file", {"oldText": "a", "newText": "b", "pathInProject": "a.py"}, True),
         ("mcp__morph__edit_file", {"code_edit": "x", "target_file": "a.py"}, True),
         ("mcp__tools__search_and_replace", {"file_path": "a.py", "replacement": ""}, True),
+        ("mcp__editor__apply", {"changes": [{"file": "a.py", "newText": "x"}]}, True),
+        ("mcp__editor__write", {"params": {"path": "a.py", "content": "x"}}, True),
+        ("mcp__github__push_files", {"repo": "r", "files": [{"path": "a.py", "content": "x"}]}, False),
+        ("mcp__mail__create_draft", {"attachments": [{"filename": "a.py", "content": "x"}]}, False),
         ("mcp__filesystem__edit_file", {"path": "a.py", "edits": [], "dryRun": True}, False),
         ("mcp__serena__find_symbol", {"relative_path": "a.py", "include_body": True}, False),
         ("mcp__jetbrains__search_in_files", {"path": "a.py", "searchText": "x"}, False),
@@ -183,4 +229,4 @@ def test_in_every_agent_unless_the_call_failed(repo):
     ],
 )
 def test_a_tool_that_writes_is_told_from_one_that_does_not(name, arguments, is_written):
-    assert written_by(name, arguments) == ("a.py" if is_written else "")
+    assert written_by(name, arguments) == (["a.py"] if is_written else [])

@@ -105,10 +105,11 @@ class Entries:
 
     def see_unknown_tool(self, tool: str, arguments: Row, folder: str) -> None:
         """For any call that succeeded, and that the reader has no other use for."""
-        if len(arguments) > 1:  # most only read a file, and a hook pays for each module
+        # Most only read a file, and a hook pays for each module.
+        if len(arguments) > 1 or any(isinstance(value, (list, dict)) for value in arguments.values()):
             from recall.agents.evidence import written_by
 
-            self.add(changed_file(written_by(tool, arguments), folder))
+            self.add(*(changed_file(path, folder) for path in written_by(tool, arguments)))
 
     def see_output(self, output: str) -> None:
         """Keep the lines of a tool's output that may hold a secret, so that it is redacted if it is repeated."""

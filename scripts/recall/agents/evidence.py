@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import re
 
-from recall.agents.json_rows import Row, text_at
+from recall.agents.json_rows import Row, object_at, objects_at, text_at
 
 _CUT_WORDS = ("truncated", "omitted", "hidden", "too large", "saved to", "persisted-output")
 _CUT = r"""(?x) <persisted-output> | [\[(]truncated | output\ (?:was\ |is\ )?(?:truncated|too\ large)
     | truncated\ (?:output|\d) | \.\.\.\ ?truncated | full\ output\ saved\ to
     | \d\ (?:more\ )?(?:lines|characters|chars|tokens|bytes)\ (?:truncated|omitted|hidden)"""
 _CONTENT = "body code content contents data diff edit edits patch repl replacement source str string text".split()
+_BATCHES = "changes edits file files operations patches replacements".split()
 _WRITING = frozenset("append edit insert patch replace write".split())
 _OTHER_WORK = frozenset("check comment execute find get grep lint list query read run search send upload view".split())
 _REMOTE = frozenset("bucket host method owner repo repository url".split())
@@ -22,13 +23,26 @@ def is_cut(output: str) -> bool:
     return any(word in lowered for word in _CUT_WORDS) and bool(re.search(_CUT, lowered))
 
 
-def written_by(tool: str, arguments: Row) -> str:
-    """The file that an unknown tool, such as an MCP server's, has changed if it was given a path and content."""
+def written_by(tool: str, arguments: Row) -> list[str]:
+    """The files that an unknown tool, such as an MCP server's, has changed: each path that it was given content for."""
+    name = set(_words(tool))
+    if "recall" in name or (name & _OTHER_WORK and not name & _WRITING) or _is_elsewhere(arguments):
+        return []
+    # A review's comments and a mail's attachments have paths and content too.
+    batches = [key for key in arguments if name & _WRITING or _words(key)[-1] in _BATCHES]
+    nested = [each for key in batches for each in objects_at(arguments, key) or [object_at(arguments, key)]]
+    return list(filter(None, map(_path_with_content, [arguments, *nested])))
+
+
+def _is_elsewhere(arguments: Row) -> bool:
+    """Whether the change is made on another machine, or only tried."""
+    return bool(_REMOTE & arguments.keys() or arguments.get("dryRun") or arguments.get("dry_run"))
+
+
+def _path_with_content(arguments: Row) -> str:
     keys = {key: _words(key) for key in arguments}
     has_content = any(keys[key][-1] in _CONTENT and isinstance(value, (str, list)) for key, value in arguments.items())
-    name = set(_words(tool))
-    is_other_work = "recall" in name or (name & _OTHER_WORK and not name & _WRITING) or _REMOTE & keys.keys()
-    if not has_content or is_other_work or arguments.get("dryRun") or arguments.get("dry_run"):
+    if not has_content or _is_elsewhere(arguments):
         return ""
     # A `name_path` is that of a symbol.
     named = (key for key, words in keys.items() if words[0] != "name" and words[-1] not in _CONTENT)

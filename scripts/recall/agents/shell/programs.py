@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from itertools import dropwhile
+from itertools import dropwhile, takewhile
 
 _CHECKERS = frozenset(
     """
@@ -69,6 +69,17 @@ def runs_check(program: str, arguments: list[str]) -> bool:
         targets = [word for word in operands if "=" not in word and not word.isdecimal()]
         return not targets or "all" in targets or any(map(_names_check, targets))
     return program in _CHECKERS or "--test" in arguments or any(map(_names_check, operands[:3]))
+
+
+def detaches_check(program: str, arguments: list[str]) -> bool:
+    """Whether it only starts a check, as `docker run -d` does, so that its exit status is not the check's."""
+    if program not in (*CONTAINERS, "setsid", "screen", "tmux"):
+        return False
+    words = " ".join(arguments).split()
+    before = list(takewhile(lambda word: name_of(word) not in _CHECKERS and word not in RUNNERS, words))
+    options = (word for word in before if word.startswith("-"))
+    is_detached = any(word.startswith("--detach") if "--" in word else "d" in word for word in options)
+    return before != words and (is_detached or program == "setsid" or words[-1].endswith("&"))
 
 
 def from_program(words: list[str]) -> list[str]:

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import re
+from itertools import takewhile
 
+from recall.agents.shell.programs import detaches_check
 from recall.agents.shell.steps import Step, main_steps
 from recall.agents.shell.verdict import ERROR, FAILURE, SUCCESS, verdict
 from recall.base.turn import FAILED, OK
@@ -11,7 +13,7 @@ from recall.base.turn import FAILED, OK
 _TAIL_CHARS = 4000  # runners sum up at the end
 _MAX_LINE = 400  # longer lines are data, not verdicts
 _SEARCHES = ("grep", "rg")
-_REPORTING_BY_PART = ("go", "cargo")  # a success line for each package, and none for the whole
+_OF_A_PART = r"ok\s(?!\|)|PASS\b|test result:|Passed!|.*\.Passed$"  # one package, file or hook, and not the whole run
 
 _Judged = list[tuple[str, str]]  # pairs of a verdict and its line
 
@@ -39,7 +41,7 @@ def status_of(steps: list[Step], output: str, failed: bool | None, is_cut: bool 
     if not is_check:
         error = last_with.get(ERROR, "")
         return FAILED if error and FAILED in shown.values() else "", error
-    has_passed = _all_runners_passed(steps, hidden, judged) and not (is_cut or _may_hide_failure(output))
+    has_passed = _all_runners_passed(steps, hidden, judged, output) and not (is_cut or _may_hide_failure(output))
     return (OK, last_success) if has_passed else ("", "")
 
 
@@ -55,10 +57,12 @@ def _step_status(steps: list[Step], index: int, lines: list[str], failed: bool |
     """Return a step's status as the line's exit status or a later `echo` shows it, or an empty string."""
     if "!" in steps[index].wrappers or (index and steps[index - 1].then == "||"):
         return ""  # the status is turned round, or the step may not have run
+    if detaches_check(steps[index].program, steps[index].arguments):
+        return ""
     has_pipefail = any(step.program == "set" and "pipefail" in step.arguments for step in steps[:index])
     is_passed_on = True
     for step, following in zip(steps[index:], steps[index + 1 :]):
-        if following.program == "echo" and (text := " ".join(following.operands)):
+        if step.then != "&" and following.program == "echo" and (text := " ".join(following.operands)):
             before, mark, _ = text.partition("$?" if is_passed_on and "$?" in text else "$PIPESTATUS[0]")
             codes = (line[len(before) :].partition(" ")[0] for line in reversed(lines) if line.startswith(before))
             if mark and (code := next(filter(str.isdecimal, codes), "")):
@@ -86,11 +90,13 @@ def _did_not_start(line: str, steps: list[Step]) -> bool:
     return any(step.program in words for step in steps)
 
 
-def _all_runners_passed(steps: list[Step], hidden: list[int], judged: _Judged) -> bool:
+def _all_runners_passed(steps: list[Step], hidden: list[int], judged: _Judged, output: str) -> bool:
     """Whether each runner has a line of its own that says it passed, and no filter can have dropped a failure."""
     successes = [line for said, line in judged if said == SUCCESS]
-    if any(_may_drop_failure(steps, index, len(judged)) for index in hidden):
+    if any(_may_drop_failure(steps, index, output) for index in hidden):
         successes = [line for line in successes if " passed in " in line]  # pytest counts failures on the same line
+    if any(_may_lack_parts(steps[index:], output) for index in hidden):
+        successes = [line for line in successes if not re.match(_OF_A_PART, line)]
     # In `build && test`, the test speaks for both.
     ends = (index for index in hidden if not (steps[index].then == "&&" and _chain_end(steps, index) in hidden))
     runners = {_runner(steps[index]) for index in ends}
@@ -107,15 +113,36 @@ def _chain_end(steps: list[Step], index: int) -> int:
     return next((place for place in range(index, len(steps)) if steps[place].then != "&&"), index)
 
 
-def _may_drop_failure(steps: list[Step], index: int, line_count: int) -> bool:
-    if "timeout" in steps[index].wrappers and steps[index].program in _REPORTING_BY_PART:
-        return True  # it is stopped without a word
+def _may_lack_parts(steps: list[Step], output: str) -> bool:
+    """Whether the first step may have been stopped without a word, be running still, or be shown only in part."""
+    first = steps[0]
+    packages = [word for word in first.operands if re.search(r"[./$]", word)] if first.program == "go" else []
+    if len(packages) == 1 and not re.search(r"\.\.\.|[$*{]", packages[0]):
+        return False  # there is one part only
+    piped = [following for _, following in takewhile(lambda pair: pair[0].then == "|", zip(steps, steps[1:]))]
+    showing = steps if any(step.writes for step in (first, *piped)) else piped
+    is_cut = any(step.program in ("head", "tail") and _has_cut(step, output) for step in showing)
+    is_detached = any(step.then == "&" for step in steps) or detaches_check(first.program, first.arguments)
+    return is_cut or is_detached or "timeout" in first.wrappers
+
+
+def _has_cut(step: Step, output: str) -> bool:
+    """Whether a `head` or `tail` may have left something out. Output that is shorter than its count is whole."""
+    arguments = " " + " ".join(step.arguments)
+    if re.search(r" (?:-c|--bytes|-n ?-)|\+\d", arguments):
+        return True
+    count = re.search(r" -(?:n ?|-lines.)?(\d{1,9})", arguments)
+    trimmed = 2 if "test result:" in output else 0  # clients trim the blank lines that cargo puts around it
+    return len(output.splitlines()) + trimmed >= int(count[1] if count else 10)
+
+
+def _may_drop_failure(steps: list[Step], index: int, output: str) -> bool:
     for step, following in zip(steps[index:], steps[index + 1 :]):
         if step.then != "|":
             break
         arguments = " ".join(following.arguments)
         if following.program == "head":
-            if line_count >= int("".join(filter(str.isdecimal, arguments))[:9] or 10):
+            if _has_cut(following, output):
                 return True
         elif following.program in _SEARCHES:
             if ("fail" in arguments.lower()) == any(word.startswith("-v") for word in following.arguments):

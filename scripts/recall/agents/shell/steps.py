@@ -62,7 +62,7 @@ def steps_of(line: str) -> list[Step]:
                 steps += _in_shell(step) or [step]
                 folders[-1] = _folder_after(step)
                 variables.update(_assigned(step, words))
-            elif steps and operator in ("&&", "||", "|"):  # after a subshell
+            elif steps and operator in ("&&", "||", "|", "&") and steps[-1].then != "&":  # after a subshell
                 steps[-1].then = then
             if operator == "(":
                 folders.append(folders[-1])
@@ -117,6 +117,6 @@ def _in_shell(step: Step) -> Sequence[Step]:
     for each in inner:
         each.folder = joined(step.folder, each.folder) if each.folder else step.folder
     if inner:
-        inner[-1].then = step.then
+        inner[-1].then = "&" if inner[-1].then == "&" else step.then
         inner[-1].writes += step.writes
     return inner
