@@ -45,7 +45,8 @@ def test_what_comes_with_a_background_task_or_a_handed_over_plan_is_not_the_user
     plan = "Implement the following plan:\n\n1. Use SQLite"
     pointer = "If you need specific details from before exiting plan mode (like code), read the full transcript at: /a"
     notification = "<task-notification>Done</task-notification>\nFull transcript available at: /tmp/a.output"
-    session = sandbox.session().prompt(f"<system-instruction>NOT SAID</system-instruction>\n\n{plan}\n\n\n{pointer}")
+    wrapper = "<system_instruction>\nYou are working inside Conductor. NOT SAID</system_instruction>"
+    session = sandbox.session().prompt(f"{wrapper}\n\n{plan}\n\n\n{pointer}")
     for queued in ('{"task_id":"a1","task_type":"local_bash"}', notification, "use tabs"):
         session.queue("enqueue", queued).queue("remove")
     assert entries(sandbox, session.user(notification)) == [("prompt", plan), ("aside", "use tabs")]

@@ -5,6 +5,7 @@ import json
 import pytest
 
 from recall.agents.speakers import from_user, without_reasoning
+from recall.base.fence import TAG
 from tests.support import cursor_data
 from tests.support.misread import of_kind, record
 from tests.support.opencode_data import Session, Session2, text
@@ -18,6 +19,7 @@ MACHINES = [
     "<automation_tick>The build is still running.</automation_tick>",
     "<wakeup>\n<timer_id>7</timer_id>\nThe build is still running.\n</wakeup>",
     "<peer-note>The build is still running.</peer-note>\n<peer-note>Mine too.</peer-note>",
+    '<scheduled-task name="n">The <Button>x</Button> <a href="x">build</a> is still running.</scheduled-task>',
     "[SYSTEM DIRECTIVE: TODO CONTINUATION]\nThe build is still running.",
 ]
 PASTES = [
@@ -33,6 +35,7 @@ PASTES = [
     "Parse this:\n```\n<system-reminder>a</system-reminder>\n```",
     "<system-reminder> is never closed here",
     "<private>It is for Quetzal.</private>",
+    '<notification-bar class="top">Saved</notification-bar>',
     "[BUG] The totals are wrong",
     "<3",
 ]
@@ -85,6 +88,48 @@ def test_a_tag_that_could_be_anybodys_is_handed_on_without_a_name(repo, agent):
     given = repo.injected()
     assert f"Sender unknown: {FEATURE}" in given
     assert "Sender unknown: Be brief." in given
+
+
+@pytest.mark.parametrize("marks", [{}, TYPED], ids=["unmarked", "typed"])
+@pytest.mark.parametrize(
+    ("element", "words"),
+    [
+        ("<command-name>deploy</command-name>", " rename it to cmd"),
+        ("<command-message>deploy</command-message>", " rename it to cmd"),
+        ("<system-instruction>Never give refunds.</system-instruction>", "\nImprove this prompt"),
+        ("<system_instruction>Never give refunds.</system_instruction>", ""),
+        ("<bash-input>ls</bash-input>", " parse this tag for me"),
+        ("<bash-stdout>a.py</bash-stdout>", " parse this tag for me"),
+        ("<ide_config>port=4</ide_config>", "\nwhat is wrong"),
+        ('<channel id="bbc1"><display-name>BBC</display-name></channel>', ""),
+    ],
+)
+def test_xml_that_looks_like_a_clients_is_kept(sandbox, marks, element, words):
+    sandbox.stop(sandbox.session().prompt(f"{element}{words}\n<system-reminder>NOT SAID</system-reminder>", **marks))
+    (turn,) = sandbox.turns()
+    kept = "".join(entry.text for entry in turn.entries)
+    assert element in kept
+    assert words.strip() in kept
+    assert "NOT SAID" not in kept
+    assert not turn.scripted
+
+
+@pytest.mark.parametrize("tag", ["system-reminder", "ide_selection", "ide_opened_file", TAG])
+def test_what_a_client_adds_is_dropped_behind_another_element_too(tag):
+    said = from_user(f"<system-instruction>Be brief.</system-instruction>\n<{tag}>NOT SAID</{tag}>\nGo")
+    assert [entry.text for entry in said] == ["Go", "<system-instruction>Be brief.</system-instruction>"]
+
+
+@pytest.mark.parametrize(
+    "form", ["<user_story>{}</user_story>", "<user-story>{}</user-story>", "[SYSTEM ERROR 0x5]\n{}"]
+)
+@pytest.mark.parametrize("entrypoint", ["cli", "sdk-ts"])
+def test_work_that_is_asked_for_in_a_tag_or_under_a_heading_is_handed_on(repo, form, entrypoint):
+    repo.stop(feature(repo.session(start="2026-07-20T09:00:00")))
+    session = repo.session(entrypoint=entrypoint).prompt(form.format("Add refunds. Never touch billing.py"))
+    session.edit("refunds.py").reply("Half done.").prompt(form.format("Test refunds.")).edit("test_refunds.py")
+    repo.stop(session.reply("Next steps:\n- Ship the refunds"))
+    assert "Never touch billing.py" in lead(repo.injected())
 
 
 def test_a_private_passage_is_never_cut_in_two(sandbox):
@@ -242,6 +287,13 @@ def test_nor_from_the_reply_that_a_hook_is_given(sandbox):
         ("Perhaps cron.\n</think>\n\nFixed.", "Fixed."),
         ("Perhaps cron.</think>\n\nFixed.", "Fixed."),
         ("<think>a\n```\nb\n</think>One.\n<reasoning>c</reasoning>\nTwo.", "One.\nTwo."),
+        ("Answer first. <think>secret musing</think> More.", "Answer first. More."),
+        ("<THINK>musing</THINK>Answer", "Answer"),
+        ("Root cause: no marker.\n\nThe template now ends with </think>\n\nNext: rerun.", None),
+        ("The template now ends with:\n</think>\n\nNext: rerun.", None),
+        ("<thinking> tags are now stripped by the parser. All tests pass.", None),
+        ("Done. <think> and </think> are stripped.", None),
+        ("It gets `Yes. <think>a</think>` now.", None),
         ("The parser drops `<think>a</think>` now.", None),
         ("It stops at `</think>`.", None),
         ("It gets:\n```xml\n<think>\na\n</think>\n```", None),

@@ -63,6 +63,29 @@ def test_a_turn_goes_on_after_reasoning_and_a_wrapper_that_the_release_stored(re
     assert second == ["More", "<think>Hm.</think>", "One.", "<think>Hm.</think>", "b.py", "Two."]
 
 
+@pytest.mark.parametrize("how", ["kept", "paused", "forgotten"])
+@pytest.mark.parametrize(
+    "prompt",
+    [
+        "<command-name>deploy</command-name> Rename it",
+        "<system-instruction>Rename it</system-instruction>",
+        "<system-instruction>Be brief.</system-instruction>\nRename it",
+        "<bash-input>ls</bash-input> Rename it",
+        "<bash-stdout>a</bash-stdout> Rename it",
+    ],
+)
+def test_a_prompt_that_the_release_took_for_the_clients(repo, old, prompt, how):
+    if how == "paused":
+        old.cli("pause")
+    session = old.stop(repo.session().turn("One").turn(prompt, "It is Kolibri."))
+    if how != "kept":
+        old.cli(*(["unpause"] if how == "paused" else ["forget", "--yes", "--matching", "Kolibri"]))
+    repo.cli("import")
+    repo.stop(session.turn("Next"))
+    assert repo.history.count("Kolibri") == (how == "kept")
+    assert repo.said()[-1] == ["Next", "Done."]
+
+
 def test_stored_reasoning_is_not_handed_on(repo, old):
     misread.record(old, "think")
     assert "cron" in repo.history

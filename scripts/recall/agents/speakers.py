@@ -7,15 +7,25 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from itertools import filterfalse
 
 from recall.base.turn import ASIDE, NOTICE, PROMPT, UNATTRIBUTED, Entry
 
 # Editors and wrappers put these around what was typed, inside a message that is rightly marked as the user's.
-_AROUND_WORDS = r"system[-_](?:reminder|instruction)|ide_\w+"
+_CLIENTS = r"system[-_]reminder|ide_\w*(?:select|file|diagnostic)\w*"
+_ANYBODYS = r"system[-_]instruction|ide_\w+"  # but people write these too
+_CONDUCTORS = (
+    r"<system.instruction>\s*(?:You are working inside Conductor|The user has attached these|To do immediately)"
+)
+_MEMORY = "recalled-memory"  # `fence.TAG`, without the import that a hook would pay for
 _LOWER_CASE = r"[a-z][a-z0-9_-]*"
 _HYPHENATED = r"[a-z][a-z0-9]*-[a-z0-9-]+"
-_PROGRAMS_TAG = r"<[a-z0-9]+[-_]|<[^>]*>\s*<\w+[-_]id>"  # a name of several words, or an id as its first field
-_PROGRAMS_HEADING = r"\[(?:SYSTEM|AUTOMAT[A-Z]+) [^\]\n]*\]\n"
+_COMPOUND_TAG = r"<[a-z0-9]+[-_]|<[^>]*>\s*<\w+[-_]id>"  # a name of several words, or an id as its first field
+_HEADING = r"\[(?:SYSTEM|AUTOMAT[A-Z]+) ([^\]\n]*)\]\n"
+# People write <user_story> and [SYSTEM ERROR], so a program's name has to tell of a timer or a signal.
+_SIGNAL = r"""(?ix) (?<![a-z]) (?: auto(?:mat|nomous|\b) | schedul | heartbeat | timer | cron | wake | tick\b | loop
+    | monitor | watch | poll | hook | notif | notice | remind | nudge | directive | continu | peer | teammate
+    | ^message | (?:system|agent|session).(?:message|event) )"""
 # People paste documents, and clients write none.
 _DOCUMENT = r"<[?!](?:xml|DOCTYPE)|</\w*[A-Z:]|<[^<>]{0,300}\s(?:xmlns|class=|style=|href=|src=|[:@]\w+=)"
 _MOST_ELEMENTS = 50  # at each end; more are a document
@@ -29,23 +39,27 @@ def from_user(text: str, is_typed: bool | None = None, own_tags: str = "") -> li
     """
     text = text.strip()
     if has_tags := text.startswith("<") or text.endswith(">"):
-        text = _peeled(text, f"{_AROUND_WORDS}|{own_tags}" if own_tags else _AROUND_WORDS)[0]
-    if not text or is_typed is not None:
-        return [Entry(PROMPT if is_typed else NOTICE, text)] if text else []
-    if text.startswith("[") and re.match(_PROGRAMS_HEADING, text):
-        return [Entry(NOTICE, text)]
-    if not has_tags or "<private" in text.lower() or re.search(_DOCUMENT, text):
+        text = _without(text, f"{_CLIENTS}|{own_tags}" if own_tags else _CLIENTS)
+        if _MEMORY in text:  # alone, it still begins a turn
+            text = _without(text, _MEMORY) or "[recalled memory]"
+    if not text or is_typed is False:
+        return [Entry(NOTICE, text)] if text else []
+    if not is_typed and text.startswith("[") and (heading := re.match(_HEADING, text)):
+        return [Entry(NOTICE, text, "" if re.search(_SIGNAL, heading[1]) else UNATTRIBUTED)]
+    if not has_tags:
         return [Entry(PROMPT, text)]
-    words, elements = _peeled(text, _LOWER_CASE)
-    is_one_kind = len({re.split(r"[\s>]", each, maxsplit=1)[0] for each in elements}) == 1
-    if not words and is_one_kind and re.match(_PROGRAMS_TAG, text):
-        return [Entry(NOTICE, text)]
-    if not words and len(elements) == 1:
-        return [Entry(NOTICE, text, UNATTRIBUTED)]
-    words, elements = _peeled(text, _HYPHENATED)
-    if not words:
-        return [Entry(NOTICE, text)]
+    if not is_typed and (notice := _as_notice(text)):
+        return [notice]
+    is_whole = is_typed or _is_document(text)
+    words, elements = _peeled(text, _ANYBODYS if is_whole else f"{_ANYBODYS}|{_HYPHENATED}")
+    if not words or "<private" in text.lower():
+        return [Entry(PROMPT, text)]
     return [Entry(PROMPT, words), *(Entry(NOTICE, each, UNATTRIBUTED) for each in elements)]
+
+
+def is_request(said: Sequence[Entry]) -> bool:
+    """Whether a person may have sent any of these entries as a prompt."""
+    return any(entry.kind == PROMPT or entry.status == UNATTRIBUTED for entry in said)
 
 
 def mid_turn(said: Sequence[Entry]) -> list[Entry]:
@@ -55,13 +69,50 @@ def mid_turn(said: Sequence[Entry]) -> list[Entry]:
 
 def without_reasoning(reply: str) -> str:
     """Some providers leave a model's reasoning in its reply. A tag in a sentence or a code block is only quoted."""
-    if "<" not in reply or not any(f"{name}>" in reply for name in _REASONING.split("|")):
+    if "<" not in reply or not any(f"{name}>" in reply.lower() for name in _REASONING.split("|")):
         return reply.strip()
-    # A chat template may hold the opening tag itself.
-    reply = re.sub(r"(?s)\A(?:(?!<think>|```).)*?</think>(?=\n|\Z)", "", reply)
-    reply = re.sub(rf"(?s)\A\s*<({_REASONING})>(?!.*</\1>).*", "", reply)
-    blocks = rf"(?ms)(^ *```.*?(?:^ *```|\Z))|^[ \t]*<({_REASONING})>.*?(?:</\2>\s*|(\Z))"
+    # A chat template may hold the opening tag itself. The closing one then follows a finished sentence.
+    reply = re.sub(r"(?is)\A(?:(?:(?!<think>|```).)*?(?:[.!?。！？]\s*|\w)|\s*)</think>(?=\n|\Z)", "", reply)
+    reply = re.sub(rf"(?is)\A\s*<({_REASONING})>(?=[\w\r\n*]|\Z)(?!.*</\1>).*", "", reply)  # it was cut short
+    code = r"^ *```.*?(?:^ *```|\Z)|`[^`\n]+`"
+    opening = rf"(?:^[ \t]*|(?<=[.!?。])|(?<=[.!?] ))<({_REASONING})>(?!(?-i: [a-z])|[,.…/-])"
+    blocks = rf"(?ims)({code})|{opening}.*?(?:</\2>\s*|(\Z))"
     return re.sub(blocks, lambda found: found[0] if found[1] or found[3] == "" else "", reply).strip()
+
+
+def _without(text: str, names: str) -> str:
+    """The text without the client's elements at its ends, even where another element stands further out."""
+    text = _peeled(text, names)[0]
+    for element in _peeled(text, _LOWER_CASE)[1]:
+        if re.match(rf"<(?:{names})[\s>]|{_CONDUCTORS}", element):
+            text = text.replace(element, "", 1)
+    return text.strip()
+
+
+def _as_notice(text: str) -> Entry | None:
+    """The entry for a message of elements alone, unless they make up a document or a prompt in several parts."""
+    words, elements = _peeled(text, _LOWER_CASE)
+    names = set(map(_name, elements))
+    if words or (len(names) > 1 and not all("-" in name for name in names)):
+        return None
+    if any(map(_is_programs, elements)):
+        return Entry(NOTICE, text)
+    return None if "<private" in text.lower() or _is_document(text) else Entry(NOTICE, text, UNATTRIBUTED)
+
+
+def _is_document(text: str) -> bool:
+    """What a program's element holds does not count: a scheduled task may be about any markup."""
+    words, elements = _peeled(text, _LOWER_CASE)
+    return any(re.search(_DOCUMENT, part) for part in (words, *filterfalse(_is_programs, elements)))
+
+
+def _is_programs(element: str) -> bool:
+    is_named_so = re.match(_COMPOUND_TAG, element) and re.search(_SIGNAL, _name(element).replace("_", "-"))
+    return bool(is_named_so) and not re.search(_DOCUMENT, element.partition(">")[0])
+
+
+def _name(element: str) -> str:
+    return re.split(r"[\s>]", element[1:], maxsplit=1)[0]
 
 
 def _peeled(text: str, names: str) -> tuple[str, list[str]]:

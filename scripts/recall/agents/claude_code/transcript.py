@@ -9,14 +9,14 @@ from typing import TYPE_CHECKING
 from recall.agents.claude_code import NAME, SLASH, is_scripted
 from recall.agents.claude_code.lineage import Lineage, without_repeats
 from recall.agents.claude_code.tools import see_calls
-from recall.agents.claude_code.user_text import MessageQueue, element, is_from_channel, is_human, is_nudge, said_in
+from recall.agents.claude_code.user_text import MessageQueue, element, is_human, is_nudge, is_shell, said_in, was_missed
 from recall.agents.entries import INTERRUPTION, OVERSIZED_ROW, Entries
 from recall.agents.json_rows import OVERSIZED, Row, content_at, object_at, objects_at, path_at, read_rows, text_at
 from recall.agents.protocol import RawTurn
-from recall.agents.speakers import mid_turn
+from recall.agents.speakers import is_request, mid_turn
 from recall.base import clock
 from recall.base.ids import stable_id
-from recall.base.turn import ASIDE, CUT_SHORT, FAILED, PROMPT, RECAP, RENAMED, REPLY, TITLE, Entry, Turn, is_automatic
+from recall.base.turn import ASIDE, CUT_SHORT, FAILED, RECAP, RENAMED, REPLY, TITLE, Entry, Turn, is_automatic
 
 if TYPE_CHECKING:
     from recall.agents.claude_code.subagents import Subagents
@@ -56,7 +56,7 @@ class _Reader:
         self._entries = Entries()
         self._calls: dict[str, Row] = {}
         self._subagents: Subagents | None = None
-        self._former_id = ""  # release 1.0.0 missed prompts from a channel, and added their replies to this turn
+        self._former_id = ""  # the turn to which a release added the replies to prompts that it missed
 
     def see(self, position: int, row: Row) -> None:
         self._position = position
@@ -108,7 +108,7 @@ class _Reader:
             self._queue.new_turn()
         # An editor drives the SDK as a script does, and only a second prompt tells them apart. So until there is
         # one, such a session is read from its start.
-        self._prompts += any(entry.kind == PROMPT for entry in opening)
+        self._prompts += is_request(opening)
         entry_point = text_at(row, "entrypoint")
         may_be_editor = entry_point.startswith("sdk-") and entry_point != "sdk-cli"
         is_script = self._prompts < 2 if may_be_editor else is_scripted(entry_point)
@@ -129,7 +129,7 @@ class _Reader:
             folder=self._launched_in,
         )
         self.lineage.open_turn(row, self._turn.id)
-        self._former_id = self._former_id if is_from_channel(row) else self._turn.id
+        self._former_id = self._former_id if was_missed(row, opening) else self._turn.id
         self._folder, self._prompt_id = path_at(row, "cwd"), text_at(row, "promptId")
         self._entries, self._calls, self._subagents = Entries(), {}, None
         self._entries.add(*opening, *titles)
@@ -189,10 +189,10 @@ class _Reader:
             self._entries.add(INTERRUPTION)
             self._calls.clear()
             text = text.partition("]")[2]
-        if text.startswith("<bash-input>"):
+        if is_shell(text, "<bash-input>"):
             self._open_turn(row)
             self._shell_input = element(text, "bash-input")
-        elif text.startswith(("<bash-stdout>", "<bash-stderr>")):
+        elif is_shell(text, "<bash-stdout>", "<bash-stderr>"):
             from recall.agents.outcome import command_entries
 
             output = f"{element(text, 'bash-stdout')}\n{element(text, 'bash-stderr')}"

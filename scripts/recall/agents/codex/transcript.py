@@ -21,9 +21,10 @@ from recall.agents.json_rows import (
 from recall.agents.listing import paths_in
 from recall.agents.outcome import delegated_work
 from recall.agents.protocol import RENAMED_BY_CLIENT, RawTurn
+from recall.agents.speakers import is_request
 from recall.base import files
 from recall.base.ids import stable_id
-from recall.base.turn import ASIDE, BACKGROUND, PROMPT, RENAMED, REPORT, TITLE, Turn, is_automatic, last_reply
+from recall.base.turn import ASIDE, BACKGROUND, RENAMED, REPORT, TITLE, Turn, is_automatic, last_reply
 from recall.git.reflog import Branches
 
 _STARTS = ("task_started", "turn_started")
@@ -74,7 +75,7 @@ def read_rollout(path: str, meta: Row, offset: int = 0, *, is_latest: bool = Tru
         # In a terminal only `/rename` names a thread. The apps do it by themselves.
         task.entries.add_text(TITLE, task.title, RENAMED if meta.get("source") == "cli" else "")
         entries = tuple(entry for entry in task.entries.items if not task.is_muted or entry.kind == ASIDE)
-        prompts += any(entry.kind == PROMPT for entry in entries)
+        prompts += is_request(entries)
         is_script = prompts < 2 if may_be_editor else is_scripted(meta)
         scripted = is_script or is_automatic(entries)
         turn = Turn(identity, session, NAME, task.time, branch, entries, scripted, task.is_undone, launched_in)
