@@ -132,6 +132,12 @@ def test_work_that_is_asked_for_in_a_tag_or_under_a_heading_is_handed_on(repo, f
     assert "Never touch billing.py" in lead(repo.injected())
 
 
+def test_a_request_from_an_unknown_sender_names_its_work(repo):
+    repo.stop(repo.session().prompt("Rename the README").edit("README.md").reply("Done."))
+    repo.stop(repo.session().prompt("<user_story>Add refunds.</user_story>").edit("refunds.py").reply("Done."))
+    assert "- Add refunds." in section(repo.injected(), "Goal")
+
+
 def test_a_private_passage_is_never_cut_in_two(sandbox):
     sandbox.stop(sandbox.session().turn("Name it <private>\n<code-name>Quetzal</code-name>"))
     assert sandbox.said() == [["Name it [private]", "Done."]]

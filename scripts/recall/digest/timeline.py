@@ -13,7 +13,7 @@ from recall.base.turn import Entry, Statement, Turn
 from recall.digest.commands import failure, retry_of
 from recall.digest.requests import picked, plan_in, proposal_of, words_of
 from recall.digest.rows import ANSWERED, DEED, LAST_REPORT, RANKED, USERS
-from recall.digest.work import Work, files_of, is_brief, last_turns, prompt_of, report_of, report_places
+from recall.digest.work import Work, files_of, is_brief, last_turns, prompt_of, report_of, report_places, untagged
 from recall.text.lines import code, one_line
 from recall.text.sentences import COLONS, QUESTION_MARKS, Sentence, heading_of, sentences_of
 
@@ -56,8 +56,8 @@ def lines_of(work: Work) -> list[Line]:
             if entry.kind in kinds.USER_KINDS:
                 said = _of_user(entry, work.speaker(turn), _LATEST_USERS_CHARS if turn is last[0] else _USERS_CHARS)
             elif entry.kind == kinds.NOTICE and entry.text:
-                untagged = entry._replace(text=re.sub(r"</?[a-z][^<>]*>", "", entry.text))
-                said = _of_user(untagged, entry.status.capitalize() or "Automatic message", _USERS_CHARS)
+                plain = entry._replace(text=untagged(entry.text))
+                said = _of_user(plain, entry.status.capitalize() or "Automatic message", _USERS_CHARS)
             elif at in ending and (turn is last[-1] or turn is proposal):
                 said = _whole(entry)
             elif at in ending:

@@ -1,5 +1,6 @@
 """A thread's turns, and what can be seen of them without understanding: who spoke, what changed, how each ended."""
 
+import re
 from collections.abc import Callable, Container, Iterable, Mapping, Sequence
 from typing import NamedTuple, Optional
 
@@ -30,8 +31,14 @@ class Work(NamedTuple):
 
 
 def prompt_of(turn: Turn) -> str:
-    """Empty for a turn that the client opened itself."""
+    """Empty for a turn that the client opened itself. A message whose sender is unknown may be the request."""
+    if turn.entries and turn.entries[0].status == kinds.UNATTRIBUTED:
+        return untagged(turn.entries[0].text).strip()
     return next((entry.text for entry in turn.entries if entry.kind == kinds.PROMPT), "")
+
+
+def untagged(notice: str) -> str:
+    return re.sub(r"</?[a-z][^<>]*>", "", notice)
 
 
 def report_of(turn: Turn) -> str:
