@@ -11,7 +11,7 @@ from recall.store.settings import Settings
 from tests.support.tools import CHECKOUT
 
 NAMES = [name for group in COMMANDS.values() for name in group]
-PAGES = [CHECKOUT / "README.md", *sorted((CHECKOUT / "docs").glob("*.md"))]
+PAGES = [CHECKOUT / "README.md", CHECKOUT / "CHANGELOG.md", *sorted((CHECKOUT / "docs").glob("*.md"))]
 
 
 def page(name):

@@ -304,3 +304,12 @@ def test_forget_names_every_remote_that_has_a_copy(team, machines):
     work(desk, "A later secret")
     desk.cli("sync", "--notes", "origin")
     assert "merger" not in team.text and "later secret" not in team.text
+
+
+def test_it_goes_on_when_the_mirrors_are_deleted(team, agreed):
+    desk, _ = agreed
+    shutil.rmtree(desk.safe_folder / "mirrors")
+
+    end(desk, "Build the export")
+
+    assert "Build the export" in team.text

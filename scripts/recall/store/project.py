@@ -31,6 +31,7 @@ PAUSE = "pause"
 REMOVED = "removed"  # turns that have vanished from the history: no hook records them again
 DELETED = "deleted"  # those of them that went while the store stayed, which no sync brings back either
 MIRRORS = "mirrors"  # of the refs that the memory is synced through
+SYNC = "sync"  # in a safe copy: what it remembers of each remote
 SYNCED = "synced"  # turns that came by sync, which stay out of a history that git tracks
 LOCAL = "local"  # holds the store's own history while git tracks `history.md`
 CONTEXT_IS_TRACKED = "context-is-tracked"  # somebody has added `context.md` by force, so the store's own is there too
@@ -147,7 +148,7 @@ class Project(NamedTuple):
 
     @property
     def is_synced(self) -> bool:
-        return os.path.isdir(self.kept(MIRRORS))
+        return os.path.isdir(self.kept(MIRRORS)) or bool(self.backup and os.path.isdir(os.path.join(self.backup, SYNC)))
 
 
 def read_pause(project: Project) -> Pause:

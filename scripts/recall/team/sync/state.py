@@ -9,9 +9,8 @@ from dataclasses import dataclass, field
 from recall.base import files
 from recall.base.ids import stable_id
 from recall.history import backup
-from recall.store.project import Project
+from recall.store.project import SYNC, Project
 
-_FOLDER = "sync"
 NOTES_ONLY, EVERYTHING = "notes", "everything"
 
 
@@ -66,12 +65,12 @@ def pushed_to(project: Project) -> list[str]:
 
 
 def _all(project: Project) -> list[State]:
-    folders = filter(os.path.isdir, (backup.path(each, _FOLDER) for each in (project, *backup.others(project))))
+    folders = filter(os.path.isdir, (backup.path(each, SYNC) for each in (project, *backup.others(project))))
     return [_read(os.path.join(folder, name)) for folder in folders for name in os.listdir(folder)]
 
 
 def save(project: Project, url: str, state: State) -> None:
-    files.make_folder(backup.path(project, _FOLDER))
+    files.make_folder(backup.path(project, SYNC))
     files.write_sealed(_path(project, url), json.dumps(vars(state)).encode())
 
 
@@ -81,4 +80,4 @@ def _read(path: str) -> State:
 
 
 def _path(project: Project, url: str) -> str:
-    return backup.path(project, _FOLDER, f"{stable_id(url)}.json")
+    return backup.path(project, SYNC, f"{stable_id(url)}.json")
