@@ -52,7 +52,7 @@ def test_every_setting_is_documented_with_its_default():
 
 @pytest.mark.parametrize("path", PAGES, ids=lambda path: path.name)
 def test_every_page_is_listed_and_its_links_lead_somewhere(path):
-    assert path.name == "README.md" or f"(docs/{path.name})" in page("README.md")
+    assert path.name == "README.md" or f"({path.relative_to(CHECKOUT).as_posix()})" in page("README.md")
     for name, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)", path.read_text(encoding="utf-8")):
         target = path.parent / name if name else path
         assert target.exists()
