@@ -262,6 +262,12 @@ def test_nor_does_a_nudge_in_another_agent(repo, agent):
     assert "Backfill the legacy invoices" in section(repo.injected(), "Next steps")
 
 
+@pytest.mark.parametrize("tag", ["system-reminder", "recalled-memory"])
+def test_nor_is_what_a_command_leaves_for_the_next_request(sandbox, tag):
+    sandbox.stop(sandbox.session().turn("Go").user(f"<{tag}>\nThe folder has changed.\n</{tag}>", isMeta=True))
+    assert sandbox.said() == [["Go", "Done."]]
+
+
 def test_a_skills_text_is_no_nudge(sandbox):
     session = sandbox.session().prompt("Go").reply("Loading it.").tool("Skill", {"skill": "review"})
     sandbox.stop(session.user("The skill", isMeta=True).reply("Done."))

@@ -174,9 +174,14 @@ def test_a_rewound_turn_is_marked_and_not_handed_on(repo, claude, model):
 
 def test_what_a_subagent_changed_and_reported_is_recorded(repo, claude, model):
     delegate = call("Agent", description="VAT", prompt="Brief: add VAT.", run_in_background=False)
-    model.will(delegate, call("Bash", command="echo 21 > levy.py"), say("Malta is missing."), say("VAT is added."))
+    model.will(delegate, say("VAT is added."))
+    model.will_in_subagent(
+        "Add VAT to the totals.", call("Bash", command="echo 21 > levy.py"), say("Malta is missing.")
+    )
     with session(claude) as terminal:
         converse(terminal, "Add VAT to the totals.", "VAT is added.")
+        terminal.wait_until(lambda: "Malta is missing." in repo.history, "the subagent's report")
+        wait_until_idle(terminal)
 
     entries = [entry[:2] for turn in repo.turns() for entry in turn.entries]
     assert entries.count(("file", "levy.py")) == entries.count(("report", "Malta is missing.")) == 1

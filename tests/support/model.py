@@ -74,6 +74,7 @@ class Model(ThreadingHTTPServer):
         self.side_reply = None  # in place of a title
         self.closed = threading.Event()
         self._steps = collections.deque()
+        self._parents_prompt, self._subagents_steps = "", collections.deque()
 
     def __enter__(self):
         threading.Thread(target=self.serve_forever, args=(0.02,), daemon=True).start()
@@ -87,14 +88,19 @@ class Model(ThreadingHTTPServer):
     def will(self, *steps):
         self._steps = collections.deque(steps)
 
+    def will_in_subagent(self, parents_prompt, *steps):
+        """For requests that lack that prompt. A subagent may run beside its parent, and would take its steps."""
+        self._parents_prompt, self._subagents_steps = parents_prompt, collections.deque(steps)
+
     def answer(self, request):
         # Codex in code mode lists no tools, and makes no side requests.
         if not request.body.get("tools") and STREAMS[request.path] is not responses:
             self.side_requests.append(request)
             return self.side_reply or say(json.dumps({"title": self.title}))
-        step = self._steps.popleft() if self._steps else say("OK.")
+        steps = self._steps if self._parents_prompt in request.text else self._subagents_steps
+        step = steps.popleft() if steps else say("OK.")
         if isinstance(step, Failure):
-            self._steps.appendleft(step)
+            steps.appendleft(step)
         self.requests.append(request)
         return step
 

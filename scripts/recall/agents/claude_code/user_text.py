@@ -7,6 +7,7 @@ from collections.abc import Sequence
 
 from recall.agents.json_rows import Row, content_at, object_at, text_at
 from recall.agents.speakers import from_user
+from recall.base.fence import TAG
 from recall.base.turn import PROMPT, Entry
 
 _OWN_TAGS = r"task-notification|teammate-message|local-command-\w+|user-prompt-submit-hook"  # filed inside a turn
@@ -141,10 +142,8 @@ def is_human(row: Row) -> bool:
 
 def is_nudge(row: Row, text: str) -> bool:
     """Whether a row that is not human is from a hook or a timer. A background task is the agent's own work."""
-    is_own = (
-        row.get("promptStopEndsTurn") or re.match(f"<(?:{_OWN_TAGS}|command-name)", text) or text.startswith(_NOT_TYPED)
-    )
-    return not is_own
+    is_context = re.match(f"<(?:{_OWN_TAGS}|command-name|system-reminder|{TAG})", text)  # it starts no reply
+    return not (row.get("promptStopEndsTurn") or is_context or text.startswith(_NOT_TYPED))
 
 
 def is_from_channel(row: Row) -> bool:
