@@ -22,8 +22,11 @@ def test_the_official_client_can_use_every_tool(repo, mode, version):
         "context": ({}, "webhook"),
         "how": ({"words": "test"}, "No such command"),
         "projects": ({}, str(repo.project)),
+        "why": ({"target": "README.md"}, "No session recorded"),
+        "report": ({}, "Work"),
         "remember": ({"text": "Retry three times", "type": "decision"}, "Saved as note retry-"),
         "resolve": ({"id": "retry-"}, "resolved"),
+        "handoff": ({}, "## Next steps"),
         "correct": ({"action": "strike", "words": "retry three times"}, "Marked struck"),
     }
 

@@ -101,8 +101,9 @@ def update(project: Project, session: str, **fields: Any) -> None:
 
 def lock(project: Project) -> FileLock:
     """The records have a lock of their own, so that a prompt or an edit never waits for work on the history."""
-    store_lock = locked(project, make_store=False)  # which makes any folder that is missing
-    return FileLock(state.path(project, LOCK)) if project.exists else store_lock
+    has_store = project.exists  # asked first: one that another hook makes meanwhile may still lack its folders
+    store_lock = locked(project, make_store=False)  # which makes any that is missing
+    return FileLock(state.path(project, LOCK)) if has_store else store_lock
 
 
 def note_started(project: Project, session: str, handed: str, terminal: str, *, is_blank: bool) -> None:

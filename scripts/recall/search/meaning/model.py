@@ -48,6 +48,10 @@ def load_model(folder: str) -> Encoder:
 
 @lru_cache(maxsize=1)
 def _load(folder: str, stamp: str) -> Encoder:
+    if sys.flags.no_site:  # a hook starts without the installed packages
+        import site
+
+        site.main()
     try:
         import sentence_encoder
     except ImportError as error:
