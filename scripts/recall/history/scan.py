@@ -1,6 +1,7 @@
 """Finding the blocks in the history, and reading them from where they are."""
 
 import os
+import re
 from codecs import BOM_UTF8
 from collections.abc import Iterable, Iterator, Set
 from itertools import islice
@@ -22,6 +23,7 @@ _LEGACY_PROMPT = b"**You:**"
 _LEGACY_REPLY = b"**Claude:**"
 _LEGACY_LINES = (_LEGACY_HEADING, _LEGACY_PROMPT, _LEGACY_REPLY, b"# Project history")
 _FIRST_BYTES = frozenset(line[0] for line in (OPENING, BOM_UTF8, *_LEGACY_LINES))
+_CHUNK_BYTES = 1024 * 1024
 
 
 class Place(NamedTuple):
@@ -43,8 +45,11 @@ def handoffs_covering(path: str, ids: Set[str]) -> Iterator[Place]:
     """The blocks of the written handoffs that cover any of these turns. It is quicker than a scan."""
     if not ids or not files.size(path):
         return
+    starts = []
     with open(path, "rb") as stream:
-        starts = [stream.tell() - len(line) for line in stream if line.startswith(OPENING) and b'"covers":' in line]
+        while lines := stream.read(_CHUNK_BYTES) + stream.readline():
+            offset = stream.tell() - len(lines)
+            starts += [offset + lines.rfind(b"\n", 0, each.start()) + 1 for each in re.finditer(b'"covers":', lines)]
     for start in starts:
         for place in islice(scan_file(path, start), 1):
             if place.start == start and not ids.isdisjoint(place.header.turn.covers):
