@@ -49,9 +49,11 @@ def test_the_installed_command_does_every_job(repo, recall):
     assert run(recall, "digest", example) == repo.cli("digest", example)
     run(recall, "import", example)
     assert json.loads(run(recall, "search", "--json", "fingerprint"))["results"]
+    assert "overlapping" in run(recall, "why", "tally/fingerprint.py")
 
-    run(recall, "install", "--opencode", "--codex", "--cursor")
+    run(recall, "install", "--opencode", "--codex", "--cursor", "--pi", "--gemini", "--copilot")
     assert (repo.project / ".opencode/plugins/recall.js").exists()
+    assert (repo.project / ".pi/extensions/recall.js").exists()
     start = {"hook_event_name": "sessionStart", "cursor_version": "3", "workspace_roots": [str(repo.project)]}
     command = json.loads((repo.project / ".cursor/hooks.json").read_text())["hooks"]["sessionStart"][0]["command"]
     assert "overlapping" in run("sh", "-c", command, stdin=json.dumps({**start, "conversation_id": "c1"}))
