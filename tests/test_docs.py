@@ -64,5 +64,7 @@ def test_the_readme_shows_what_its_command_prints(sandbox):
     assert sandbox.cli("digest", CHECKOUT / "examples/session.jsonl") in page("README.md")
 
 
-def test_the_plugin_and_the_package_have_one_version():
-    assert json.loads(page(".claude-plugin/plugin.json"))["version"] == __version__
+def test_the_plugins_the_package_and_the_changelog_have_one_version():
+    for manifest in (".claude-plugin/plugin.json", ".codex-plugin/plugin.json"):
+        assert json.loads(page(manifest))["version"] == __version__
+    assert re.search(r"(?m)^## ([\d.]+) ", page("CHANGELOG.md"))[1] == __version__

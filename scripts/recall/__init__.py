@@ -6,7 +6,7 @@ import sys
 if sys.version_info < (3, 9):  # noqa: UP036 - every way in passes here, and failing lets a hook try the next Python
     sys.exit("Recall needs Python 3.9 or later.")
 
-__version__ = "1.1.0"
+__version__ = "1.2.0"
 # Raise it whenever redaction comes to find more. What was stored or cached under another number is redacted anew.
 RULES = 2
 
