@@ -58,7 +58,7 @@ def load_model(name: str) -> Models:
 
 def model_programs() -> dict[str, str]:
     """The agents whose model Recall can ask, by the name of their program."""
-    return {load(name).TRAITS.model_program: name for name in NAMES if load(name).TRAITS.model_program}
+    return {program: name for name in NAMES if (program := load(name).TRAITS.model_program)}
 
 
 def all_traits() -> list[Traits]:

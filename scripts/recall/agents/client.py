@@ -19,7 +19,6 @@ class Site(NamedTuple):
     """Where Recall is being installed."""
 
     root: str  # the top of the working tree
-    output_dir: str
     digest_file: str  # relative to `root`, with forward slashes
 
     @property

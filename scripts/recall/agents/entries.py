@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable
 
-from recall import agents
+from recall.agents import all_traits
 from recall.agents.json_rows import Row, objects_at, text_at
 from recall.agents.speakers import without_reasoning
 from recall.base import turn
@@ -47,7 +48,7 @@ def is_scratch(entry: Entry) -> bool:
     if entry.kind != FILE:
         return False
     path = entry.text.replace("\\", "/")
-    is_a_clients = any(agents.load(name).is_own_path(path) for name in agents.NAMES)
+    is_a_clients = any(re.search(traits.own_paths, f"/{path}") for traits in all_traits() if traits.own_paths)
     return is_a_clients or is_temporary(path) or path.startswith(_OWN_IN_PROJECT)
 
 

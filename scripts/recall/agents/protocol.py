@@ -1,6 +1,6 @@
 """The protocols that an agent's modules satisfy, and the records that they take and return."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager
 from typing import Any, NamedTuple, Optional, Protocol
 
@@ -115,7 +115,10 @@ class ModelCall(NamedTuple):
 class Traits(NamedTuple):
     """Facts about a client that shared code needs. An agent gives those that apply to it."""
 
+    resume: str  # the command that reopens a session, with {} for its id
     colour: str = "grey"  # its dot on the page: the name of a colour in `web/static/styles/base.css`
+    slash: str = ""  # what opens Recall's slash commands there, if it has them
+    own_paths: str = ""  # a pattern for its own files, such as plans, which is searched for in "/" + path
     remove_plugin: str = ""  # the command that uninstalls Recall's plugin, if it can run that
     session_suffixes: tuple[str, ...] = (".jsonl",)  # of the files that it keeps sessions in
     sidecar_suffixes: tuple[str, ...] = ()  # of files beside those, which `recall import FOLDER` skips
@@ -139,24 +142,17 @@ class Agent(Protocol):
 
     NAME: str
     TITLE: str  # its name as its makers write it
-    SLASH: str  # what opens Recall's slash commands there; empty if it lacks them
     HOW_TO_RECONNECT: str  # what to do when it is connected and its hooks do not run
     TRAITS: Traits
 
     def is_sender(self, payload: dict[str, Any]) -> bool:
         """Whether this input of a hook comes from this agent."""
 
-    def is_own_path(self, path: str) -> bool:
-        """Whether a file that an agent changed is this client's own, such as a plan. `path` has forward slashes."""
-
     def connected_at(self, top: str) -> float:
         """When the files that make it run Recall in a working tree last changed; 0 if they do not."""
 
     def room_after(self, context: str) -> int:
         """How much of the client's limit on added context this text leaves; negative if it is too long."""
-
-    def resume_command(self, session: str) -> list[str]:
-        """The words of the command that reopens a session."""
 
 
 class Hooks(Protocol):
@@ -194,6 +190,11 @@ class Models(Protocol):
 
     def call(self, program: str, folder: str) -> AbstractContextManager[ModelCall]:
         """The program is run inside the block, in `folder`, which is empty and is removed afterwards."""
+
+
+def char_limit(limit: int) -> Callable[[str], int]:
+    """`Agent.room_after` for a client that counts characters."""
+    return lambda context: limit - len(context)
 
 
 def in_conversation(turns: Iterable[RawTurn]) -> Iterator[RawTurn]:

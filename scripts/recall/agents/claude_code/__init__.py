@@ -10,10 +10,13 @@ from recall.base import files
 
 NAME = "claude-code"
 TITLE = "Claude Code"
-SLASH = "/recall:"
 HOW_TO_RECONNECT = "Update the plugin, and see that `/hooks` in Claude Code lists Recall's."
 TRAITS = Traits(
+    resume="claude --resume {}",
     colour="amber",
+    slash="/recall:",
+    # Its memory and its scratchpads are known by any absolute path, wherever the client's home is.
+    own_paths=r"/\.claude/(?:plans/|projects/|agent-memory)|^//(?:.*/)?(?:projects/.*/memory|scratchpad)/",
     remove_plugin="claude plugin uninstall recall@recall",
     sidecar_suffixes=(".meta.json",),
     worktrees=".claude/worktrees/",
@@ -54,13 +57,6 @@ def claude_home() -> str:
     return os.path.expanduser(os.environ.get("CLAUDE_CONFIG_DIR") or "~/.claude")
 
 
-def is_own_path(path: str) -> bool:
-    is_memory = "/memory/" in path.partition("/projects/")[2]  # wherever the client's home is
-    if path.startswith("/") and (is_memory or "/scratchpad/" in path):
-        return True
-    return any(f"/.claude/{folder}" in f"/{path}" for folder in ("plans/", "projects/", "agent-memory"))
-
-
 def connected_at(top: str) -> float:
     """The nearest settings that name the plugin decide."""
     from recall.agents.json_rows import object_at, parse_object
@@ -81,7 +77,3 @@ def is_scripted(entry_point: str) -> bool:
 
 def room_after(context: str) -> int:
     return _CONTEXT_LIMIT - len(context.encode("utf-16-le", "replace")) // 2
-
-
-def resume_command(session: str) -> list[str]:
-    return ["claude", "--resume", session]

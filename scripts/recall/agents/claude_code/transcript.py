@@ -6,7 +6,7 @@ import os
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from recall.agents.claude_code import NAME, SLASH, is_scripted
+from recall.agents.claude_code import NAME, TRAITS, is_scripted
 from recall.agents.claude_code.lineage import Lineage, without_repeats
 from recall.agents.claude_code.tools import see_calls
 from recall.agents.claude_code.user_text import MessageQueue, element, is_human, is_nudge, is_shell, said_in, was_missed
@@ -146,7 +146,7 @@ class _Reader:
             self._delegated().see_notification(row, text)
 
     def _add_aside(self, said: list[Entry]) -> None:
-        if said and self._turn and not said[0].text.startswith(SLASH):
+        if said and self._turn and not said[0].text.startswith(TRAITS.slash):
             self._entries.add(*mid_turn(said))
 
     def _see_assistant(self, row: Row) -> None:
@@ -202,4 +202,4 @@ class _Reader:
             self._add_aside(said_in(text, row))
         elif said := said_in(text, row):
             self._open_turn(row, *said)
-            self._is_muted = said[0].text.startswith(SLASH)
+            self._is_muted = said[0].text.startswith(TRAITS.slash)

@@ -10,10 +10,11 @@ from recall.base import files
 
 NAME = "codex"
 TITLE = "Codex"
-SLASH = ""
 HOW_TO_RECONNECT = 'Start Codex in this project, trust the folder, and approve Recall at "Hooks need review".'
 TRAITS = Traits(
+    resume="codex resume {}",
     colour="blue",
+    own_paths=r"/\.codex/memories/",
     remove_plugin="codex plugin remove recall@recall",
     session_suffixes=(".jsonl", ".jsonl.zst"),
     workspaces_key="x-codex-turn-metadata",
@@ -37,10 +38,6 @@ def is_sender(payload: dict[str, Any]) -> bool:
 
 def codex_home() -> str:
     return os.path.expanduser(os.environ.get("CODEX_HOME") or "~/.codex")
-
-
-def is_own_path(path: str) -> bool:
-    return "/.codex/memories/" in f"/{path}"
 
 
 def connected_at(top: str) -> float:
@@ -74,7 +71,3 @@ def patched_files(patch: str) -> list[tuple[str, bool]]:
 
 def room_after(context: str) -> int:
     return _CONTEXT_LIMIT - len(context.encode("utf-8", "replace"))
-
-
-def resume_command(session: str) -> list[str]:
-    return ["codex", "resume", session]

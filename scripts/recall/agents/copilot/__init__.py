@@ -5,21 +5,22 @@ from __future__ import annotations
 import os
 from typing import Any
 
-from recall.agents.protocol import Traits
+from recall.agents.protocol import Traits, char_limit
 from recall.base import files
 
 NAME = "copilot"
 TITLE = "Copilot CLI"
-SLASH = ""
 HOW_TO_RECONNECT = "Start Copilot CLI in this project, and trust the folder for good: only then does it run the hooks."
 TRAITS = Traits(
+    resume="copilot --resume={}",
     colour="olive",
+    own_paths=r"/\.copilot/session-state/",
     remove_plugin="copilot plugin uninstall recall",
     session_variable="COPILOT_AGENT_SESSION_ID",
 )
 OWN_COMMAND = "/recall:"  # with the plugin only
 EVENTS = "events.jsonl"
-_CONTEXT_LIMIT = 10_000  # characters; it takes more, but shares a limit that it does not state among all hooks
+room_after = char_limit(10_000)  # it takes more, but shares a limit that it does not state among all hooks
 
 
 def is_sender(payload: dict[str, Any]) -> bool:
@@ -43,10 +44,6 @@ def hooks_file(top: str) -> str:
     return os.path.join(top, ".github", "hooks", "recall.json")
 
 
-def is_own_path(path: str) -> bool:
-    return "/.copilot/session-state/" in f"/{path}"
-
-
 def plugin_installed_at() -> float:
     """0 unless it is installed and enabled."""
     from recall.agents.json_rows import object_at, parse_object
@@ -68,11 +65,3 @@ def shell_result(result: str) -> tuple[str, int | None]:
     if last.startswith("<") and code.removeprefix("-").isdecimal():
         return output, int(code)
     return result, None
-
-
-def room_after(context: str) -> int:
-    return _CONTEXT_LIMIT - len(context)
-
-
-def resume_command(session: str) -> list[str]:
-    return ["copilot", f"--resume={session}"]

@@ -5,17 +5,21 @@ from __future__ import annotations
 import os
 from typing import Any
 
-from recall.agents.protocol import Traits
+from recall.agents.protocol import Traits, char_limit
 from recall.base import files
 
 NAME = "gemini"
 TITLE = "Gemini CLI"
-SLASH = ""
 HOW_TO_RECONNECT = "Start Gemini CLI at the top of this project, trust the folder, and see that `/hooks` lists recall."
-TRAITS = Traits(colour="rose", keeps_sessions="By default, Gemini CLI deletes its sessions after 30 days.")
+TRAITS = Traits(
+    resume="gemini --resume {}",
+    colour="rose",
+    own_paths=r"/\.gemini/tmp/",
+    keeps_sessions="By default, Gemini CLI deletes its sessions after 30 days.",
+)
 SHELL = "run_shell_command"
 EDITORS = ("write_file", "replace")
-_CONTEXT_LIMIT = 40_000  # characters; Gemini CLI has no limit, so this one only stops a runaway file
+room_after = char_limit(40_000)  # Gemini CLI has no limit, so this one only stops a runaway file
 _ADDED, _ADDED_END = "<hook_context>", "</hook_context>"
 _AFTER_OUTPUT = ("Process Group PGID", "Background PIDs", "Signal", "Exit Code")  # from the last line up
 _ATTACHED = "\n--- Content from referenced files ---"
@@ -35,10 +39,6 @@ def gemini_home() -> str:
 
 def settings_file(top: str) -> str:
     return os.path.join(top, ".gemini", "settings.json")
-
-
-def is_own_path(path: str) -> bool:
-    return "/.gemini/tmp/" in f"/{path}"
 
 
 def connected_at(top: str) -> float:
@@ -70,11 +70,3 @@ def shell_result(result: str) -> tuple[str, bool | None]:
     if not told or "Signal" in told:
         return output, None
     return output, told.get("Exit Code", "0") != "0"
-
-
-def room_after(context: str) -> int:
-    return _CONTEXT_LIMIT - len(context)
-
-
-def resume_command(session: str) -> list[str]:
-    return ["gemini", "--resume", session]

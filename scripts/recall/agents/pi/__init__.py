@@ -5,15 +5,14 @@ from __future__ import annotations
 import os
 from typing import Any
 
-from recall.agents.protocol import Traits
+from recall.agents.protocol import Traits, char_limit
 from recall.base import files
 
 NAME = "pi"
 TITLE = "pi"
-SLASH = ""
 HOW_TO_RECONNECT = "Start pi at the top of this project, and trust the folder: only then does it load the extension."
-TRAITS = Traits(colour="ink", model_program="pi")
-_CONTEXT_LIMIT = 40_000  # characters; pi has no limit, so this one only stops a runaway file
+TRAITS = Traits(resume="pi --session {}", colour="ink", model_program="pi")
+room_after = char_limit(40_000)  # pi has no limit, so this one only stops a runaway file
 
 
 def is_sender(payload: dict[str, Any]) -> bool:
@@ -28,17 +27,5 @@ def extension_file(top: str) -> str:
     return os.path.join(top, ".pi", "extensions", "recall.js")
 
 
-def is_own_path(path: str) -> bool:
-    return False
-
-
 def connected_at(top: str) -> float:
     return files.changed_at(extension_file(top))
-
-
-def room_after(context: str) -> int:
-    return _CONTEXT_LIMIT - len(context)
-
-
-def resume_command(session: str) -> list[str]:
-    return ["pi", "--session", session]
