@@ -88,7 +88,7 @@ def respond(agent: Agent, event: Event) -> Response:
     if "`" in notice:
         from recall.agents.suggestions import spelled
 
-        notice = spelled(notice, agent.SLASH)
+        notice = spelled(notice, agent.TRAITS.slash)
     return response._replace(notice=_plain(notice))
 
 

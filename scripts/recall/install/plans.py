@@ -16,8 +16,7 @@ CLIENTS = sorted((agents.load_setup(name).CLIENT for name in agents.NAMES), key=
 
 def site_of(project: Project) -> Site:
     """Clients read the files of the working tree that they are in, even where the store is the main checkout's."""
-    store, digest_file = (os.path.relpath(path, project.root) for path in (project.store, project.path(CONTEXT)))
-    return Site(project.top, store, digest_file.replace(os.sep, "/"))
+    return Site(project.top, os.path.relpath(project.path(CONTEXT), project.root).replace(os.sep, "/"))
 
 
 def is_connected(client: Client, site: Site) -> bool:

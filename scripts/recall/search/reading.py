@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-import shlex
 from collections.abc import Sequence
 from contextlib import suppress
 from typing import NamedTuple
@@ -121,7 +120,7 @@ def _reopen(turn: Turn) -> str:
     """The command that reopens the session; none for an id, perhaps a stranger's, that could be an option or code."""
     if turn.agent not in agents.NAMES or not re.fullmatch(r"\w[\w.-]*", turn.session, re.ASCII):
         return ""
-    return shlex.join(agents.load(turn.agent).resume_command(turn.session))
+    return agents.load(turn.agent).TRAITS.resume.format(turn.session)
 
 
 def _entry(entry: Entry, person: str) -> str:
