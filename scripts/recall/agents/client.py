@@ -32,7 +32,7 @@ class Client(NamedTuple):
     title: str
     parts: Callable[[Site], list[Part]]  # the first is the one without which nothing happens
     programs: tuple[str, ...]
-    user_folder: Callable[[], str]
+    user_folder: Callable[[], str]  # it may begin with "~"
     next_step: str
     is_per_project: bool = True
     has_plugin: Callable[[], bool] | None = None  # whether it has Recall as a plugin, for every project
@@ -41,7 +41,7 @@ class Client(NamedTuple):
     how_to_approve: str = ""
 
     def is_present(self) -> bool:
-        return any(map(shutil.which, self.programs)) or os.path.isdir(self.user_folder())
+        return any(map(shutil.which, self.programs)) or os.path.isdir(os.path.expanduser(self.user_folder()))
 
 
 class Setup(Protocol):

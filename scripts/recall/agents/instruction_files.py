@@ -7,10 +7,11 @@ import os
 import re
 from typing import NamedTuple
 
-from recall.base import files, front_matter
+from recall.agents.json_rows import Row
+from recall.base import files, front_matter, jsonc
 
 AGENTS = "AGENTS.md"
-MAX_FILE_BYTES = 1_000_000
+_MAX_FILE_BYTES = 1_000_000
 _IMPORT_DEPTH = 5
 _IMPORT_LINE = r"(?m)^@\S+[ \t]*$\n?"
 
@@ -37,13 +38,22 @@ def matching(top: str, pattern: str) -> list[str]:
     return sorted(glob.glob(os.path.join(glob.escape(top), pattern), recursive=True))
 
 
+def read_settings(path: str) -> Row:
+    """Empty if there are none, or if they are broken, which the client itself reports."""
+    try:
+        held = jsonc.loads(files.skim(files.read(path, _MAX_FILE_BYTES))) if os.path.isfile(path) else None
+    except ValueError:
+        return {}
+    return held if isinstance(held, dict) else {}
+
+
 def load(top: str, *names: str) -> list[Rule]:
     """The named files that exist. A link that leads out of the project is never opened."""
     rules = []
     for real in dict.fromkeys(os.path.realpath(os.path.join(top, name)) for name in names if "\0" not in name):
         if files.is_inside(real, top) and os.path.isfile(real):
             path = os.path.relpath(real, top).replace(os.sep, "/")
-            rules.append(_rule(path, files.decode(files.read(real, MAX_FILE_BYTES), real)))
+            rules.append(_rule(path, files.decode(files.read(real, _MAX_FILE_BYTES), real)))
     return rules
 
 

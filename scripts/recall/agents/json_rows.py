@@ -29,6 +29,10 @@ def read_rows(path: str, offset: int = 0) -> Iterator[tuple[int, Row]]:
             yield from _rows_in(stream, offset)
 
 
+def first_row(path: str) -> Row:
+    return next((row for _, row in read_rows(path)), {})
+
+
 def _compressed_rows(path: str, offset: int) -> Iterator[tuple[int, Row]]:
     try:
         zstd = import_module("compression.zstd")

@@ -7,8 +7,6 @@ import os
 
 # The user's folder as it is on Linux, on every system, so that one committed line can name it for a whole team.
 _DEFAULT_FOLDER = "~/.local/share/recall"
-
-
 FILE_NAME = "launch.py"
 
 # For `python -c`. It does nothing where Recall has never run, and holds nothing that a shell expands in double quotes.

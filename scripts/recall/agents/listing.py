@@ -45,14 +45,13 @@ def letters_of(path: str) -> str:
     return "".join(filter(str.isalnum, path.encode("ascii", "ignore").decode())).lower()
 
 
-def stored_file(agent: str, session: str, path: str, folder: str, started: str = "") -> StoredSession:
-    """Describe a session that is stored in a file of its own."""
-    updated = clock.from_epoch(os.path.getmtime(path))
-    return StoredSession(agent, session, path, folder, started or updated, updated=updated, stamp=files.stamp(path))
-
-
-def refuse_unless_empty(path: str) -> None:
-    """For a file that does not open as its client's sessions do."""
-    if os.path.getsize(path):
+def session_in(
+    path: str, agent: str, session: str, folder: str, started: str = "", *, is_subagent: bool = False
+) -> Iterator[StoredSession]:
+    """The session that has this file to itself. Only an empty file may name none."""
+    if session:
+        updated = clock.from_epoch(os.path.getmtime(path))
+        yield StoredSession(agent, session, path, folder, started or updated, is_subagent, updated, files.stamp(path))
+    elif os.path.getsize(path):
         remedy = "It may be damaged, very old, or newer than Recall."
         raise UnknownForm(f"Cannot read {path}: its first line names no session", remedy)

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from recall.agents.claude_code import NAME, claude_home
 from recall.agents.claude_code.transcript import read_turns
 from recall.agents.json_rows import path_at, read_rows, time_at
-from recall.agents.listing import named_after, paths_in, stored_file
+from recall.agents.listing import named_after, paths_in, session_in
 from recall.agents.protocol import RawTurn, StoredSession
 from recall.base.errors import UnknownForm
 
@@ -31,16 +31,15 @@ def find_files(folders: Sequence[str]) -> Iterator[str]:
 
 def list_sessions(path: str) -> Iterator[StoredSession]:
     """Different folders flatten to one name, so it is the first `cwd` in the file that tells where it was."""
-    session, has_rows = os.path.basename(path).removesuffix(".jsonl"), False
+    session = os.path.basename(path).removesuffix(".jsonl")
     for _, row in read_rows(path):
-        has_rows = True
-        if row.get("type") in ("user", "assistant") or path_at(row, "cwd"):
-            stored = stored_file(NAME, session, path, path_at(row, "cwd"), time_at(row, "timestamp"))
+        if (folder := path_at(row, "cwd")) or row.get("type") in ("user", "assistant"):
             # Early versions kept a subagent's rows in its parent's file, which never begins with one.
-            yield stored._replace(is_subagent=row.get("isSidechain") is True and session.startswith("agent-"))
-            return
-    if not has_rows and os.path.getsize(path):
+            is_subagent = row.get("isSidechain") is True and session.startswith("agent-")
+            return session_in(path, NAME, session, folder, time_at(row, "timestamp"), is_subagent=is_subagent)
+    if os.path.getsize(path) and not any(read_rows(path)):
         raise UnknownForm(f"Cannot read {path}: none of its lines is JSON", "It may be damaged, or newer than Recall.")
+    return iter(())
 
 
 def read_session(stored: StoredSession) -> Iterator[RawTurn]:

@@ -2,13 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, nullcontext
 
 from recall.agents.protocol import ModelCall
 
 
-@contextmanager
-def call(program: str, folder: str) -> Iterator[ModelCall]:
+def call(program: str, folder: str) -> AbstractContextManager[ModelCall]:
     """Not `--bare`, which also skips a subscription's sign-in."""
-    yield ModelCall(["-p", "--no-session-persistence", "--safe-mode", "--strict-mcp-config", "--tools="])
+    return nullcontext(ModelCall(["-p", "--no-session-persistence", "--safe-mode", "--strict-mcp-config", "--tools="]))

@@ -28,15 +28,11 @@ def instructions(top: str) -> Instructions:
 
 def _parts(site: Site) -> list[Part]:
     """The application has no project, and none of the shell's environment, so it is given full paths."""
-    server: dict[str, object] = {"command": _lasting_interpreter(), "args": [launch_command.path(), "mcp"]}
+    python = getattr(sys, "_base_executable", sys.executable)  # a virtual environment may be gone tomorrow
+    server: dict[str, object] = {"command": python, "args": [launch_command.path(), "mcp"]}
     chosen = {name: os.environ[name] for name in ("RECALL_HOME", "XDG_DATA_HOME") if os.environ.get(name)}
     setting = Setting(("mcpServers", "recall"), {**server, "env": chosen} if chosen else server)
     return [JsonEntries(os.path.join(_desktop_folder(), "claude_desktop_config.json"), MCP_PURPOSE, [setting])]
-
-
-def _lasting_interpreter() -> str:
-    """The base interpreter, since a virtual environment may be gone tomorrow."""
-    return str(getattr(sys, "_base_executable", sys.executable))
 
 
 def _desktop_folder() -> str:

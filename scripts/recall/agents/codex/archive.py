@@ -8,9 +8,8 @@ from collections.abc import Iterator, Sequence
 from recall.agents.codex import NAME, codex_home
 from recall.agents.codex.transcript import is_subagent, read_meta, read_rollout, session_of
 from recall.agents.json_rows import COMPRESSED, path_at, time_at
-from recall.agents.listing import paths_in, stored_file
+from recall.agents.listing import paths_in, session_in
 from recall.agents.protocol import RawTurn, StoredSession
-from recall.base.errors import UnknownForm
 
 _DATE_LEVELS = 3
 
@@ -25,12 +24,9 @@ def find_files(folders: Sequence[str]) -> Iterator[str]:
 
 
 def list_sessions(path: str) -> Iterator[StoredSession]:
-    if meta := read_meta(path):
-        stored = stored_file(NAME, session_of(path, meta), path, path_at(meta, "cwd"), time_at(meta, "timestamp"))
-        yield stored._replace(is_subagent=is_subagent(meta))
-    elif os.path.getsize(path):
-        remedy = "It may be damaged, very old, or newer than Recall."
-        raise UnknownForm(f"Cannot read {path}: its first line names no session", remedy)
+    meta = read_meta(path)
+    session, started = session_of(path, meta) if meta else "", time_at(meta, "timestamp")
+    return session_in(path, NAME, session, path_at(meta, "cwd"), started, is_subagent=is_subagent(meta))
 
 
 def read_session(stored: StoredSession) -> Iterator[RawTurn]:

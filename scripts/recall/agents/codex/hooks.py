@@ -7,7 +7,7 @@ from typing import Any
 
 from recall.agents.claude_code import hooks as claude_code
 from recall.agents.codex import is_scripted, patched_files
-from recall.agents.json_rows import object_at, read_rows, text_at
+from recall.agents.json_rows import first_row, object_at, text_at
 from recall.agents.protocol import EDIT, Event, Response, route_of
 
 
@@ -33,7 +33,6 @@ def write_response(payload: dict[str, Any], response: Response) -> dict[str, Any
 
 def _is_headless(rollout: str) -> bool:
     try:
-        _, first = next(read_rows(rollout))
-    except (OSError, ValueError, StopIteration):
+        return is_scripted(object_at(first_row(rollout), "payload"))
+    except (OSError, ValueError):
         return False
-    return is_scripted(object_at(first, "payload"))

@@ -8,9 +8,9 @@ from collections.abc import Iterator
 from recall.agents.codex import NAME, is_scripted
 from recall.agents.codex.task import Task
 from recall.agents.json_rows import (
-    OVERSIZED,
     Row,
     content_at,
+    first_row,
     object_at,
     parse_object,
     path_at,
@@ -42,7 +42,7 @@ def read_turns(path: str, offset: int = 0) -> Iterator[RawTurn]:
 
 def read_meta(path: str) -> Row:
     """What the first line says of the session; empty if it says nothing. A later such line is a parent's."""
-    _, row = next(read_rows(path), (0, OVERSIZED))
+    row = first_row(path)
     return object_at(row, "payload") if row.get("type") == "session_meta" else {}
 
 

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from recall.agents.copilot import EVENTS, NAME, copilot_home
 from recall.agents.copilot.transcript import read_header, read_turns
 from recall.agents.json_rows import object_at, path_at, text_at, time_at
-from recall.agents.listing import paths_in, refuse_unless_empty, stored_file
+from recall.agents.listing import paths_in, session_in
 from recall.agents.protocol import RawTurn, StoredSession
 
 
@@ -23,12 +23,9 @@ def find_files(folders: Sequence[str]) -> Iterator[str]:
 
 def list_sessions(path: str) -> Iterator[StoredSession]:
     header = read_header(path)
-    if session := text_at(header, "sessionId"):
-        folder = path_at(object_at(header, "context"), "cwd")
-        stored = stored_file(NAME, session, path, folder, time_at(header, "startTime"))
-        yield stored._replace(is_subagent="detachedFromSpawningParentSessionId" in header)
-    else:
-        refuse_unless_empty(path)
+    folder, started = path_at(object_at(header, "context"), "cwd"), time_at(header, "startTime")
+    is_subagent = "detachedFromSpawningParentSessionId" in header
+    return session_in(path, NAME, text_at(header, "sessionId"), folder, started, is_subagent=is_subagent)
 
 
 def read_session(stored: StoredSession) -> Iterator[RawTurn]:

@@ -51,11 +51,5 @@ def _server(path: str) -> Part:
 
 
 CLIENT = Client(
-    NAME,
-    TITLE,
-    _parts,
-    ("copilot",),
-    lambda: os.path.expanduser(copilot_home()),
-    HOW_TO_RECONNECT,
-    has_plugin=lambda: bool(plugin_installed_at()),
+    NAME, TITLE, _parts, ("copilot",), copilot_home, HOW_TO_RECONNECT, has_plugin=lambda: bool(plugin_installed_at())
 )

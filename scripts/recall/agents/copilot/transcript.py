@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from recall.agents.copilot import NAME, OWN_COMMAND
 from recall.agents.copilot.tools import add_call, rejection
 from recall.agents.entries import INTERRUPTION, OVERSIZED_ROW, Entries
-from recall.agents.json_rows import OVERSIZED, Row, object_at, path_at, read_rows, text_at, time_at
+from recall.agents.json_rows import OVERSIZED, Row, first_row, object_at, path_at, read_rows, text_at, time_at
 from recall.agents.outcome import delegated_work
 from recall.agents.protocol import RawTurn
 from recall.agents.speakers import from_user, mid_turn
@@ -18,7 +18,7 @@ _HEADLESS = "You are running in non-interactive mode"  # in the system prompt, a
 
 
 def read_header(path: str) -> Row:
-    _, row = next(read_rows(path), (0, OVERSIZED))
+    row = first_row(path)
     return object_at(row, "data") if row.get("type") == "session.start" else {}
 
 

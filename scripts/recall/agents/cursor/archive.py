@@ -8,9 +8,9 @@ from collections.abc import Iterator, Sequence
 from recall.agents.cursor import NAME
 from recall.agents.cursor.state import CHATS, FILE_NAME, list_chats, read_chat
 from recall.agents.cursor.transcript import TRANSCRIPTS, folder_of, read_turns, session_of
-from recall.agents.database import Database, is_database
-from recall.agents.json_rows import read_rows
-from recall.agents.listing import named_after, paths_in, settings_folder, stored_file
+from recall.agents.database import is_database, open_database
+from recall.agents.json_rows import first_row
+from recall.agents.listing import named_after, paths_in, session_in, settings_folder
 from recall.agents.protocol import RawTurn, StoredSession
 from recall.base.turn import latest_titles
 
@@ -19,9 +19,9 @@ _PROJECTS = os.path.join("~", ".cursor", "projects")
 
 def is_own_file(path: str, head: bytes) -> bool:
     if is_database(path):
-        with Database(path) as database:
+        with open_database(path) as database:
             return bool(database.columns(CHATS))
-    row = next((row for _, row in read_rows(path)), {}) if b'"role"' in head or b'"turn_ended"' in head else {}
+    row = first_row(path) if b'"role"' in head or b'"turn_ended"' in head else {}
     return row.keys() >= {"role", "message"} or row.get("type") == "turn_ended"
 
 
@@ -36,10 +36,9 @@ def find_files(folders: Sequence[str]) -> Iterator[str]:
 
 def list_sessions(path: str) -> Iterator[StoredSession]:
     if is_database(path):
-        yield from list_chats(path)
-    else:
-        is_subagent = os.path.basename(os.path.dirname(os.path.abspath(path))) == "subagents"
-        yield stored_file(NAME, session_of(path), path, folder_of(path))._replace(is_subagent=is_subagent)
+        return list_chats(path)
+    is_subagent = os.path.basename(os.path.dirname(os.path.abspath(path))) == "subagents"
+    return session_in(path, NAME, session_of(path), folder_of(path), is_subagent=is_subagent)
 
 
 def read_session(stored: StoredSession) -> Iterator[RawTurn]:

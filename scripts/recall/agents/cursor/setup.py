@@ -7,11 +7,15 @@ import os
 from recall.agents import launch_command
 from recall.agents.client import MCP_PURPOSE, Client, Site, mcp_server
 from recall.agents.config_files import JsonEntries, Part, Setting
+from recall.agents.cursor import NAME, TITLE
 from recall.agents.instruction_files import AGENTS, Instructions, load, matching
 
 _HOOKS = """
     sessionStart beforeSubmitPrompt afterFileEdit afterShellExecution afterAgentResponse stop sessionEnd
     """.split()
+_NEXT_STEP = (
+    "Trust the workspace and enable the recall MCP server. Recall has not yet been tried against the real Cursor."
+)
 
 
 def instructions(top: str) -> Instructions:
@@ -29,11 +33,4 @@ def _parts(site: Site) -> list[Part]:
     ]
 
 
-CLIENT = Client(
-    "cursor",
-    "Cursor",
-    _parts,
-    ("cursor", "cursor-agent"),
-    lambda: os.path.expanduser("~/.cursor"),
-    "Trust the workspace and enable the recall MCP server. Recall has not yet been tried against the real Cursor.",
-)
+CLIENT = Client(NAME, TITLE, _parts, ("cursor", "cursor-agent"), lambda: "~/.cursor", _NEXT_STEP)

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from recall.agents.cursor import NAME
 from recall.agents.cursor.chat import Chat
-from recall.agents.database import Database
+from recall.agents.database import Database, open_database
 from recall.agents.json_rows import Row, object_at, objects_at, parse_object, path_at, text_at, time_at
 from recall.agents.listing import paths_in
 from recall.agents.protocol import RawTurn, StoredSession
@@ -21,9 +21,9 @@ _ITEMS = "ItemTable"
 _USER = 1  # a message's type
 
 
-def list_chats(path: str) -> list[StoredSession]:
+def list_chats(path: str) -> Iterator[StoredSession]:
     chats, subagents = [], set()
-    with Database(path) as database:
+    with open_database(path) as database:
         headers = {text_at(header, "composerId"): header for header in _headers(database, "composer.composerHeaders")}
         if {"composerId", "isSubagent"} <= database.columns("composerHeaders"):
             subagents = {chat for (chat,) in database.rows("SELECT composerId FROM composerHeaders WHERE isSubagent")}
@@ -36,17 +36,14 @@ def list_chats(path: str) -> list[StoredSession]:
                 folder, started = _folder(data) or _folder(headers.get(chat, {})), time_at(data, "createdAt")
                 chats.append(StoredSession(NAME, chat, path, folder, started, bool(data.get("subagentInfo"))))
     older = {} if all(chat.folder for chat in chats) else _workspace_folders(path)
-    return [
-        chat._replace(
-            folder=chat.folder or older.get(chat.session, ""), is_subagent=chat.is_subagent or chat.session in subagents
-        )
-        for chat in chats
-    ]
+    for each in chats:
+        is_subagent = each.is_subagent or each.session in subagents
+        yield each._replace(folder=each.folder or older.get(each.session, ""), is_subagent=is_subagent)
 
 
 def read_chat(stored: StoredSession) -> Iterator[RawTurn]:
     chat = Chat(stored.session, stored.folder)
-    with Database(stored.path) as database:
+    with open_database(stored.path) as database:
         data = _value(database, CHATS, f"composerData:{stored.session}")
         for header in _outline(data):
             key = f"bubbleId:{stored.session}:{text_at(header, 'bubbleId')}"
@@ -103,7 +100,7 @@ def _workspace_folders(path: str) -> dict[str, str]:
         try:
             address = text_at(parse_object(files.read(os.path.join(workspace, "workspace.json"))), "folder")
             if address.startswith("file:///"):
-                with Database(os.path.join(workspace, FILE_NAME)) as database:
+                with open_database(os.path.join(workspace, FILE_NAME)) as database:
                     for header in _headers(database, "composer.composerData"):
                         folders[text_at(header, "composerId")] = native(from_uri(address))
         except (OSError, RecallError):

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from recall.agents.gemini import NAME, gemini_home
 from recall.agents.gemini.transcript import folder_of, read_header, read_turns
 from recall.agents.json_rows import text_at, time_at
-from recall.agents.listing import paths_in, refuse_unless_empty, stored_file
+from recall.agents.listing import paths_in, session_in
 from recall.agents.protocol import RawTurn, StoredSession
 
 
@@ -22,11 +22,9 @@ def find_files(folders: Sequence[str]) -> Iterator[str]:
 
 
 def list_sessions(path: str) -> Iterator[StoredSession]:
-    if header := read_header(path):
-        stored = stored_file(NAME, text_at(header, "sessionId"), path, folder_of(path), time_at(header, "startTime"))
-        yield stored._replace(is_subagent=header.get("kind") == "subagent")
-    else:
-        refuse_unless_empty(path)
+    header = read_header(path)
+    session, started = text_at(header, "sessionId"), time_at(header, "startTime")
+    return session_in(path, NAME, session, folder_of(path), started, is_subagent=header.get("kind") == "subagent")
 
 
 def read_session(stored: StoredSession) -> Iterator[RawTurn]:

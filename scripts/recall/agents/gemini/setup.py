@@ -8,9 +8,8 @@ from recall.agents import launch_command
 from recall.agents.client import Client, Site, mcp_server
 from recall.agents.config_files import JsonEntries, Part, Setting
 from recall.agents.gemini import EDITORS, HOW_TO_RECONNECT, NAME, SHELL, TITLE, gemini_home, settings_file
-from recall.agents.instruction_files import AGENTS, MAX_FILE_BYTES, Instructions, load, with_imports
+from recall.agents.instruction_files import AGENTS, Instructions, load, read_settings, with_imports
 from recall.agents.json_rows import object_at
-from recall.base import files, jsonc
 
 _OWN = "GEMINI.md"
 _HOOKS = {
@@ -33,11 +32,7 @@ def instructions(top: str) -> Instructions:
 
 
 def _named_in(settings: str) -> list[str]:
-    try:
-        held = jsonc.loads(files.skim(files.read(settings, MAX_FILE_BYTES)))
-    except ValueError:
-        return []  # there are none, or the client itself says what is wrong with them
-    named = object_at(held, "context").get("fileName") if isinstance(held, dict) else None
+    named = object_at(read_settings(settings), "context").get("fileName")
     return [name for name in (named if isinstance(named, list) else [named]) if isinstance(name, str)]
 
 
@@ -48,4 +43,4 @@ def _parts(site: Site) -> list[Part]:
     return [JsonEntries(settings_file(site.root), "hooks, and the MCP server for search", [*hooks, server])]
 
 
-CLIENT = Client(NAME, TITLE, _parts, ("gemini",), lambda: os.path.expanduser(gemini_home()), HOW_TO_RECONNECT)
+CLIENT = Client(NAME, TITLE, _parts, ("gemini",), gemini_home, HOW_TO_RECONNECT)

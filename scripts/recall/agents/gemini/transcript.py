@@ -14,7 +14,17 @@ from itertools import islice
 from recall.agents.entries import INTERRUPTION, OVERSIZED_ROW
 from recall.agents.gemini import NAME, typed_words
 from recall.agents.gemini.tools import add_calls
-from recall.agents.json_rows import OVERSIZED, Row, content_at, object_at, objects_at, read_rows, text_at, time_at
+from recall.agents.json_rows import (
+    OVERSIZED,
+    Row,
+    content_at,
+    first_row,
+    object_at,
+    objects_at,
+    read_rows,
+    text_at,
+    time_at,
+)
 from recall.agents.outcome import command_entries
 from recall.agents.protocol import RawTurn
 from recall.agents.speakers import from_user
@@ -30,7 +40,7 @@ _WORKSPACE = r"(?:Workspace Directories:\*\*\n +- |working in the directory: )(.
 
 
 def read_header(path: str) -> Row:
-    _, row = next(read_rows(path), (0, OVERSIZED))
+    row = first_row(path)
     return row if text_at(row, "sessionId") and "projectHash" in row else {}
 
 

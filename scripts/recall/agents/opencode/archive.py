@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Iterator, Sequence
 
-from recall.agents.database import Database, is_database
+from recall.agents.database import is_database, open_database
 from recall.agents.json_rows import Row, object_at, path_at, text_at, time_at
 from recall.agents.listing import paths_in
 from recall.agents.opencode import NAME, tables
@@ -17,7 +17,7 @@ from recall.base.errors import UnknownForm
 
 def is_own_file(path: str, head: bytes) -> bool:
     if is_database(path):
-        with Database(path) as database:
+        with open_database(path) as database:
             return bool(tables.known_tables(database))
     text = files.skim(head[:400])
     return "".join(text[text.find("{") :].split()).startswith(('{"info":{', '{"messages":['))
@@ -36,7 +36,7 @@ def list_sessions(path: str) -> Iterator[StoredSession]:
     if not is_database(path):
         yield _stored(path, read_export(path)[0])
         return
-    with Database(path) as database:
+    with open_database(path) as database:
         sessions = tables.list_sessions(database)
         is_known = tables.known_tables(database) and not tables.has_later_tables(database)
     yield from (_stored(path, info) for info in sessions)
@@ -48,7 +48,7 @@ def read_session(stored: StoredSession) -> Iterator[RawTurn]:
     if not is_database(stored.path):
         yield from read_turns(stored.path)
         return
-    with Database(stored.path) as database:
+    with open_database(stored.path) as database:
         info, messages = tables.read_session(database, stored.session)
     yield from turns_of(info, messages)
 

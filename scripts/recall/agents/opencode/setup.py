@@ -8,9 +8,9 @@ import os
 from recall import RESOURCES
 from recall.agents.client import Client, Site
 from recall.agents.config_files import JsonEntries, OwnFile, Part, Setting
-from recall.agents.instruction_files import AGENTS, MAX_FILE_BYTES, Instructions, load, matching
-from recall.agents.opencode import plugin_file
-from recall.base import files, jsonc
+from recall.agents.instruction_files import AGENTS, Instructions, load, matching, read_settings
+from recall.agents.opencode import NAME, TITLE, plugin_file
+from recall.base import files
 
 _COMMANDS = ("recall-save", "recall-handoff")
 _CONFIG_FILES = ("opencode.json", "opencode.jsonc")
@@ -18,20 +18,13 @@ _CONFIG_FILES = ("opencode.json", "opencode.jsonc")
 
 def instructions(top: str) -> Instructions:
     listed = [path for pattern in _listed_patterns(top) for path in matching(top, pattern)]
-    personal = (f"{os.environ.get('XDG_CONFIG_HOME') or '~/.config'}/opencode/{AGENTS}", "~/.claude/CLAUDE.md")
+    personal = (f"{_user_folder()}/{AGENTS}", "~/.claude/CLAUDE.md")
     return Instructions((load(top, AGENTS) or load(top, "CLAUDE.md")) + load(top, *listed), personal)
 
 
 def _listed_patterns(top: str) -> list[str]:
-    patterns = []
-    for path in (os.path.join(top, name) for name in _CONFIG_FILES):
-        try:
-            config = jsonc.loads(files.skim(files.read(path, MAX_FILE_BYTES))) if os.path.isfile(path) else None
-        except ValueError:
-            continue  # opencode itself refuses to start, and says why
-        listed = config.get("instructions") if isinstance(config, dict) else None
-        if isinstance(listed, list):
-            patterns += [each for each in listed if isinstance(each, str)]
+    lists = (read_settings(os.path.join(top, name)).get("instructions") for name in _CONFIG_FILES)
+    patterns = [each for listed in lists if isinstance(listed, list) for each in listed if isinstance(each, str)]
     return [pattern for pattern in patterns if not os.path.isabs(pattern) and ".." not in pattern]
 
 
@@ -61,11 +54,8 @@ def _template(name: str) -> str:
         return stream.read()
 
 
-CLIENT = Client(
-    "opencode",
-    "opencode",
-    _parts,
-    ("opencode",),
-    lambda: os.path.join(os.environ.get("XDG_CONFIG_HOME") or os.path.expanduser("~/.config"), "opencode"),
-    "Restart opencode if it is running.",
-)
+def _user_folder() -> str:
+    return f"{os.environ.get('XDG_CONFIG_HOME') or '~/.config'}/opencode"
+
+
+CLIENT = Client(NAME, TITLE, _parts, ("opencode",), _user_folder, "Restart opencode if it is running.")

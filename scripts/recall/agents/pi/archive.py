@@ -6,7 +6,7 @@ import os
 from collections.abc import Iterator, Sequence
 
 from recall.agents.json_rows import path_at, text_at, time_at
-from recall.agents.listing import named_after, paths_in, refuse_unless_empty, stored_file
+from recall.agents.listing import named_after, paths_in, session_in
 from recall.agents.pi import NAME, pi_home
 from recall.agents.pi.transcript import read_header, read_turns
 from recall.agents.protocol import RawTurn, StoredSession
@@ -23,10 +23,8 @@ def find_files(folders: Sequence[str]) -> Iterator[str]:
 
 
 def list_sessions(path: str) -> Iterator[StoredSession]:
-    if header := read_header(path):
-        yield stored_file(NAME, text_at(header, "id"), path, path_at(header, "cwd"), time_at(header, "timestamp"))
-    else:
-        refuse_unless_empty(path)
+    header = read_header(path)
+    return session_in(path, NAME, text_at(header, "id"), path_at(header, "cwd"), time_at(header, "timestamp"))
 
 
 def read_session(stored: StoredSession) -> Iterator[RawTurn]:

@@ -2,14 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, nullcontext
 
 from recall.agents.protocol import ModelCall
 
 _WITHOUT = ("session", "tools", "extensions", "mcp", "skills", "context-files")
 
 
-@contextmanager
-def call(program: str, folder: str) -> Iterator[ModelCall]:
-    yield ModelCall(["--print", *(f"--no-{each}" for each in _WITHOUT)])
+def call(program: str, folder: str) -> AbstractContextManager[ModelCall]:
+    return nullcontext(ModelCall(["--print", *(f"--no-{each}" for each in _WITHOUT)]))

@@ -26,4 +26,4 @@ def _parts(site: Site) -> list[Part]:
     return [OwnFile(extension_file(site.root), "the extension, with search", extension)]
 
 
-CLIENT = Client(NAME, TITLE, _parts, ("pi",), lambda: os.path.expanduser(pi_home()), HOW_TO_RECONNECT)
+CLIENT = Client(NAME, TITLE, _parts, ("pi",), pi_home, HOW_TO_RECONNECT)

@@ -10,6 +10,7 @@ from recall.agents.json_rows import (
     OVERSIZED,
     Row,
     content_at,
+    first_row,
     object_at,
     objects_at,
     path_at,
@@ -30,7 +31,7 @@ _ATTACHED = r'(?sm)^<file name="([^"\n]+)">(?:\n.*?\n</file>\n(?=<file name=|(?!
 
 
 def read_header(path: str) -> Row:
-    _, row = next(read_rows(path), (0, OVERSIZED))
+    row = first_row(path)
     return row if row.get("type") == "session" and text_at(row, "id") and "cwd" in row else {}
 
 
