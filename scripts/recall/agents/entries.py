@@ -92,6 +92,14 @@ class Entries:
         if kept:
             self.add(Entry(kind, kept, status))
 
+    def add_error(self, message: str) -> None:
+        self.add(Entry(CUT_SHORT, message, turn.FAILED))
+
+    def add_rejection(self, reason: str, tool: str, target: str = "") -> None:
+        """Add the user's reason for refusing a call, if they gave one."""
+        if reason.strip():
+            self.add(Entry(turn.REJECTION, reason.strip(), "", f"{tool} {target}".strip()))
+
     def add_nudge(self) -> None:
         """A hook or a plugin makes the agent go on after its report, which later replies must not displace."""
         if next((entry.kind for entry in reversed(self.items) if entry.kind not in turn.SUMMARY_KINDS), "") == REPLY:

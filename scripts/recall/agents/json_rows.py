@@ -78,6 +78,11 @@ def text_at(row: Row, key: str) -> str:
     return value if isinstance(value, str) else ""
 
 
+def first_text(row: Row, *keys: str) -> str:
+    """The text under the first of these keys that has any."""
+    return next(filter(None, (text_at(row, key) for key in keys)), "")
+
+
 def path_at(row: Row, key: str) -> str:
     return native(text_at(row, key))
 

@@ -11,13 +11,13 @@ from recall.base.turn import PROMPT, Entry, Turn, is_automatic
 from recall.git.reflog import Branches
 
 
-class OpenTurn:
+class OpenTurn(Entries):
     def __init__(self, key: str, time: str, offset: int, folder: str, said: Sequence[Entry]) -> None:
+        super().__init__()
         self.key, self.time, self.offset, self.folder = key, time, offset, folder
         self.prompt = next((entry.text for entry in said if entry.kind == PROMPT), "")
         self.is_undone, self.is_scripted = False, is_automatic(said)
-        self.entries = Entries()
-        self.entries.add(*said)
+        self.add(*said)
 
 
 class TurnList:
@@ -39,6 +39,6 @@ class TurnList:
         branches = Branches()
         for each in self.turns:
             identity, branch = stable_id(self._agent, each.key, each.time), branches.at(each.folder, each.time)
-            turn = Turn(identity, self._session, self._agent, each.time, branch, tuple(each.entries.items))
+            turn = Turn(identity, self._session, self._agent, each.time, branch, tuple(each.items))
             turn = turn._replace(scripted=each.is_scripted, undone=each.is_undone, folder=self._launched_in)
-            yield RawTurn(turn, each.folder, each.offset, shown=tuple(each.entries.shown))
+            yield RawTurn(turn, each.folder, each.offset, shown=tuple(each.shown))

@@ -8,8 +8,7 @@ from __future__ import annotations
 
 import os
 
-from recall.agents.claude_code.background import failure_in
-from recall.agents.claude_code.tools import see_calls
+from recall.agents.claude_code.tools import background_failure_in, see_calls
 from recall.agents.claude_code.user_text import element, said_in
 from recall.agents.entries import Entries
 from recall.agents.json_rows import Row, content_at, object_at, read_rows, text_at
@@ -47,7 +46,7 @@ class Subagents:
             if agent and (agent, report) not in self._notified:
                 self._notified.add((agent, report))
                 self._add(row, agent, Entry(REPORT, report, BACKGROUND))
-                self._entries.add_failure(failure_in(notification, agent, self._transcript))
+                self._entries.add_failure(background_failure_in(notification, agent, self._transcript))
 
     def _add(self, row: Row, agent: str, report: Entry) -> None:
         if agent not in self._seen_inline and (path := _file_of(agent, self._transcript)):

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
 
 from recall.agents.entries import TASK_STATUSES, Entries, answer_to
-from recall.agents.json_rows import Row, content_at, object_at, objects_at, path_at, text_at
-from recall.base.turn import FILE, PENDING, PLAN, PULL_REQUEST, REJECTION, TASK, Entry
+from recall.agents.json_rows import Row, content_at, first_text, object_at, objects_at, path_at, read_rows, text_at
+from recall.base.turn import FILE, PENDING, PLAN, PULL_REQUEST, TASK, Entry
 
 _EDITORS = ("Edit", "MultiEdit", "Write", "NotebookEdit")
+_PATH_KEYS = ("file_path", "notebook_path")
 _SHELLS = ("Bash", "PowerShell")
 _REFUSED = (
     "The user doesn't want to",
@@ -25,11 +27,34 @@ _REASON_FOLLOWS = ("the user said:", "following reason for the rejection:")
 
 def see_calls(entries: Entries, calls: dict[str, Row], row: Row, transcript: str) -> None:
     """Note the calls that a row of `transcript` makes, and add those that it answers. `calls` await their results."""
+    for call, result in _answered(calls, row):
+        _add_call(entries, call, result, row, transcript)
+
+
+def background_failure_in(report: str, task: str, transcript: str) -> list[Entry]:
+    """The entry for a command that was left running, if a notification or a tool's output says that it failed."""
+    head = re.split(r"<(?:result|output|stdout|stderr)>", report)[0]
+    codes = re.findall(r"(?:exit code |<exit_code>)(\d{1,9})", head)
+    if not task or codes[-1:] == ["0"] or not ("<status>failed<" in head or ("<status>completed<" in head and codes)):
+        return []
+    from recall.agents.outcome import background_failure
+
+    calls: dict[str, Row] = {}
+    for _, row in read_rows(transcript):  # an earlier turn may have started it
+        is_named = object_at(row, "toolUseResult").get("backgroundTaskId") == task
+        for call, result in _answered(calls, row):
+            if is_named or f"with ID: {task}" in content_at(result, "content")[:200]:
+                command = text_at(object_at(call, "input"), "command")
+                return background_failure(command, int(codes[-1]) if codes else None, path_at(call, "cwd"))
+    return []
+
+
+def _answered(calls: dict[str, Row], row: Row) -> Iterator[tuple[Row, Row]]:
     for block in objects_at(object_at(row, "message"), "content"):
         if block.get("type") == "tool_use":
             calls[text_at(block, "id")] = {**block, "cwd": row.get("cwd")}
         elif block.get("type") == "tool_result" and (call := calls.pop(text_at(block, "tool_use_id"), None)):
-            _add_call(entries, call, block, row, transcript)
+            yield call, block
 
 
 def _add_call(entries: Entries, call: Row, result: Row, row: Row, transcript: str) -> None:
@@ -41,16 +66,14 @@ def _add_call(entries: Entries, call: Row, result: Row, row: Row, transcript: st
     if tool == "ExitPlanMode":
         entries.add_text(PLAN, text_at(arguments, "plan") or text_at(details, "plan"))
     if failed and (row.get("toolDenialKind") or output.startswith(_REFUSED)):
-        entries.add(*_rejection(tool, arguments, output))
+        refused = ("the plan",) if tool == "ExitPlanMode" else (tool, first_text(arguments, *_PATH_KEYS, "command"))
+        entries.add_rejection(_reason(output), *refused)
     elif tool in _SHELLS:
         if not output.startswith("<tool_use_error>"):
             entries.add(*_command(call, output, failed, details))
     elif tool in ("TaskOutput", "BashOutput"):
-        from recall.agents.claude_code.background import failure_in
-
-        task = text_at(arguments, "task_id") or text_at(arguments, "bash_id")
-        entries.add_failure(failure_in(output, task, transcript))
-    elif not failed and not _is_plan_file(_path(arguments), transcript):
+        entries.add_failure(background_failure_in(output, first_text(arguments, "task_id", "bash_id"), transcript))
+    elif not failed and not _is_plan_file(first_text(arguments, *_PATH_KEYS), transcript):
         _add_success(entries, call, output, details)
 
 
@@ -69,7 +92,7 @@ def _command(call: Row, output: str, failed: bool, details: Row) -> list[Entry]:
 def _add_success(entries: Entries, call: Row, output: str, details: Row) -> None:
     tool, arguments = text_at(call, "name"), object_at(call, "input")
     if tool in _EDITORS:
-        entries.add(Entry(FILE, _path(arguments)))
+        entries.add(Entry(FILE, first_text(arguments, *_PATH_KEYS)))
     elif tool.endswith("AskUserQuestion"):
         asked = {text_at(question, "question"): question for question in objects_at(arguments, "questions")}
         for question, answer in _answers(arguments, output, details):
@@ -89,10 +112,6 @@ def _add_success(entries: Entries, call: Row, output: str, details: Row) -> None
         entries.see_unknown_tool(tool, arguments, path_at(call, "cwd"))
 
 
-def _path(arguments: Row) -> str:
-    return text_at(arguments, "file_path") or text_at(arguments, "notebook_path")
-
-
 def _is_plan_file(path: str, transcript: str) -> bool:
     """A plan is drafted in the client's own folder, and is kept when it is put forward.
 
@@ -103,11 +122,9 @@ def _is_plan_file(path: str, transcript: str) -> bool:
     return folder.endswith("/.claude/plans") or folder == f"{own_folder}/plans"
 
 
-def _rejection(tool: str, arguments: Row, output: str) -> list[Entry]:
-    reason = next((output.partition(lead)[2] for lead in _REASON_FOLLOWS if lead in output), "")
-    reason = reason.partition("<system-reminder>")[0].partition("\n\nNote: The user's next message")[0].strip()
-    refused = "the plan" if tool == "ExitPlanMode" else f"{tool} {_path(arguments) or text_at(arguments, 'command')}"
-    return [Entry(REJECTION, reason, "", refused.strip())] if reason else []
+def _reason(refusal: str) -> str:
+    reason = next((refusal.partition(lead)[2] for lead in _REASON_FOLLOWS if lead in refusal), "")
+    return reason.partition("<system-reminder>")[0].partition("\n\nNote: The user's next message")[0]
 
 
 def _answers(arguments: Row, output: str, details: Row) -> list[tuple[str, str]]:

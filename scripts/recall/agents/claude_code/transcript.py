@@ -16,7 +16,7 @@ from recall.agents.protocol import RawTurn
 from recall.agents.speakers import is_request, mid_turn
 from recall.base import clock
 from recall.base.ids import stable_id
-from recall.base.turn import ASIDE, CUT_SHORT, FAILED, RECAP, RENAMED, REPLY, TITLE, Entry, Turn, is_automatic
+from recall.base.turn import ASIDE, RECAP, RENAMED, REPLY, TITLE, Entry, Turn, is_automatic
 
 if TYPE_CHECKING:
     from recall.agents.claude_code.subagents import Subagents
@@ -157,7 +157,7 @@ class _Reader:
         self._former_id = self._former_id or stable_id(NAME, text_at(row, "uuid"))
         message = object_at(row, "message")
         if row.get("isApiErrorMessage"):
-            self._entries.add(Entry(CUT_SHORT, content_at(message, "content").strip(), FAILED))
+            self._entries.add_error(content_at(message, "content").strip())
         elif message.get("model") != "<synthetic>":
             # A reply for each block, since the last one alone may have come ahead, through the Stop hook.
             for block in objects_at(message, "content") or [{"text": message.get("content")}]:

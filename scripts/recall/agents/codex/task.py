@@ -11,7 +11,7 @@ from recall.agents.codex.tools import Calls
 from recall.agents.entries import INTERRUPTION, OVERSIZED_ROW, Entries
 from recall.agents.json_rows import OVERSIZED, Row, content_at, object_at, objects_at, path_at, text_at, time_at
 from recall.agents.speakers import from_user, mid_turn
-from recall.base.turn import CUT_SHORT, FAILED, PLAN, PROMPT, REPLY, Entry
+from recall.base.turn import PLAN, PROMPT, REPLY, Entry
 
 _OWN_COMMANDS = ("$recall:", "[$recall:", "/recall:")
 _ENDS = ("task_complete", "turn_complete", "turn_aborted")
@@ -120,4 +120,4 @@ class Task:
         elif error:
             if error.lower().startswith(("<!doctype", "<html")):
                 error = "The provider answered with an error page."
-            self.entries.add(Entry(CUT_SHORT, error, FAILED))
+            self.entries.add_error(error)

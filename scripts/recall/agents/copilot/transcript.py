@@ -2,19 +2,33 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 
-from recall.agents.copilot import NAME, OWN_COMMAND
-from recall.agents.copilot.tools import add_call, rejection
-from recall.agents.entries import INTERRUPTION, OVERSIZED_ROW, Entries
-from recall.agents.json_rows import OVERSIZED, Row, first_row, object_at, path_at, read_rows, text_at, time_at
-from recall.agents.outcome import delegated_work
+from recall.agents.codex import patched_files
+from recall.agents.copilot import NAME, OWN_COMMAND, shell_result
+from recall.agents.entries import INTERRUPTION, OVERSIZED_ROW, Entries, changed_file
+from recall.agents.json_rows import (
+    OVERSIZED,
+    Row,
+    first_row,
+    first_text,
+    object_at,
+    objects_at,
+    path_at,
+    read_rows,
+    text_at,
+    time_at,
+)
+from recall.agents.outcome import command_entries, delegated_work, has_failed
 from recall.agents.protocol import RawTurn
 from recall.agents.speakers import from_user, mid_turn
 from recall.agents.turn_list import TurnList
-from recall.base.turn import BACKGROUND, CUT_SHORT, FAILED, REPLY, REPORT, Entry
+from recall.base.turn import ANSWER, BACKGROUND, COMMAND, PLAN, REPLY, REPORT, Entry
 
 _HEADLESS = "You are running in non-interactive mode"  # in the system prompt, and marked nowhere else
+_SHELLS = ("bash", "powershell", "local_shell")
+_EDITORS = ("create", "edit", "str_replace", "insert")
 
 
 def read_header(path: str) -> Row:
@@ -33,7 +47,7 @@ def read_turns(path: str, offset: int = 0) -> Iterator[RawTurn]:
             reader.see(position, row)
     for turn in reader.found.turns:
         if turn.prompt.startswith(OWN_COMMAND):
-            turn.entries.items.clear()
+            turn.items.clear()
     return (raw._replace(is_complete_list=not offset) for raw in reader.found.raw_turns())
 
 
@@ -61,7 +75,7 @@ class _Reader:
         elif _is_rewind(row) or (kind == "tool.user_requested" and not self._calls):
             self._open(position, row)  # a rewind's turn stays empty, and shows that the deleted ones came before
         if self.found.turns:
-            self._see_work(row, data, self.found.turns[-1].entries, is_delegated=is_delegated)
+            self._see_work(row, data, self.found.turns[-1], is_delegated=is_delegated)
         if kind == "assistant.turn_start" and self.found.turns:
             self.found.turns[-1].is_scripted |= self._is_headless
 
@@ -78,7 +92,7 @@ class _Reader:
         if data.get("isAutopilotContinuation") or not source.startswith(("user", "schedule")):
             return  # a skill's text, or a hook's reason to go on
         if data.get("delivery") == "steering" and self.found.turns:
-            self.found.turns[-1].entries.add(*mid_turn(said))
+            self.found.turns[-1].add(*mid_turn(said))
         elif said:
             self._open(position, row, said)
 
@@ -88,10 +102,12 @@ class _Reader:
             self._calls[key] = data
         elif kind == "tool.execution_complete":
             own = Entries(entries)
-            add_call(own, self._calls.pop(key, {}), data, self.found.folder, self._running)
+            _add_call(own, self._calls.pop(key, {}), data, self.found.folder, self._running)
             entries.add(*(delegated_work(own.items) if is_delegated else own.items))
-        elif kind == "permission.completed":
-            entries.add(*rejection(self._calls.get(key, {}), object_at(data, "result")))
+        elif kind == "permission.completed" and "by-user" in text_at(decision := object_at(data, "result"), "kind"):
+            call = self._calls.get(key, {})
+            target = first_text(object_at(call, "arguments"), "path", "command")
+            entries.add_rejection(text_at(decision, "feedback"), text_at(call, "toolName"), target)
         elif is_delegated:
             if kind == "assistant.message" and not data.get("toolRequests"):
                 is_awaited = text_at(data, "parentToolCallId") in self._calls
@@ -105,6 +121,39 @@ class _Reader:
             entries.add(INTERRUPTION)
             self._calls = {}
         elif kind == "session.error":
-            entries.add(Entry(CUT_SHORT, text_at(data, "message"), FAILED))
+            entries.add_error(text_at(data, "message"))
         elif row is OVERSIZED:
             entries.add(OVERSIZED_ROW)
+
+
+def _add_call(entries: Entries, call: Row, ending: Row, folder: str, running: dict[str, str]) -> None:
+    """`call` and `ending` are the data of its two events. `running` has the commands that were left so, by shell."""
+    tool, arguments = text_at(call, "toolName"), object_at(call, "arguments")
+    result = text_at(object_at(ending, "result"), "content")
+    entries.see_output(result)
+    if edits := objects_at(ending, "fileEdits"):  # also of a call that failed half-way
+        entries.add(*(changed_file(text_at(each, "path"), deleted=each.get("kind") == "delete") for each in edits))
+    elif ending.get("success") is not True:
+        return
+    elif tool in _SHELLS:
+        output, code = shell_result(result)
+        failed = has_failed(object_at(ending, "shellExecution").get("exitCode", code))
+        entries.add(*command_entries(text_at(arguments, "command"), "" if failed is None else output, failed, folder))
+        if failed is None and (shells := re.findall(r"shellId: ([^\s>]+)", result)):
+            running[shells[-1]] = text_at(arguments, "command")
+    elif tool in ("read_bash", "read_powershell"):  # which gives only what was printed since the last look
+        output, code = shell_result(result)
+        if code is not None and (command := running.pop(text_at(arguments, "shellId"), "")):
+            ran = command_entries(command, output, code != 0, folder, is_cut=True)
+            entries.add(*(entry for entry in ran if entry.kind == COMMAND))
+    elif tool in _EDITORS or (tool == "str_replace_editor" and arguments.get("command") in _EDITORS):
+        entries.add(changed_file(text_at(arguments, "path"), folder))
+    elif tool == "apply_patch":
+        changes = patched_files(text_at(call, "arguments") or text_at(arguments, "input"))
+        entries.add(*(changed_file(path, folder, deleted=deleted) for path, deleted in changes))
+    elif tool == "exit_plan_mode":
+        entries.add_text(PLAN, text_at(arguments, "summary"))
+    elif tool == "ask_user" and result.startswith(("User selected:", "User responded:")):
+        entries.add(Entry(ANSWER, result.partition(":")[2].strip(), "", first_text(arguments, "message", "question")))
+    else:
+        entries.see_unknown_tool(tool, arguments, folder)

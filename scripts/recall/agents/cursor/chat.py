@@ -6,12 +6,12 @@ from collections.abc import Iterator
 
 from recall.agents.cursor import NAME
 from recall.agents.entries import INTERRUPTION, Entries, changed_file
-from recall.agents.json_rows import Row, object_at, objects_at, text_at
+from recall.agents.json_rows import Row, first_text, object_at, objects_at, text_at
 from recall.agents.outcome import command_entries
 from recall.agents.protocol import RawTurn
 from recall.agents.speakers import from_user
 from recall.base.ids import stable_id
-from recall.base.turn import CUT_SHORT, FAILED, PLAN, REPLY, TITLE, Entry, Turn, is_automatic
+from recall.base.turn import PLAN, REPLY, TITLE, Turn, is_automatic
 from recall.git.reflog import Branches
 
 _OWN_COMMANDS = ("/recall-", "/recall:")
@@ -50,7 +50,7 @@ class Chat:
         elif failed:
             return
         elif tool in _EDITORS + _DELETERS:
-            path = next(filter(None, (text_at(arguments, field) for field in _PATH_FIELDS)), "")
+            path = first_text(arguments, *_PATH_FIELDS)
             self._entries.add(changed_file(path, self._folder, deleted=tool in _DELETERS))
         elif tool in ("TodoWrite", "todo_write"):
             self._set_tasks(arguments)
@@ -67,7 +67,7 @@ class Chat:
 
     def end_turn(self, status: str, error: str) -> None:
         if status == "error":
-            self._entries.add(Entry(CUT_SHORT, error, FAILED))
+            self._entries.add_error(error)
         elif status == "aborted":
             self._entries.add(INTERRUPTION)
 

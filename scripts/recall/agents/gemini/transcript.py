@@ -11,9 +11,8 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
-from recall.agents.entries import INTERRUPTION, OVERSIZED_ROW
-from recall.agents.gemini import NAME, typed_words
-from recall.agents.gemini.tools import add_calls
+from recall.agents.entries import INTERRUPTION, OVERSIZED_ROW, Entries, answer_to, changed_file
+from recall.agents.gemini import EDITORS, NAME, SHELL, shell_result, typed_words
 from recall.agents.json_rows import (
     OVERSIZED,
     Row,
@@ -21,17 +20,19 @@ from recall.agents.json_rows import (
     first_row,
     object_at,
     objects_at,
+    parse_object,
     read_rows,
     text_at,
     time_at,
 )
-from recall.agents.outcome import command_entries
+from recall.agents.outcome import command_entries, delegated_work
 from recall.agents.protocol import RawTurn
+from recall.agents.shell.steps import joined
 from recall.agents.speakers import from_user
 from recall.agents.turn_list import TurnList
 from recall.base import files
 from recall.base.drives import native
-from recall.base.turn import ASIDE, CUT_SHORT, FAILED, REPLY, Entry
+from recall.base.turn import ASIDE, REPLY, REPORT, Entry
 
 _OWN_WORDS = ("<session_context>", "System: Potential loop detected", "[System: You ")
 _USER_SHELL = r"(?s)I ran the following shell command:\n```sh\n(.*?)\n```\n\nThis produced .*?\n```\n(.*)\n```"
@@ -117,17 +118,17 @@ class _Reader:
         is_repeated = any(turn.prompt == shown for turn in self.found.turns[-1:])
         is_nudge = is_repeated and shown not in sent and not shown.startswith("/")
         if steering := re.match(_STEERING, sent):
-            self.found.current(key, time).entries.add(Entry(ASIDE, steering[1]))
+            self.found.current(key, time).add(Entry(ASIDE, steering[1]))
         elif ran := re.fullmatch(_USER_SHELL, sent):
-            self.found.open(key, time, position).entries.add(*command_entries(ran[1], ran[2], None, self.found.folder))
+            self.found.open(key, time, position).add(*command_entries(ran[1], ran[2], None, self.found.folder))
         elif is_nudge:
-            self.found.turns[-1].entries.add_nudge()
+            self.found.turns[-1].add_nudge()
         elif (sent or _has_image(row)) and not sent.startswith(_OWN_WORDS):
             turn = self.found.open(key, time, position, from_user(shown or sent or "[image]"))
             turn.is_scripted |= text.startswith("<hook_context>")  # only a headless run joins that to its prompt
             self._is_answered = self._is_stopped = False
         if self.found.turns and text != sent:
-            self.found.turns[-1].entries.see_output(text)
+            self.found.turns[-1].see_output(text)
 
     def _see_event(self, row: Row, *, is_new: bool) -> None:
         kind, text = row.get("type"), text_at(row, "content")
@@ -137,16 +138,16 @@ class _Reader:
             for turn in undone if undone[1:] or self._is_answered or self._is_stopped else ():
                 turn.is_undone = True
         elif kind == "gemini":
-            entries = self.found.current(text_at(row, "id"), time_at(row, "timestamp")).entries
+            entries = self.found.current(text_at(row, "id"), time_at(row, "timestamp"))
             entries.add_text(REPLY, text if is_new else "")
-            add_calls(entries, row, self._done, self.found.folder, self._subagents)
+            _add_calls(entries, row, self._done, self.found.folder, self._subagents)
             self._is_answered = not row.get("toolCalls")
             # After that it makes no request, and so has none to take back.
             self._is_stopped = all(call.get("status") == "cancelled" for call in objects_at(row, "toolCalls"))
         elif self.found.turns and not self._is_answered:
-            entries = self.found.turns[-1].entries
+            entries = self.found.turns[-1]
             if kind == "error":
-                entries.add(Entry(CUT_SHORT, text, FAILED))
+                entries.add_error(text)
             elif text == "Request cancelled.":
                 entries.add(INTERRUPTION)
             elif row is OVERSIZED:
@@ -156,3 +157,48 @@ class _Reader:
 def _has_image(row: Row) -> bool:
     parts = objects_at(row, "content")
     return bool(parts) and all("inlineData" in part for part in parts)
+
+
+def _add_calls(entries: Entries, row: Row, done: set[str], folder: str, subagents: str = "") -> None:
+    """Add those that have ended and are not `done`: a message is written again each time one of its calls moves on."""
+    for call in objects_at(row, "toolCalls"):
+        key = f"{row.get('id')} {call.get('id')}"
+        if call.get("status") in ("success", "error", "cancelled") and key not in done:
+            done.add(key)
+            if subagents and text_at(call, "agentId"):
+                _add_delegated(entries, os.path.join(subagents, f"{os.path.basename(call['agentId'])}.jsonl"), folder)
+            _add_call(entries, call, folder)
+
+
+def _add_call(entries: Entries, call: Row, folder: str) -> None:
+    tool, arguments = text_at(call, "name"), object_at(call, "args")
+    responses = (object_at(object_at(part, "functionResponse"), "response") for part in objects_at(call, "result"))
+    result = next(filter(None, (text_at(each, "output") or text_at(each, "error") for each in responses)), "")
+    entries.see_output(result)
+    if tool == SHELL:
+        output, failed = shell_result(result)
+        if call["status"] == "success" or failed:
+            place = joined(folder, text_at(arguments, "dir_path"))
+            entries.add(*command_entries(text_at(arguments, "command"), output, failed, place))
+    elif call["status"] != "success":
+        return
+    elif tool in EDITORS:
+        entries.add(changed_file(text_at(arguments, "file_path"), folder))
+    elif tool == "write_todos":
+        entries.set_tasks(objects_at(arguments, "todos"), "description")
+    elif tool == "ask_user":
+        answers = object_at(parse_object(result), "answers")
+        for number, question in enumerate(objects_at(arguments, "questions")):
+            if answer := text_at(answers, str(number)):
+                entries.add(answer_to(question, answer))
+    elif result.startswith("Subagent '"):
+        entries.add_text(REPORT, result.partition("\nResult:\n")[2])
+    else:
+        entries.see_unknown_tool(tool, arguments, folder)
+
+
+def _add_delegated(entries: Entries, path: str, folder: str) -> None:
+    own, done = Entries(entries), set[str]()
+    for _, row in read_rows(path) if os.path.isfile(path) else ():
+        _add_calls(own, row, done, folder)
+    entries.add(*delegated_work(own.items))

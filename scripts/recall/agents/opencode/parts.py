@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from recall.agents.entries import Entries, answer_to, changed_file, patched_file
-from recall.agents.json_rows import Row, object_at, objects_at, text_at
+from recall.agents.json_rows import Row, first_text, object_at, objects_at, text_at
 from recall.agents.outcome import background_failure, command_entries, has_failed
 from recall.agents.shell.steps import joined
 from recall.base.fence import TAG
-from recall.base.turn import BACKGROUND, FILE, REJECTION, REPLY, REPORT, UNNAMED_CHANGES, Entry
+from recall.base.turn import BACKGROUND, FILE, REPLY, REPORT, UNNAMED_CHANGES, Entry
 
 USER_SHELL = "The following tool was executed by the user"
 REASON_FOLLOWS = "with the following feedback:"
@@ -41,7 +41,8 @@ def add_parts(entries: Entries, parts: list[Row], folder: str) -> None:
             entries.add(*changes)
             _add_call(entries, text_at(part, "tool"), state, folder)
         elif kind == "tool":
-            entries.add(*_rejection(text_at(part, "tool"), state))
+            target = first_text(object_at(state, "input"), "filePath", "command")
+            entries.add_rejection(text_at(state, "error").partition(REASON_FOLLOWS)[2], text_at(part, "tool"), target)
         elif kind == "patch" and any(entry.kind != REPLY for entry in entries.items[start:]):
             known = {entry.text.replace("\\", "/") for entry in (*edited, *entries.items[start:]) if entry.kind == FILE}
             entries.add(*(entry for entry in _snapshot(part, folder) if entry.text.replace("\\", "/") not in known))
@@ -89,10 +90,3 @@ def _add_call(entries: Entries, tool: str, state: Row, folder: str) -> None:
                 entries.add(answer_to(question, ", ".join(map(str, chosen))))
     elif tool not in _EDITORS:
         entries.see_unknown_tool(tool, arguments, folder)
-
-
-def _rejection(tool: str, state: Row) -> list[Entry]:
-    arguments = object_at(state, "input")
-    reason = text_at(state, "error").partition(REASON_FOLLOWS)[2].strip()
-    refused = f"{tool} {text_at(arguments, 'filePath') or text_at(arguments, 'command')}".strip()
-    return [Entry(REJECTION, reason, "", refused)] if reason else []

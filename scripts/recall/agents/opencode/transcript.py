@@ -14,7 +14,7 @@ from recall.agents.speakers import from_user
 from recall.base import files
 from recall.base.errors import RecallError
 from recall.base.ids import stable_id
-from recall.base.turn import CUT_SHORT, FAILED, TITLE, Entry, Turn, is_automatic, last_reply
+from recall.base.turn import TITLE, Entry, Turn, is_automatic, last_reply
 from recall.git.reflog import Branches
 
 _OWN_COMMANDS = ("/recall-", "/recall:")
@@ -167,6 +167,5 @@ def _entries(prompt: str, steps: list[Row], folder: str, is_over: bool) -> Entri
         if error.get("name") == "MessageAbortedError":
             entries.add(INTERRUPTION)
         elif error:
-            message = text_at(object_at(error, "data"), "message") or text_at(error, "name")
-            entries.add(Entry(CUT_SHORT, message, FAILED))
+            entries.add_error(text_at(object_at(error, "data"), "message") or text_at(error, "name"))
     return entries

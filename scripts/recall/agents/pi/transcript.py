@@ -23,7 +23,7 @@ from recall.agents.pi import NAME
 from recall.agents.protocol import RawTurn
 from recall.agents.speakers import from_user, mid_turn
 from recall.agents.turn_list import TurnList
-from recall.base.turn import CUT_SHORT, FAILED, RENAMED, REPLY, TITLE, Entry
+from recall.base.turn import RENAMED, REPLY, TITLE
 
 _SKILL = r'(?s)\A<skill name="([^"]+)" location="[^"]+">\n.*?\n</skill>\s*'
 # A text file ends at the last closing line before the next file or the message, since it may hold such lines itself.
@@ -63,7 +63,7 @@ class _Reader:
         if message.get("role") == "user":
             self._see_user(key, time, position, message)
         elif message.get("role") == "bashExecution":
-            entries, output = self.found.open(key, time, position).entries, text_at(message, "output")
+            entries, output = self.found.open(key, time, position), text_at(message, "output")
             entries.see_output(output)
             if not message.get("excludeFromContext"):  # `!!` keeps it from the model, and so from later ones too
                 command, failed = text_at(message, "command"), has_failed(message.get("exitCode"))
@@ -72,9 +72,9 @@ class _Reader:
         elif is_branch:
             self.found.open(key, time)
         if message.get("role") == "assistant":
-            self._see_assistant(self.found.current(key, time).entries, message)
+            self._see_assistant(self.found.current(key, time), message)
         elif message.get("role") == "toolResult":
-            self._see_result(self.found.current(key, time).entries, message)
+            self._see_result(self.found.current(key, time), message)
             self._busy_until = time
         elif self.found.turns:
             self._see_other(row)
@@ -103,11 +103,11 @@ class _Reader:
         text = content_at(message, "content")
         words = re.sub(_ATTACHED, r"@\1 ", re.sub(_SKILL, r"/skill:\1 ", text)).strip() or "[image]"
         if "" < time_at(message, "timestamp") <= self._busy_until:
-            self.found.current(key, time).entries.add(*mid_turn(from_user(words)))
+            self.found.current(key, time).add(*mid_turn(from_user(words)))
         else:
             self.found.open(key, time, position, from_user(words))
         if words != text:
-            self.found.turns[-1].entries.see_output(text)
+            self.found.turns[-1].see_output(text)
 
     def _see_assistant(self, entries: Entries, message: Row) -> None:
         if self._has_stopped:  # and an extension has made it go on
@@ -119,7 +119,7 @@ class _Reader:
         if message.get("stopReason") == "aborted":
             entries.add(INTERRUPTION)
         elif message.get("stopReason") == "error":
-            entries.add(Entry(CUT_SHORT, text_at(message, "errorMessage"), FAILED))
+            entries.add_error(text_at(message, "errorMessage"))
 
     def _see_result(self, entries: Entries, message: Row) -> None:
         entries.see_output(content_at(message, "content"))
@@ -144,8 +144,8 @@ class _Reader:
     def _see_other(self, row: Row) -> None:
         turn = self.found.turns[-1]
         if row.get("type") == "session_info":
-            turn.entries.add_text(TITLE, text_at(row, "name"), RENAMED)
+            turn.add_text(TITLE, text_at(row, "name"), RENAMED)
         elif row.get("customType") == "recall" and object_at(row, "data").get("scripted"):
             turn.is_scripted = True
         elif row is OVERSIZED:
-            turn.entries.add(OVERSIZED_ROW)
+            turn.add(OVERSIZED_ROW)
