@@ -2,8 +2,8 @@
 
 import pytest
 
-from recall.agents.evidence import written_by
 from recall.agents.outcome import command_entries
+from recall.agents.unknown_tools import written_by
 from tests.support import cursor_data
 from tests.support.misread import of_kind, record
 from tests.support.opencode_data import Session, Session2, tool, tool2

@@ -116,7 +116,7 @@ class Entries:
         """For any call that succeeded, and that the reader has no other use for."""
         # Most only read a file, and a hook pays for each module.
         if len(arguments) > 1 or any(isinstance(value, (list, dict)) for value in arguments.values()):
-            from recall.agents.evidence import written_by
+            from recall.agents.unknown_tools import written_by
 
             self.add(*(changed_file(path, folder) for path in written_by(tool, arguments)))
 

@@ -5,22 +5,11 @@ from __future__ import annotations
 from functools import lru_cache
 
 from recall.agents.shell.steps import Step, joined, steps_of
-from recall.base.turn import (
-    COMMAND,
-    COMMIT,
-    FAILED,
-    FILE,
-    IN_BACKGROUND,
-    OK,
-    PULL_REQUEST,
-    PUSH,
-    REVERT,
-    UNNAMED_CHANGES,
-    Entry,
-)
+from recall.base import turn
+from recall.base.turn import COMMAND, FAILED, FILE, IN_BACKGROUND, OK, Entry
 from recall.redact import drop_private
 
-_CHANGES = (FILE, UNNAMED_CHANGES, COMMIT, PUSH, REVERT, PULL_REQUEST)
+_CHANGES = (FILE, turn.UNNAMED_CHANGES, turn.COMMIT, turn.PUSH, turn.REVERT, turn.PULL_REQUEST)
 _READERS = frozenset("cat cd echo find grep head ls nl pwd rg sed sort tail wc".split())
 _READERS_WRITING = ("-i", "-Ei", "-ri", "-ni", "--in-place", "-delete", "-exec")
 _CHECKS_WRITING = ("fix", "write", "fmt", "format", "gen", "update")

@@ -18,7 +18,7 @@ def effects_of(steps: list[Step], index: int, output: str, failed: bool | None, 
     place = joined(folder, step.folder) if step.folder else folder
     is_certain = failed is False and _decides_status(steps, index)
     has_worked = is_certain or _has_worked(steps, index, output, failed)
-    changes = changes_of(step, is_fed_by_check=_is_fed_by_check(steps, index))
+    changes = changes_of(step, is_fed_by_check=steps[_chain_start(steps, index, "|")].is_check)
     events: list[Entry] = []
     # A commit in a throwaway folder is an experiment, unless it is pushed.
     if step.program in ("git", "gh", "glab") and (not _is_other_temp_folder(place, folder) or "To " in output):
@@ -39,9 +39,7 @@ def _decides_status(steps: list[Step], index: int) -> bool:
 
 def _has_worked(steps: list[Step], index: int, output: str, failed: bool | None) -> bool | None:
     """Whether a step ran without failing; None if that cannot be told."""
-    start = index
-    while start and steps[start - 1].then in ("&&", "|"):
-        start -= 1
+    start = _chain_start(steps, index, "&&", "|")
     if any(_printed_error(step, output) for step in steps[start : index + 1]):
         return False
     if start and steps[start - 1].then == "||":
@@ -60,10 +58,11 @@ def _printed_error(step: Step, output: str) -> bool:
     return any(mark in f"\n{output}" for mark in marks)
 
 
-def _is_fed_by_check(steps: list[Step], index: int) -> bool:
-    while index and steps[index - 1].then == "|":
+def _chain_start(steps: list[Step], index: int, *joins: str) -> int:
+    """The first of the steps that lead to the one at `index` through these operators alone."""
+    while index and steps[index - 1].then in joins:
         index -= 1
-    return steps[index].is_check
+    return index
 
 
 def _without_git_options(step: Step) -> Step:
@@ -89,9 +88,7 @@ def _resolved(change: Entry, place: str, folder: str) -> Entry | None:
     path = joined(place, change.text.removeprefix("./"))
     if _is_other_temp_folder(path.rstrip("/"), folder) and (change is UNNAMED or not _NOT_LITERAL.isdisjoint(path)):
         return None
-    if change.text.endswith(_OUTPUT_SUFFIXES) or not _BUILT.isdisjoint(change.text.split("/")):
-        return None
-    if change.text.startswith("/dev/"):
+    if change.text.startswith("/dev/") or change.text.endswith(_OUTPUT_SUFFIXES) or _BUILT & {*change.text.split("/")}:
         return None
     if change.text.rpartition("/")[2] in ("", ".", "..", "...") or not _NOT_LITERAL.isdisjoint(path):
         return UNNAMED

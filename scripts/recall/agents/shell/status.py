@@ -14,6 +14,10 @@ _TAIL_CHARS = 4000  # runners sum up at the end
 _MAX_LINE = 400  # longer lines are data, not verdicts
 _SEARCHES = ("grep", "rg")
 _OF_A_PART = r"ok\s(?!\|)|PASS\b|test result:|Passed!|.*\.Passed$"  # one package, file or hook, and not the whole run
+# Clients have many ways to say that some output is missing.
+_CUT = r"""(?x) <persisted-output> | [\[(]truncated | output\ (?:was\ |is\ )?(?:truncated|too\ large)
+    | truncated\ (?:output|\d) | \.\.\.\ ?truncated | full\ output\ saved\ to
+    | \d\ (?:more\ )?(?:lines|characters|chars|tokens|bytes)\ (?:truncated|omitted|hidden)"""
 
 _Judged = list[tuple[str, str]]  # pairs of a verdict and its line
 
@@ -47,10 +51,8 @@ def status_of(steps: list[Step], output: str, failed: bool | None, is_cut: bool 
 
 def _may_hide_failure(output: str) -> bool:
     """Whether some of the output is missing, or a failure stands before the lines that were judged."""
-    from recall.agents.evidence import is_cut
-
     earlier = _lines(output[: output.find("\n", -_TAIL_CHARS)]) if len(output) > _TAIL_CHARS else []
-    return is_cut(output) or any(verdict(line) == FAILURE for line in earlier)
+    return bool(re.search(_CUT, output.lower())) or any(verdict(line) == FAILURE for line in earlier)
 
 
 def _step_status(steps: list[Step], index: int, lines: list[str], failed: bool | None) -> str:
@@ -93,7 +95,7 @@ def _did_not_start(line: str, steps: list[Step]) -> bool:
 def _all_runners_passed(steps: list[Step], hidden: list[int], judged: _Judged, output: str) -> bool:
     """Whether each runner has a line of its own that says it passed, and no filter can have dropped a failure."""
     successes = [line for said, line in judged if said == SUCCESS]
-    if any(_may_drop_failure(steps, index, output) for index in hidden):
+    if any(_may_drop_failure(step, output) for index in hidden for step in _piped(steps[index:])):
         successes = [line for line in successes if " passed in " in line]  # pytest counts failures on the same line
     if any(_may_lack_parts(steps[index:], output) for index in hidden):
         successes = [line for line in successes if not re.match(_OF_A_PART, line)]
@@ -119,7 +121,7 @@ def _may_lack_parts(steps: list[Step], output: str) -> bool:
     packages = [word for word in first.operands if re.search(r"[./$]", word)] if first.program == "go" else []
     if len(packages) == 1 and not re.search(r"\.\.\.|[$*{]", packages[0]):
         return False  # there is one part only
-    piped = [following for _, following in takewhile(lambda pair: pair[0].then == "|", zip(steps, steps[1:]))]
+    piped = _piped(steps)
     showing = steps if any(step.writes for step in (first, *piped)) else piped
     is_cut = any(step.program in ("head", "tail") and _has_cut(step, output) for step in showing)
     is_detached = any(step.then == "&" for step in steps) or detaches_check(first.program, first.arguments)
@@ -136,20 +138,15 @@ def _has_cut(step: Step, output: str) -> bool:
     return len(output.splitlines()) + trimmed >= int(count[1] if count else 10)
 
 
-def _may_drop_failure(steps: list[Step], index: int, output: str) -> bool:
-    for step, following in zip(steps[index:], steps[index + 1 :]):
-        if step.then != "|":
-            break
-        arguments = " ".join(following.arguments)
-        if following.program == "head":
-            if _has_cut(following, output):
-                return True
-        elif following.program in _SEARCHES:
-            if ("fail" in arguments.lower()) == any(word.startswith("-v") for word in following.arguments):
-                return True
-        elif following.program not in ("tail", "tee", "cat"):
-            return True
-    return False
+def _piped(steps: list[Step]) -> list[Step]:
+    """The steps that the first one's output passes through."""
+    return [following for _, following in takewhile(lambda pair: pair[0].then == "|", zip(steps, steps[1:]))]
+
+
+def _may_drop_failure(step: Step, output: str) -> bool:
+    if step.program in _SEARCHES:
+        return ("fail" in " ".join(step.arguments).lower()) == any(word.startswith("-v") for word in step.arguments)
+    return _has_cut(step, output) if step.program == "head" else step.program not in ("tail", "tee", "cat")
 
 
 def _last_lines(output: str) -> list[str]:

@@ -5,10 +5,16 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-_OPERATORS = frozenset({"<<<", "<<-", "&>>", "&&", "||", "|&", "<<", ">>", ">&", "&>", ">|", *"|&;()<>\n"})
+_BLANKS = re.compile(r"(?:[ \t\r]|\\\n)+")
+# A comment, arithmetic (in which ">" compares), or the number of a stream that is redirected.
+_IGNORED = re.compile(r"(?s)#[^\n]*|\(\(.*?(?:\)\)|\Z)|[12](?=>)")
+_OPERATOR = re.compile(r"<<[<-]?|&>>?|&&|\|[|&]|>[>&|]|[|&;()<>\n]")
+_PLAIN_TEXT = re.compile(r"""[^ \t\r|&;()<>\n'"\\$`]+""")
+_NAME = re.compile(r"\w+")
 _WORD_ENDS = frozenset(" \t\r|&;()<>\n")
-_SPECIAL = _WORD_ENDS | frozenset("'\"\\$`")
-_NEXT_SPECIAL = re.compile(r"""[ \t\r|&;()<>\n'"\\$`]""")
+# A backslash before a letter is kept, since it is likelier part of a Windows path than an escape.
+_ESCAPABLE_IN_QUOTES = frozenset('"\\$`\n')
+_ESCAPABLE = _ESCAPABLE_IN_QUOTES | _WORD_ENDS | {"'"}
 _DEEPEST = 20  # substitutions inside one another
 
 HERE_DOCUMENT = "<<"
@@ -23,32 +29,23 @@ class Scanner:
 
     def tokens(self) -> Iterator[tuple[str, str]]:
         """Pairs of an operator and a word. A redirection has both; a here-document's word is its body."""
-        line = self._line
-        while (start := self._skip_blanks()) < len(line):
-            first = line[start]
-            if first == "#":
-                self._at = self._find("\n", start)
-            elif first == "(" and line.startswith("((", start):  # arithmetic, in which ">" compares
-                self._at = self._find("))", start) + 2
-            elif first in "12" and line.startswith(">", start + 1):
-                self._at += 1
-            elif first not in _WORD_ENDS:
+        while (start := self._at) < len(self._line):
+            if self._take(_BLANKS) or self._take(_IGNORED):
+                continue
+            operator = self._take(_OPERATOR)
+            if not operator:
                 word = self._word()
-                self.typed = line[start : self._at]
+                self.typed = self._line[start : self._at]
                 yield "", word
+            elif "<" in operator or ">" in operator:
+                yield self._redirection(operator)
             else:
-                yield self._operator()
+                if operator == "\n":
+                    self._at = max(self._at, self._resume_at)
+                yield operator, ""
 
-    def _operator(self) -> tuple[str, str]:
-        operator = self._line[self._at : self._at + 3]
-        while operator not in _OPERATORS:
-            operator = operator[:-1]
-        self._at += len(operator)
-        if operator == "\n":
-            self._at = max(self._at, self._resume_at)
-        if "<" not in operator and ">" not in operator:
-            return operator, ""
-        self._skip_blanks()
+    def _redirection(self, operator: str) -> tuple[str, str]:
+        self._take(_BLANKS)
         word = self._word()
         if operator.startswith(HERE_DOCUMENT):
             return HERE_DOCUMENT, word if operator == "<<<" else self._body(word)
@@ -63,9 +60,9 @@ class Scanner:
 
     def _word(self) -> str:
         line, is_quoted = self._line, False
-        pieces = [self._plain_text()]
+        pieces = [self._take(_PLAIN_TEXT)]
         while self._at < len(line) and (is_quoted or line[self._at] not in _WORD_ENDS):
-            character = line[self._at]
+            character, following = line[self._at], line[self._at + 1 : self._at + 2]
             self._at += 1
             if character == '"':
                 is_quoted = not is_quoted
@@ -75,35 +72,18 @@ class Scanner:
                 pieces.append(f"$({self._up_to('`')})")
             elif character == "$":
                 pieces.append(self._expansion())
-            elif character == "\\" and self._is_escapable(line[self._at : self._at + 1], is_quoted):
-                pieces.append(line[self._at].strip("\n"))
+            elif character == "\\" and following in (_ESCAPABLE_IN_QUOTES if is_quoted else _ESCAPABLE):
+                pieces.append(following.strip("\n"))
                 self._at += 1
             else:
                 pieces.append(character)
-            pieces.append(self._plain_text())
+            pieces.append(self._take(_PLAIN_TEXT))
         return "".join(pieces)
 
-    def _plain_text(self) -> str:
-        """Read up to the next character that means something to the shell."""
-        start, special = self._at, _NEXT_SPECIAL.search(self._line, self._at)
-        self._at = special.start() if special else len(self._line)
-        return self._line[start : self._at]
-
-    @staticmethod
-    def _is_escapable(character: str, is_quoted: bool) -> bool:
-        """A backslash before a letter is kept, since it is likelier part of a Windows path than an escape."""
-        return character in (('"', "\\", "$", "`", "\n") if is_quoted else _SPECIAL)
-
     def _expansion(self) -> str:
-        line, start = self._line, self._at
-        if line.startswith("(", start) and self._depth < _DEEPEST:
+        if self._line.startswith("(", self._at) and self._depth < _DEEPEST:
             return self._substitution()
-        if line.startswith("{", start):
-            name = self._up_to("}")[1:]
-        else:
-            while line[self._at : self._at + 1].isalnum() or line.startswith("_", self._at):
-                self._at += 1
-            name = line[start : self._at]
+        name = self._up_to("}")[1:] if self._line.startswith("{", self._at) else self._take(_NAME)
         return self._variables.get(name, f"${name}")
 
     def _substitution(self) -> str:
@@ -128,7 +108,8 @@ class Scanner:
         found = self._line.find(text, start)
         return len(self._line) if found < 0 else found
 
-    def _skip_blanks(self) -> int:
-        while self._line.startswith((" ", "\t", "\r", "\\\n"), self._at):
-            self._at += 2 if self._line[self._at] == "\\" else 1
-        return self._at
+    def _take(self, pattern: re.Pattern[str]) -> str:
+        """Read what matches here, if anything does."""
+        text = found[0] if (found := pattern.match(self._line, self._at)) else ""
+        self._at += len(text)
+        return text

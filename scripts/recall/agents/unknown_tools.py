@@ -1,4 +1,4 @@
-"""Evidence that is not all there: output that a client has cut, and tools that Recall does not know."""
+"""The files that a tool changes, for tools that Recall does not know."""
 
 from __future__ import annotations
 
@@ -6,21 +6,11 @@ import re
 
 from recall.agents.json_rows import Row, object_at, objects_at, text_at
 
-_CUT_WORDS = ("truncated", "omitted", "hidden", "too large", "saved to", "persisted-output")
-_CUT = r"""(?x) <persisted-output> | [\[(]truncated | output\ (?:was\ |is\ )?(?:truncated|too\ large)
-    | truncated\ (?:output|\d) | \.\.\.\ ?truncated | full\ output\ saved\ to
-    | \d\ (?:more\ )?(?:lines|characters|chars|tokens|bytes)\ (?:truncated|omitted|hidden)"""
 _CONTENT = "body code content contents data diff edit edits patch repl replacement source str string text".split()
 _BATCHES = "changes edits file files operations patches replacements".split()
 _WRITING = frozenset("append edit insert patch replace write".split())
 _OTHER_WORK = frozenset("check comment execute find get grep lint list query read run search send upload view".split())
 _REMOTE = frozenset("bucket host method owner repo repository url".split())
-
-
-def is_cut(output: str) -> bool:
-    """Whether the output says that some of it is missing. Clients word that in many ways, from a few words."""
-    lowered = output.lower()
-    return any(word in lowered for word in _CUT_WORDS) and bool(re.search(_CUT, lowered))
 
 
 def written_by(tool: str, arguments: Row) -> list[str]:
