@@ -1,15 +1,17 @@
-"""Collecting a turn's entries, with the rules against repetition that every agent shares."""
+"""Collecting a session's turns and their entries, with the rules against repetition that every agent shares."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 
 from recall.agents import all_traits
 from recall.agents.json_rows import Row, objects_at, text_at
+from recall.agents.protocol import RawTurn
 from recall.agents.speakers import without_reasoning
 from recall.base import turn
-from recall.base.turn import ANSWER, COMMAND, CUT_SHORT, DELETED, FILE, NOTICE, REPLY, REPORT, TASK, TASK_LIST, Entry
+from recall.base.ids import stable_id
+from recall.base.turn import COMMAND, CUT_SHORT, DELETED, FILE, REPLY, REPORT, Entry, Turn
 from recall.redact.outputs import setting_lines
 
 INTERRUPTION = Entry(CUT_SHORT, "", turn.INTERRUPTED)
@@ -61,7 +63,7 @@ def answer_to(question: Row, text: str) -> Entry:
         text = f"{first}: {chosen[0][1]}{newline}{rest}"
     else:
         text = "\n".join([text, *(f"{label}: {said}" for label, said in chosen)])
-    return Entry(ANSWER, text, "", text_at(question, "question"))
+    return Entry(turn.ANSWER, text, "", text_at(question, "question"))
 
 
 class Entries:
@@ -103,7 +105,7 @@ class Entries:
     def add_nudge(self) -> None:
         """A hook or a plugin makes the agent go on after its report, which later replies must not displace."""
         if next((entry.kind for entry in reversed(self.items) if entry.kind not in turn.SUMMARY_KINDS), "") == REPLY:
-            self.add(Entry(NOTICE))
+            self.add(Entry(turn.NOTICE))
 
     def add_failure(self, failure: list[Entry]) -> None:
         """Add that of a background command, unless it is known already, or a later run of the command has a result."""
@@ -130,8 +132,44 @@ class Entries:
         current = {subject: TASK_STATUSES.get(status, turn.PENDING) for subject, status in given if subject}
         if self._tasks is None or not self._tasks.keys() <= current.keys():
             self._tasks = {}
-            self.add(Entry(TASK_LIST))
+            self.add(Entry(turn.TASK_LIST))
         for subject, status in current.items():
             if self._tasks.get(subject) != status:
-                self.add(Entry(TASK, subject, status))
+                self.add(Entry(turn.TASK, subject, status))
         self._tasks = current
+
+
+class OpenTurn(Entries):
+    def __init__(self, agent: str, key: str, time: str, offset: int, folder: str, said: Sequence[Entry] = ()) -> None:
+        super().__init__()
+        self.id = stable_id(agent, key, time)  # a reader replaces it if these differ between copies of a session
+        self.key, self.time, self.offset, self.folder = key, time, offset, folder
+        self.prompt = next((entry.text for entry in said if entry.kind == turn.PROMPT), "")
+        self.is_undone, self.is_scripted = False, turn.is_automatic(said)
+        self.add(*said)
+
+
+class TurnList:
+    def __init__(self, agent: str, session: str, folder: str) -> None:
+        self.turns: list[OpenTurn] = []
+        self.folder = folder  # where the agent is working now
+        self._agent, self._session, self._launched_in = agent, session, folder
+
+    def open(self, key: str, time: str, offset: int = 0, said: Sequence[Entry] = ()) -> OpenTurn:
+        """`key` and `time` name the turn in any copy of the session. Reading from `offset` must give it again."""
+        self.turns.append(OpenTurn(self._agent, key, time, offset, self.folder, said))
+        return self.turns[-1]
+
+    def current(self, key: str, time: str) -> OpenTurn:
+        """The turn that a row belongs to. One that comes before any prompt opens its own."""
+        return self.turns[-1] if self.turns else self.open(key, time)
+
+    def raw_turns(self) -> Iterator[RawTurn]:
+        from recall.git.reflog import Branches  # which a hook does not need if its client names the branch
+
+        branches = Branches()
+        for each in self.turns:
+            branch = branches.at(each.folder, each.time)
+            made = Turn(each.id, self._session, self._agent, each.time, branch, tuple(each.items))
+            made = made._replace(scripted=each.is_scripted, undone=each.is_undone, folder=self._launched_in)
+            yield RawTurn(made, each.folder, each.offset, shown=tuple(each.shown))

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 
 from recall.agents.codex import patched_files
 from recall.agents.copilot import NAME, OWN_COMMAND, shell_result
-from recall.agents.entries import INTERRUPTION, OVERSIZED_ROW, Entries, changed_file
+from recall.agents.entries import INTERRUPTION, OVERSIZED_ROW, Entries, TurnList, changed_file
 from recall.agents.json_rows import (
     OVERSIZED,
     Row,
@@ -23,7 +23,6 @@ from recall.agents.json_rows import (
 from recall.agents.outcome import command_entries, delegated_work, has_failed
 from recall.agents.protocol import RawTurn
 from recall.agents.speakers import from_user, mid_turn
-from recall.agents.turn_list import TurnList
 from recall.base.turn import ANSWER, BACKGROUND, COMMAND, PLAN, REPLY, REPORT, Entry
 
 _HEADLESS = "You are running in non-interactive mode"  # in the system prompt, and marked nowhere else

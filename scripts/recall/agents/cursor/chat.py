@@ -5,14 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from recall.agents.cursor import NAME
-from recall.agents.entries import INTERRUPTION, Entries, changed_file
+from recall.agents.entries import INTERRUPTION, Entries, TurnList, changed_file
 from recall.agents.json_rows import Row, first_text, object_at, objects_at, text_at
 from recall.agents.outcome import command_entries
 from recall.agents.protocol import RawTurn
 from recall.agents.speakers import from_user
 from recall.base.ids import stable_id
-from recall.base.turn import PLAN, REPLY, TITLE, Turn, is_automatic
-from recall.git.reflog import Branches
+from recall.base.turn import PLAN, REPLY, TITLE
 
 _OWN_COMMANDS = ("/recall-", "/recall:")
 _SHELLS = ("Shell", "run_terminal_cmd", "run_terminal_command_v2")
@@ -26,16 +25,16 @@ class Chat:
 
     def __init__(self, session: str, folder: str) -> None:
         self._session, self._folder = session, folder
-        self._turns: list[tuple[str, str, Entries]] = []
+        self._found = TurnList(NAME, session, folder)
         self._entries = Entries()  # before the first prompt, these go nowhere
         self._tasks: dict[str, Row] = {}
 
     def add_prompt(self, words: str, time: str) -> None:
+        is_own, number = words.startswith(_OWN_COMMANDS), len(self._found.turns)
+        turn = self._found.open("", time, said=[] if is_own else from_user(words))
         # A transcript gives no ids. The length tells an edited prompt from the one whose place it took.
-        identity = stable_id(NAME, self._session, str(len(self._turns)), str(len(words)))
-        self._entries = Entries()
-        self._entries.add(*from_user(words))
-        self._turns.append((identity, time, Entries() if words.startswith(_OWN_COMMANDS) else self._entries))
+        turn.id = stable_id(NAME, self._session, str(number), str(len(words)))
+        self._entries = Entries() if is_own else turn
 
     def add_reply(self, text: str) -> None:
         self._entries.add_text(REPLY, text.strip().removesuffix("[REDACTED]"))  # its mark for omitted reasoning
@@ -73,12 +72,10 @@ class Chat:
 
     def turns(self, default_time: str) -> Iterator[RawTurn]:
         """A turn with no time, or an earlier one than the turn before it, gets that turn's time to keep the order."""
-        branches, latest = Branches(), next((time for _, time, _ in self._turns if time), default_time)
-        for identity, time, entries in self._turns:
-            latest = max(latest, time)
-            branch = branches.at(self._folder, latest)
-            turn = Turn(identity, self._session, NAME, latest, branch, tuple(entries.items), folder=self._folder)
-            yield RawTurn(turn._replace(scripted=is_automatic(turn.entries)), self._folder, shown=tuple(entries.shown))
+        latest = next((turn.time for turn in self._found.turns if turn.time), default_time)
+        for turn in self._found.turns:
+            turn.time = latest = max(latest, turn.time)
+        return self._found.raw_turns()
 
     def _set_tasks(self, arguments: Row) -> None:
         """A call that merges gives only what changed, and may leave out a task's subject."""

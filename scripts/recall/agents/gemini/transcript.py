@@ -11,7 +11,7 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
-from recall.agents.entries import INTERRUPTION, OVERSIZED_ROW, Entries, answer_to, changed_file
+from recall.agents.entries import INTERRUPTION, OVERSIZED_ROW, Entries, TurnList, answer_to, changed_file
 from recall.agents.gemini import EDITORS, NAME, SHELL, shell_result, typed_words
 from recall.agents.json_rows import (
     OVERSIZED,
@@ -29,7 +29,6 @@ from recall.agents.outcome import command_entries, delegated_work
 from recall.agents.protocol import RawTurn
 from recall.agents.shell.steps import joined
 from recall.agents.speakers import from_user
-from recall.agents.turn_list import TurnList
 from recall.base import files
 from recall.base.drives import native
 from recall.base.turn import ASIDE, REPLY, REPORT, Entry

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from itertools import takewhile
 
-from recall.agents.entries import INTERRUPTION, Entries
+from recall.agents.entries import INTERRUPTION, Entries, TurnList
 from recall.agents.json_rows import Row, object_at, objects_at, parse_object, path_at, text_at, time_at
 from recall.agents.opencode import NAME, version2
 from recall.agents.opencode.parts import USER_SHELL, add_parts, is_finished, is_quoted
@@ -14,8 +14,7 @@ from recall.agents.speakers import from_user
 from recall.base import files
 from recall.base.errors import RecallError
 from recall.base.ids import stable_id
-from recall.base.turn import TITLE, Entry, Turn, is_automatic, last_reply
-from recall.git.reflog import Branches
+from recall.base.turn import TITLE, last_reply
 
 _OWN_COMMANDS = ("/recall-", "/recall:")
 _SKILL_FOLDER = "\nBase directory for this skill: "
@@ -52,36 +51,28 @@ def _session_of(messages: list[Row]) -> Row:
 
 def turns_of(info: Row, messages: Iterable[Row]) -> Iterator[RawTurn]:
     """The turns of the session `info`. The caller must skip a subagent's session, which has a `parentID`."""
-    raws, title = list(_untitled_turns(info, messages)), text_at(info, "title").strip()
-    last = next((raw for raw in reversed(raws) if raw.turn.entries and not raw.turn.undone), None)
-    for raw in raws:
-        if raw is last and title and not title.startswith(_UNTITLED):
-            yield raw.changed(entries=(*raw.turn.entries, Entry(TITLE, title)))
-        else:
-            yield raw
-
-
-def _untitled_turns(info: Row, messages: Iterable[Row]) -> Iterator[RawTurn]:
+    found = TurnList(NAME, text_at(info, "id"), path_at(info, "directory"))
     # `/undo` only notes where the undone turns begin. The next prompt deletes them.
     undone_from, is_undone = text_at(object_at(info, "revert"), "messageID"), False
-    folder, branches = path_at(info, "directory"), Branches()
     # In 1.x, `opencode run` forbids questions, since nobody is there to answer.
-    scripted = any(
-        (rule.get("permission"), rule.get("action")) == ("question", "deny") for rule in objects_at(info, "permission")
-    )
-    is_first = True
+    rules = objects_at(info, "permission")
+    is_scripted = any((rule.get("permission"), rule.get("action")) == ("question", "deny") for rule in rules)
+    muted_replies = {}
     for opening, prompt, steps, is_over in _exchanges(messages):
-        scripted = scripted or (is_first and opening.get("is_quoted") is True)
-        is_first, time = False, time_at(object_at(opening, "time"), "created")
-        # A fork copies messages under new ids, and keeps their times.
-        identity = stable_id(NAME, time or text_at(opening, "id"), str(len(prompt)))
-        done = _entries(_skill_call(prompt), steps, folder, is_over)
-        entries = () if prompt.startswith(_OWN_COMMANDS) else tuple(done.items)
-        is_undone = is_undone or (bool(undone_from) and undone_from == text_at(opening, "id"))
-        turn = Turn(identity, text_at(info, "id"), NAME, time, branches.at(folder, time), entries)
-        turn = turn._replace(scripted=scripted or is_automatic(entries), undone=is_undone, folder=folder)
-        raw = RawTurn(turn, folder, 0, text_at(opening, "id"), is_complete_list=True, shown=tuple(done.shown))
-        yield raw if entries else raw._replace(muted_reply=last_reply(tuple(done.items)))
+        key, time = text_at(opening, "id"), time_at(object_at(opening, "time"), "created")
+        is_scripted |= not found.turns and opening.get("is_quoted") is True
+        is_undone |= undone_from == key != ""
+        turn = found.open(key, time, said=from_user(_skill_call(prompt)))
+        turn.id = stable_id(NAME, time or key, str(len(prompt)))  # a fork gives new ids, and keeps the times
+        turn.is_scripted, turn.is_undone = turn.is_scripted or is_scripted, is_undone
+        _add_steps(turn, steps, found.folder, is_over)
+        if prompt.startswith(_OWN_COMMANDS):
+            muted_replies[turn], turn.items = last_reply(tuple(turn.items)), []
+    standing, title = [turn for turn in found.turns if turn.items and not turn.is_undone], text_at(info, "title")
+    if standing and not title.strip().startswith(_UNTITLED):
+        standing[-1].add_text(TITLE, title)
+    for turn, raw in zip(found.turns, found.raw_turns()):
+        yield raw._replace(prompt_id=turn.key, is_complete_list=True, muted_reply=muted_replies.get(turn, ""))
 
 
 def _exchanges(messages: Iterable[Row]) -> Iterator[tuple[Row, str, list[Row], bool]]:
@@ -152,9 +143,7 @@ def _placeholder(part: Row) -> str:
     return "[image]" if text_at(part, "mime").startswith("image/") else ""
 
 
-def _entries(prompt: str, steps: list[Row], folder: str, is_over: bool) -> Entries:
-    entries = Entries()
-    entries.add(*from_user(prompt))
+def _add_steps(entries: Entries, steps: list[Row], folder: str, is_over: bool) -> None:
     for step in steps:
         about, parts = object_at(step, "info"), objects_at(step, "parts")
         error = object_at(about, "error")
@@ -168,4 +157,3 @@ def _entries(prompt: str, steps: list[Row], folder: str, is_over: bool) -> Entri
             entries.add(INTERRUPTION)
         elif error:
             entries.add_error(text_at(object_at(error, "data"), "message") or text_at(error, "name"))
-    return entries

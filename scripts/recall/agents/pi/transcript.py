@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from recall.agents.entries import INTERRUPTION, OVERSIZED_ROW, Entries, changed_file
+from recall.agents.entries import INTERRUPTION, OVERSIZED_ROW, Entries, TurnList, changed_file
 from recall.agents.json_rows import (
     OVERSIZED,
     Row,
@@ -22,7 +22,6 @@ from recall.agents.outcome import command_entries, has_failed
 from recall.agents.pi import NAME
 from recall.agents.protocol import RawTurn
 from recall.agents.speakers import from_user, mid_turn
-from recall.agents.turn_list import TurnList
 from recall.base.turn import RENAMED, REPLY, TITLE
 
 _SKILL = r'(?s)\A<skill name="([^"]+)" location="[^"]+">\n.*?\n</skill>\s*'
