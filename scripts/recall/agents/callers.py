@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from recall.agents import all_traits
-from recall.agents.json_rows import object_at, text_at
+from recall.agents.json_rows import first_text, object_at
 from recall.base.drives import native
 from recall.base.files import holds_home, is_inside
 from recall.git.checkout import find_checkout
@@ -53,7 +53,7 @@ def workspaces(meta: dict[str, Any]) -> list[str] | None:
 
 def calling_session(meta: dict[str, Any]) -> str:
     """The session that the `_meta` of an MCP call names; empty if it names none."""
-    return next(filter(None, (text_at(meta, traits.session_key) for traits in all_traits() if traits.session_key)), "")
+    return first_text(meta, *(traits.session_key for traits in all_traits() if traits.session_key))
 
 
 def _first_set(variables: Iterable[str]) -> str:

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterator
+from itertools import takewhile
 
-from recall.agents.json_rows import Row, content_at, object_at, read_rows, text_at
+from recall.agents.json_rows import Row, content_at, first_text, object_at, read_rows, text_at
 
 _START = "start"  # stands for a turn before the first
 _NEARBY_BYTES = 1024 * 1024
@@ -31,11 +32,8 @@ def without_repeats(path: str, offset: int) -> Iterator[tuple[int, Row]]:
 
 
 def _uuids_before(path: str, offset: int) -> Iterator[str]:
-    for position, row in _original_rows(path, 0):
-        if position >= offset:
-            return
-        if uuid := text_at(row, "uuid"):
-            yield uuid
+    earlier = takewhile(lambda found: found[0] < offset, _original_rows(path, 0))
+    return filter(None, (text_at(row, "uuid") for _, row in earlier))
 
 
 def _original_rows(path: str, offset: int, forks: tuple[str, ...] = ()) -> Iterator[tuple[int, Row]]:
@@ -135,4 +133,4 @@ class Lineage:
 
 
 def _uuid(row: Row) -> str:
-    return text_at(row, "uuidInFork") or text_at(row, "uuid")
+    return first_text(row, "uuidInFork", "uuid")

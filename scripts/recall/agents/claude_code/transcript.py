@@ -36,16 +36,12 @@ def read_turns(path: str, offset: int = 0) -> Iterator[RawTurn]:
     return (raw.changed(undone=raw.turn.id in undone) for raw in reader.finished)
 
 
-def _launch_folder(path: str) -> str:
-    return next(filter(None, (path_at(row, "cwd") for _, row in read_rows(path))), "")
-
-
 class _Reader:
     def __init__(self, path: str, offset: int) -> None:
         self.finished: list[RawTurn] = []
         self.lineage = Lineage(path, offset)
         self._path = path
-        self._launched_in = _launch_folder(path)
+        self._launched_in = next(filter(None, (path_at(row, "cwd") for _, row in read_rows(path))), "")
         self._file_name = os.path.basename(path).removesuffix(".jsonl")
         self._offset = self._position = offset
         self._queue = MessageQueue()

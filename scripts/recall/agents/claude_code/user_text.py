@@ -32,12 +32,11 @@ _NOT_TYPED = (
 
 def said_in(text: str, row: Row) -> list[Entry]:
     """The entries for the text of a row that `is_human` accepts; none for the client's own bookkeeping."""
-    text, is_typed = text.strip(), _is_typed(row)
+    text = text.strip()
     may_trail = "</task-notification>" in text or "Implement the following plan:" in text
     while may_trail and text.rpartition("\n")[2].startswith(_TRAILERS):
         text = text.rpartition("\n")[0].rstrip()
-    is_typed = True if "<pasted_content" in text else is_typed
-    said = from_user(text, is_typed, _OWN_TAGS)
+    said = from_user(text, "<pasted_content" in text or _is_typed(row), _OWN_TAGS)
     text = said[0].text if said else ""
     if _is_command(text):  # a built-in one leads with its name, and those that reach the model do not
         name, arguments = element(text, "command-name"), element(text, "command-args")

@@ -5,7 +5,7 @@ from __future__ import annotations
 import glob
 import os
 
-from recall.agents.json_rows import Row, content_at, object_at, objects_at, parse_object, text_at
+from recall.agents.json_rows import Row, content_at, first_text, object_at, objects_at, parse_object, text_at
 
 
 def finished_in(payload: Row) -> list[tuple[str, str]]:
@@ -16,7 +16,7 @@ def finished_in(payload: Row) -> list[tuple[str, str]]:
     text = content_at(payload, "content")
     notice = parse_object(text.removeprefix("<subagent_notification>").removesuffix("</subagent_notification>").strip())
     states = {
-        text_at(notice, "agent_path") or text_at(notice, "agent_id"): notice.get("status"),
+        first_text(notice, "agent_path", "agent_id"): notice.get("status"),
         **{text_at(each, "thread_id"): each.get("status") for each in objects_at(payload, "agent_statuses")},
         **object_at(item, "agents_states"),
     }

@@ -6,7 +6,7 @@ A call's result comes as an event, as the output that the model is given, or as 
 from __future__ import annotations
 
 from recall.agents.entries import Entries, answer_to, changed_file, patched_file
-from recall.agents.json_rows import Row, content_at, object_at, objects_at, parse_object, text_at
+from recall.agents.json_rows import Row, content_at, first_text, object_at, objects_at, parse_object, text_at
 from recall.agents.outcome import command_entries, has_failed, only_reads
 from recall.agents.shell.steps import joined
 from recall.base.drives import from_uri
@@ -134,7 +134,7 @@ def _value(lines: list[str], labels: tuple[str, ...]) -> str:
 
 
 def _folder(holder: Row, default: str) -> str:
-    given = text_at(holder, "cwd") or text_at(holder, "workdir")
+    given = first_text(holder, "cwd", "workdir")
     return joined(default, from_uri(given)) if given else default
 
 
@@ -142,6 +142,6 @@ def _command_line(holder: Row) -> str:
     """The script itself, where the command is a shell that was given one."""
     words = holder.get("command")
     if not isinstance(words, list):
-        return text_at(holder, "command") or text_at(holder, "cmd")
+        return first_text(holder, "command", "cmd")
     is_script = len(words) > 2 and words[-2] in _SCRIPT_FLAGS and words[0] not in ("python", "python3")
     return str(words[-1]) if is_script else " ".join(map(str, words))

@@ -80,11 +80,10 @@ def read_rollout(path: str, meta: Row, offset: int = 0, *, is_latest: bool = Tru
         scripted = is_script or is_automatic(entries)
         turn = Turn(identity, session, NAME, task.time, branch, entries, scripted, task.is_undone, launched_in)
         is_copy = task.id.startswith(_IMPORTED)  # and copies are only ever judged all together
+        start = 0 if is_copy or (may_be_editor and is_script) else task.offset
         # The reply is in the rollout before a hook is given it, so the hook's copy, markup and all, is never wanted.
-        raw = RawTurn(
-            turn, task.folder, 0 if is_copy or (may_be_editor and is_script) else task.offset, task.id, is_waiting=True
-        )
-        yield raw._replace(former_ids=former_ids, is_copy=is_copy, shown=tuple(task.entries.shown))
+        raw = RawTurn(turn, task.folder, start, task.id, is_waiting=True, former_ids=former_ids, is_copy=is_copy)
+        yield raw._replace(shown=tuple(task.entries.shown))
 
 
 def _through_reverts(path: str, meta: Row) -> list[Task]:

@@ -12,7 +12,7 @@ from recall import RESOURCES
 from recall.agents import protocol
 from recall.agents.codex import patched_files
 from recall.agents.copilot import OWN_COMMAND, events_file, shell_result
-from recall.agents.json_rows import object_at, path_at, text_at, time_at
+from recall.agents.json_rows import first_text, object_at, path_at, text_at, time_at
 from recall.agents.protocol import CAPTURE, EDIT, END, FAILURE, PROMPT, START, Event, Response, route_of
 from recall.agents.suggestions import spelled
 from recall.base import clock, files
@@ -37,7 +37,7 @@ def read_event(payload: dict[str, Any], environment: Mapping[str, str]) -> Event
     kind, subagent, arguments = _KINDS.get(name), text_at(payload, "agent_id"), object_at(payload, "tool_input")
     if not kind or not os.path.isdir(folder) or (subagent and kind not in (EDIT, FAILURE)):
         return None
-    session = text_at(payload, "parent_agent_id") or text_at(payload, "session_id")
+    session = first_text(payload, "parent_agent_id", "session_id")
     event = Event(
         kind=kind,
         session=session,

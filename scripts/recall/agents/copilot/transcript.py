@@ -115,7 +115,7 @@ class _Reader:
             if self._has_stopped:  # and a hook or a notification has made it go on
                 entries.add_nudge()
             self._has_stopped = data.get("toolRequests") == [] and not data.get("chunkCount")
-            entries.add_text(REPLY, text_at(data, "content") or text_at(data, "summary"))
+            entries.add_text(REPLY, first_text(data, "content", "summary"))
         elif kind == "abort":
             entries.add(INTERRUPTION)
             self._calls = {}

@@ -82,7 +82,7 @@ class Chat:
         if not arguments.get("merge"):
             self._tasks = {}
         for todo in objects_at(arguments, "todos"):
-            key = text_at(todo, "id") or text_at(todo, "content")
+            key = first_text(todo, "id", "content")
             subject = text_at(todo, "content") or text_at(self._tasks.get(key, {}), "content")
             self._tasks[key] = {**todo, "content": subject}
         self._entries.set_tasks(self._tasks.values())

@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from recall.agents.cursor import NAME
-from recall.agents.json_rows import path_at, text_at
+from recall.agents.json_rows import first_text, path_at, text_at
 from recall.agents.outcome import command_entries
 from recall.agents.protocol import CAPTURE, END, START, Event, RawTurn, Response, route_of
 from recall.agents.speakers import from_user, without_reasoning
@@ -26,7 +26,7 @@ _CUT_SHORT = {"aborted": INTERRUPTED, "error": FAILED}
 
 def read_event(payload: dict[str, Any], environment: Mapping[str, str]) -> Event | None:
     name, folder = text_at(payload, "hook_event_name").lower(), _workspace(payload, environment)
-    session = text_at(payload, "conversation_id") or text_at(payload, "session_id")
+    session = first_text(payload, "conversation_id", "session_id")
     # The plugin's hooks hear of a prompt, but never of what follows it.
     entries = [] if environment.get("CLAUDE_PLUGIN_ROOT") else _entries(name, payload, folder)
     if not (folder and session and (entries or name in _KINDS)):
@@ -59,9 +59,8 @@ def _workspace(payload: dict[str, Any], environment: Mapping[str, str]) -> str:
 
 def _entries(name: str, payload: dict[str, Any], folder: str) -> list[Entry]:
     if name == "aftershellexecution":
-        return command_entries(
-            text_at(payload, "command"), text_at(payload, "output"), None, path_at(payload, "cwd") or folder
-        )
+        command, output = text_at(payload, "command"), text_at(payload, "output")
+        return command_entries(command, output, None, path_at(payload, "cwd") or folder)
     if name == "stop" and text_at(payload, "status") in _CUT_SHORT:
         return [Entry(CUT_SHORT, "", _CUT_SHORT[payload["status"]])]
     if name == "beforesubmitprompt":

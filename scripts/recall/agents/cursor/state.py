@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from recall.agents.cursor import NAME
 from recall.agents.cursor.chat import Chat
 from recall.agents.database import Database, open_database
-from recall.agents.json_rows import Row, object_at, objects_at, parse_object, path_at, text_at, time_at
+from recall.agents.json_rows import Row, first_text, object_at, objects_at, parse_object, path_at, text_at, time_at
 from recall.agents.listing import paths_in
 from recall.agents.protocol import RawTurn, StoredSession
 from recall.base import files
@@ -70,7 +70,7 @@ def _add_call(chat: Chat, call: Row) -> None:
         code = result.get("exitCode", result.get("exitCodeV2"))
         has_failed = bool(code) or "error" in verdicts
         is_known = has_failed or code == 0 or "success" in verdicts
-        output = text_at(result, "output") or text_at(result, "contents")
+        output = first_text(result, "output", "contents")
         chat.add_call(text_at(call, "name"), arguments, output, has_failed if is_known else None)
 
 
@@ -87,9 +87,8 @@ def _folder(data: Row) -> str:
     place = object_at(object_at(data, "workspaceIdentifier"), "uri")
     if place.get("scheme", "file") != "file":
         return ""  # on another machine, where the same path is another project
-    return path_at(place, "fsPath") or next(
-        (path_at(repo, "repoPath") for repo in objects_at(data, "trackedGitRepos")), ""
-    )
+    tracked = (path_at(repo, "repoPath") for repo in objects_at(data, "trackedGitRepos"))
+    return path_at(place, "fsPath") or next(tracked, "")
 
 
 def _workspace_folders(path: str) -> dict[str, str]:

@@ -8,7 +8,7 @@ from typing import Any
 
 from recall.agents import protocol
 from recall.agents.gemini import SHELL, shell_result, typed_words
-from recall.agents.json_rows import content_at, object_at, path_at, text_at
+from recall.agents.json_rows import content_at, first_text, object_at, path_at, text_at
 from recall.agents.protocol import CAPTURE, EDIT, END, FAILURE, PROMPT, START, Event, Response
 
 _KINDS = {"SessionStart": START, "BeforeAgent": PROMPT, "AfterAgent": CAPTURE, "SessionEnd": END}
@@ -22,7 +22,7 @@ def read_event(payload: dict[str, Any], environment: Mapping[str, str]) -> Event
         return None
     event = Event(CAPTURE, text_at(payload, "session_id"), folder, path_at(payload, "transcript_path"))
     if name in _KINDS:
-        source = _SOURCES.get(text_at(payload, "source") or text_at(payload, "reason"), protocol.FRESH)
+        source = _SOURCES.get(first_text(payload, "source", "reason"), protocol.FRESH)
         # It drops the answer to a start after `/clear`, and names a file that it will not use after `--resume`.
         is_late = name == "SessionStart" and source != protocol.FRESH
         event = event._replace(transcript="") if is_late else event

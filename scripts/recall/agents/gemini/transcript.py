@@ -18,6 +18,7 @@ from recall.agents.json_rows import (
     Row,
     content_at,
     first_row,
+    first_text,
     object_at,
     objects_at,
     parse_object,
@@ -172,7 +173,7 @@ def _add_calls(entries: Entries, row: Row, done: set[str], folder: str, subagent
 def _add_call(entries: Entries, call: Row, folder: str) -> None:
     tool, arguments = text_at(call, "name"), object_at(call, "args")
     responses = (object_at(object_at(part, "functionResponse"), "response") for part in objects_at(call, "result"))
-    result = next(filter(None, (text_at(each, "output") or text_at(each, "error") for each in responses)), "")
+    result = next(filter(None, (first_text(each, "output", "error") for each in responses)), "")
     entries.see_output(result)
     if tool == SHELL:
         output, failed = shell_result(result)

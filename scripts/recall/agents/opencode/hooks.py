@@ -17,7 +17,7 @@ from recall.agents.json_rows import object_at, objects_at, path_at, text_at
 from recall.agents.opencode.transcript import turns_of
 from recall.agents.protocol import CAPTURE, EDIT, END, FAILURE, PROMPT, REPEATED, START, Event, Response
 
-_KINDS = {"start": START, "capture": CAPTURE, "end": END, "prompt": PROMPT, "edit": EDIT, "failure": FAILURE}
+_KINDS = (START, CAPTURE, END, PROMPT, EDIT, FAILURE)  # it calls them by these names
 
 
 def read_event(payload: dict[str, Any], environment: Mapping[str, str]) -> Event | None:
@@ -25,7 +25,7 @@ def read_event(payload: dict[str, Any], environment: Mapping[str, str]) -> Event
     if name not in _KINDS or not os.path.isdir(folder):
         return None
     return Event(
-        kind=_KINDS[name],
+        kind=name,
         session=text_at(payload, "session"),
         folder=folder,
         source=REPEATED,

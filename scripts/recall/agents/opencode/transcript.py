@@ -61,13 +61,15 @@ def turns_of(info: Row, messages: Iterable[Row]) -> Iterator[RawTurn]:
     for opening, prompt, steps, is_over in _exchanges(messages):
         key, time = text_at(opening, "id"), time_at(object_at(opening, "time"), "created")
         is_scripted |= not found.turns and opening.get("is_quoted") is True
-        is_undone |= undone_from == key != ""
+        is_undone |= bool(key) and key == undone_from
         turn = found.open(key, time, said=from_user(_skill_call(prompt)))
         turn.id = stable_id(NAME, time or key, str(len(prompt)))  # a fork gives new ids, and keeps the times
-        turn.is_scripted, turn.is_undone = turn.is_scripted or is_scripted, is_undone
+        turn.is_scripted |= is_scripted
+        turn.is_undone = is_undone
         _add_steps(turn, steps, found.folder, is_over)
         if prompt.startswith(_OWN_COMMANDS):
-            muted_replies[turn], turn.items = last_reply(tuple(turn.items)), []
+            muted_replies[turn] = last_reply(tuple(turn.items))
+            turn.items.clear()
     standing, title = [turn for turn in found.turns if turn.items and not turn.is_undone], text_at(info, "title")
     if standing and not title.strip().startswith(_UNTITLED):
         standing[-1].add_text(TITLE, title)
