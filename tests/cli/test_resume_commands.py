@@ -14,7 +14,7 @@ def worked(sandbox):
 
 def test_save_records_what_is_new_and_show_prints_the_digest(sandbox, worked):
     worked.prompt("Never retry card captures")
-    assert "Saved the digest" in sandbox.slash("save", transcript=worked)
+    assert "Saved the handoff" in sandbox.slash("save", transcript=worked)
     assert "Never retry card captures" in sandbox.context
     assert sandbox.slash("show") == f"Recall answered this itself, with no model call.\n\n{sandbox.cli('show')}".strip()
     assert "\x1b" not in sandbox.cli("show")

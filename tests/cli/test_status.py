@@ -20,11 +20,11 @@ def test_a_project_without_a_store_gets_none(sandbox):
 
 def test_it_gives_the_turns_and_the_age_of_the_digest(sandbox):
     sandbox.hook("SessionEnd", sandbox.session().turn("Mend the cart").turn("Now the checkout"))
-    assert sandbox.cli("status") == "Recall: recording · 2 turns · digest just made\n"
+    assert sandbox.cli("status") == "Recall: recording · 2 turns · handoff just made\n"
 
     os.utime(sandbox.store / "context.md", (0, time.time() - 3.5 * 3600))
 
-    assert sandbox.cli("status") == "Recall: recording · 2 turns · digest 3h old\n"
+    assert sandbox.cli("status") == "Recall: recording · 2 turns · handoff 3h old\n"
     facts = json.loads(sandbox.cli("status", "--json"))
     assert (facts["state"], facts["turns"], facts["digest_age_seconds"] // 1800) == ("recording", 2, 7)
 

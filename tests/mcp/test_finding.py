@@ -104,7 +104,7 @@ def test_stored_text_cannot_close_the_fence(sandbox):
 def test_a_store_and_settings_that_appear_later_are_noticed(repo):
     with Server(repo) as server:
         assert "Nothing has been recorded" in server.call("search", query="webhook")
-        assert "no digest yet" in server.call("context")
+        assert "no handoff yet" in server.call("context")
         assert not repo.store.exists()
 
         repo.stop(repo.session().turn("Add retries to the webhook"))

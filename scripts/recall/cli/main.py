@@ -31,12 +31,12 @@ COMMANDS = {
         "serve": "See and tend the memory in a browser",
     },
     "Handoffs": {
-        "show": "Print the digest that the next session will be given",
-        "save": "Record what is new and rebuild the digest, with a note of your own",
+        "show": "Print the handoff that the next session will be given",
+        "save": "Record what is new and save the handoff, with a message of your own",
         "handoff": "Have your model write the handoff of a thread",
         "done": "Close an open step",
         "strike": "Keep a wrong statement out of every later handoff",
-        "digest": "Print the digest of a transcript, writing nothing",
+        "digest": "Print the handoff of a transcript, writing nothing",
     },
     "Look further": {
         "read": "Show a turn with those around it, a whole session, or a note",

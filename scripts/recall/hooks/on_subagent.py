@@ -1,4 +1,4 @@
-"""A subagent starts, knowing nothing that its session was told: give it what holds for any task."""
+"""A subagent starts, knowing nothing that its session was told: give it what holds for any work."""
 
 from __future__ import annotations
 
@@ -13,7 +13,7 @@ from recall.store.project import Project
 
 _MOST_CHARS = 1500
 _FIRST_FOR_NOTES = 900  # so that many pinned notes leave room for some commands
-_GUIDANCE = "The user's standing notes, and how this project is run. Take into account what applies to your task."
+_GUIDANCE = "The user's standing notes, and how this project is run. Take into account what applies to your work."
 
 
 def handle(project: Project, agent: Agent, event: Event, boundary: Boundary) -> Response:

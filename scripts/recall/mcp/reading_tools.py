@@ -86,7 +86,7 @@ def _context(call: Call) -> str:
     thread = call.arguments["thread"]
     digest = fetch_thread(project, thread) if thread else digest_for(project, Event(START, "", project.root)).text
     if not digest.strip():
-        return "This project has no digest yet. `recent` lists its sessions, if it has any."
+        return "This project has no handoff yet. `recent` lists its sessions, if it has any."
     usage.count(project, usage.RECALLED)
     return pages.text_page(digest, call.arguments["page"])
 
@@ -129,7 +129,7 @@ def _describe_hit(hit: Hit, root: str) -> str:
         kind += ", with a statement that the user struck as wrong"
     facts = dotted(f"id {hit.id}", kind, labelled(hit.teammate), clock.local_day(hit.time), hit.agent, hit.branch, root)
     session = "" if hit.kind == NOTE else f"Session {short_session(hit.session)}: {hit.title}\n"
-    return f"{facts}\n{session}Passage: {hit.passage}" + (hit.ending and f"\nIts task: {hit.ending}")
+    return f"{facts}\n{session}Passage: {hit.passage}" + (hit.ending and f"\nOutcome: {hit.ending}")
 
 
 def _describe_session(session: SessionSummary, root: str) -> str:

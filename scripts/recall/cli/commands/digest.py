@@ -34,7 +34,7 @@ def run(project: Project, args: Namespace) -> None:
     if not turns:
         raise RecallError(f"{args.transcript} holds no conversation", "Name the transcript of a session with a prompt.")
     if not standing(turns):
-        print("That session holds no work to digest.")
+        print("That session holds no work to hand off.")
     else:
         handoff = handoff_of(Work(standing(turns)), project.settings)
         print(printable(_explained(handoff) if args.explain else markdown_of(handoff.heading, handoff.rows)).rstrip())

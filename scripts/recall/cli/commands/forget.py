@@ -112,14 +112,15 @@ def _list(project: Project, plan: forget.Plan) -> str:
         parts = (f"{'user-wide ' if note.is_global else ''}note {note.id}", labelled(note.teammate), note.text)
         print(one_line(" · ".join(filter(None, parts)), 110 + len(note.teammate)))
     for text in plan.saved:
-        print(one_line(f"note to the next session · {text}", 110))
+        print(one_line(f"message to the next session · {text}", 110))
     listed = {note_files.id_of(note.path) for note in plan.notes}
     others = {note_files.id_of(path): path for path in reversed(plan.paths) if note_files.id_of(path) not in listed}
     for path in others.values():
         print(one_line(f"file {path}", 400))
     amounts = (
         (len(plan.ids), "turn"),
-        (len(plan.notes) + len(plan.saved), "note"),
+        (len(plan.notes), "note"),
+        (len(plan.saved), "message"),
         (len(others), "file"),
         (len(plan.summarized), "title"),
     )

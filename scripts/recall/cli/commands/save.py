@@ -11,17 +11,17 @@ from recall.store.project import CONTEXT, Project
 
 
 def configure(parser: ArgumentParser) -> None:
-    parser.add_argument("words", nargs="*", metavar="TEXT", help="your own note, for the top of the next handoff")
+    parser.add_argument("words", nargs="*", metavar="TEXT", help="a message for the top of the next handoff")
 
 
 def run(project: Project, args: Namespace) -> int:
     catch_up(project)
-    if note := " ".join(args.words).strip():
-        print(printable(f"The next session is told: {leave_note(project, note)}"))
+    if message := " ".join(args.words).strip():
+        print(printable(f"The next session is told: {leave_note(project, message)}"))
     if project.exists:
         prepare(project, is_written=True)
     if text := prepared.context_text(project):
-        print(f"Saved the digest to {project.path(CONTEXT)} ({len(text):,} characters).")
+        print(f"Saved the handoff to {project.path(CONTEXT)} ({len(text):,} characters).")
     else:
         print("There is nothing to save yet: no work has been recorded in this project.")
     return 0

@@ -106,7 +106,7 @@ def _describe(hit: Hit, *, names_project: bool) -> str:
     ]
     where = f"{styled(one_line(hit.id, 200), 'green')}  {styled(one_line(dotted(*facts), 200), 'dim')}"
     passage = list(_wrapped(hit))
-    ending = [styled(one_line(f"Its task: {hit.ending}", _WIDTH - 3), "dim")] if hit.ending else []
+    ending = [styled(one_line(f"Outcome: {hit.ending}", _WIDTH - 3), "dim")] if hit.ending else []
     if hit.passage == hit.title and len(passage) == 1:
         return "\n  ".join([passage[0], where, *ending])
     return "\n  ".join([styled(one_line(hit.title, _WIDTH), "bold"), where, *passage, *ending])

@@ -12,7 +12,7 @@ from recall.store.project import Project
 
 
 def configure(parser: ArgumentParser) -> None:
-    parser.add_argument("--copy", action="store_true", help="put the digest and notes on the clipboard, for any chat")
+    parser.add_argument("--copy", action="store_true", help="put the handoff and notes on the clipboard, for any chat")
 
 
 def run(project: Project, args: Namespace) -> None:
@@ -23,9 +23,9 @@ def run(project: Project, args: Namespace) -> None:
     if text:
         print(printable(text))
     elif project.settings.auto_save_context == "off":
-        advise("There is no digest yet. `recall save` writes one.")
+        advise("There is no handoff yet. `recall save` writes one.")
     else:
-        advise("There is no digest yet. Work with your agent, or bring in earlier sessions with `recall import`.")
+        advise("There is no handoff yet. Work with your agent, or bring in earlier sessions with `recall import`.")
 
 
 def _copy(project: Project) -> None:
@@ -34,6 +34,6 @@ def _copy(project: Project) -> None:
     is_off = "off" in (project.settings.resume, project.settings.recall_notes)
     text = printable(next_briefing(project._replace(settings=asked) if is_off else project))
     if not text:
-        raise RecallError("There is no digest or note to copy yet", "Work with your agent, or run `recall import`.")
-    size = f"the digest and notes ({len(text):,} characters)"
+        raise RecallError("There is no handoff or note to copy yet", "Work with your agent, or run `recall import`.")
+    size = f"the handoff and notes ({len(text):,} characters)"
     print(f"Copied {size}." if copy(text) else f"Asked your terminal to copy {size}.")

@@ -73,7 +73,7 @@ def _parts(status: Status) -> list[str]:
     if status.turns is not None:
         parts.append(counted(status.turns, "turn"))
     if status.digest_age_seconds is not None:
-        parts.append(f"digest {_age(status.digest_age_seconds)}")
+        parts.append(f"handoff {_age(status.digest_age_seconds)}")
     if status.notes_waiting:
         parts.append(f"{counted(status.notes_waiting, 'note')} to review")
     return parts

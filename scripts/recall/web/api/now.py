@@ -100,7 +100,7 @@ def change(request: Request) -> Json:
         else:
             correcting.withdraw(project, NOTE)
         if project.exists:
-            prepare(project, is_written=True)  # as `recall save` does, for a project whose digest is saved by hand
+            prepare(project, is_written=True)  # as `recall save` does, for a project whose handoff is saved by hand
     return {}
 
 
