@@ -61,7 +61,7 @@ def test_after_a_plugin_update_one_run_is_given_to_the_next_once_and_unchanged(r
     opencode.command("run", "--continue", "--command", "recall-save", 'Ask about "$(VAT)" first', cwd=subfolder)
     assert 'Ask about "$(VAT)" first' in repo.context
     assert system_prompt(model.requests[-1]) == system_prompt(briefed)
-    assert "Saved the digest" in model.requests[-1].text
+    assert "Saved the handoff" in model.requests[-1].text
     assert "Untracked: `totals.py`" in repo.context
 
     repo.cli("import")

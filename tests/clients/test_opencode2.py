@@ -112,7 +112,7 @@ def test_a_session_at_the_keyboard(repo, connected, model):
 
         terminal.submit("/recall-save --fast is slow")
         terminal.wait_for("OK.")
-        assert "Saved the digest" in model.requests[-1].text
+        assert "Saved the handoff" in model.requests[-1].text
         assert "invoices.py" in repo.context
         assert "--fast is slow" in repo.context
 

@@ -21,7 +21,7 @@ def test_a_report_is_shown_before_narration_with_how_its_task_ended(sandbox):
         "The ledger cache was rebuilt on every request.",
         "committed “Keep totals”",
     )
-    assert "Its task: committed “Keep totals”" in sandbox.cli("search", "ledger cache")
+    assert "Outcome: committed “Keep totals”" in sandbox.cli("search", "ledger cache")
 
 
 def test_a_session_that_is_named_for_the_words_comes_first(sandbox):

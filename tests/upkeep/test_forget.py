@@ -77,7 +77,7 @@ def test_a_note_to_the_next_session_is_listed_and_asked_about(sandbox):
     sandbox.cli("save", "Call Zanzibar first")
     assert "Call Zanzibar first" in sandbox.cli("forget", "--matching", "zanzibar", status=1)
     assert sandbox.files_holding("anzibar")
-    assert "Forgot 1 note" in sandbox.cli("forget", "--matching", "zanzibar", "--yes")
+    assert "Forgot 1 message" in sandbox.cli("forget", "--matching", "zanzibar", "--yes")
     assert sandbox.files_holding("anzibar") == []
 
 
