@@ -9,8 +9,8 @@ from recall.store.project import Project
 class Boundary:
     """A context manager that can be entered once for each step."""
 
-    def __init__(self, folder: str) -> None:
-        self.project: Project | None = None
+    def __init__(self, folder: str, project: Project | None = None) -> None:
+        self.project = project
         self._folder = folder
         self._unlogged: list[str] = []
 

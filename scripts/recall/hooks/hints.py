@@ -9,6 +9,7 @@ import os
 
 from recall.agents.protocol import PROMPT, Agent, Event, Response
 from recall.base.user_folder import user_folder
+from recall.hooks.boundary import Boundary
 from recall.store import cache
 from recall.store.project import NOTES, Project
 
@@ -18,6 +19,15 @@ _GAVE = "Recall: gave the agent "
 _FOR_PROMPT = "These notes may bear on the user's message. Weigh those that do; what the user says now comes first."
 _FOR_EDIT = "These notes concern a file that you are reading or changing. Check any change to it against them."
 _RELATED = "Earlier work that may bear on this request. Recall's `read` tool takes these ids."
+
+
+def on_edit(project: Project, agent: Agent, event: Event, boundary: Boundary) -> Response:
+    """A client hands the notes over with the tool's result. So it is reading a file that brings them before an edit."""
+    return for_notes(project, agent, event)
+
+
+def on_failure(project: Project, agent: Agent, event: Event, boundary: Boundary) -> Response:
+    return with_know_how(project, agent, event, Response())
 
 
 def for_notes(project: Project, agent: Agent, event: Event) -> Response:

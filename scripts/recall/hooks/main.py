@@ -10,36 +10,34 @@ from importlib import import_module
 from typing import Any
 
 from recall import agents
-from recall.agents.protocol import CAPTURE, END, SLASH_COMMAND, SUBAGENT, TOOL, UNRECORDED, Agent, Event, Response
+from recall.agents import protocol
+from recall.agents.protocol import CAPTURE, EDIT, END, FAILURE, SUBAGENT, TOOL, Agent, Event, Response
 from recall.hooks.boundary import Boundary
 from recall.store import settings
 from recall.store.ignore_files import QUICK, IgnoreFiles
 from recall.store.opening import Excluded, open_project
-from recall.store.project import Project, remove_scratch_folders
+from recall.store.project import remove_scratch_folders
 
-_IS_CPYTHON = sys.implementation.name == "cpython"  # PyPy's collector has no such settings
+# An event of kind K is answered by `on_K` in the module K, unless this names another. No other module is imported.
+_MODULES = {CAPTURE: "recording", END: "recording", EDIT: "hints", FAILURE: "hints"}
 
 
 def main() -> int:
     """Exit 2 would make the client ask the model again, so there is no argument to get wrong and no status but 0."""
-    if _IS_CPYTHON:
-        gc.set_threshold(50_000)  # a short run makes no garbage worth looking for
+    gc.disable()  # a short run makes no garbage worth looking for
     try:
-        answer = _answer(sys.stdin.buffer.read())
-        if answer:
+        if answer := _answer(sys.stdin.buffer.read()):
             sys.stdout.write(json.dumps(answer))  # ASCII, so that the stream's encoding cannot matter
             sys.stdout.flush()
     except (Exception, KeyboardInterrupt) as error:
         with Boundary(os.getcwd()):
             raise RuntimeError(f"the hook could not be answered ({error!r})") from error
     remove_scratch_folders()  # a hook leaves without running `atexit`
-    if _IS_CPYTHON:
-        gc.freeze()  # spares the collections on the way out
     return 0
 
 
 def _answer(data: bytes) -> dict[str, Any]:
-    if os.environ.get(UNRECORDED):
+    if os.environ.get(protocol.UNRECORDED):
         return {}
     try:
         payload = json.loads(data.decode("utf-8", "replace").lstrip("\ufeff"), strict=False)
@@ -59,7 +57,7 @@ def _answer(data: bytes) -> dict[str, Any]:
 
 
 def respond(agent: Agent, event: Event) -> Response:
-    if event.kind == SLASH_COMMAND:
+    if event.kind == protocol.SLASH_COMMAND:
         from recall.hooks.slash import run_slash_command  # it brings the whole command line
 
         return run_slash_command(agent, event)
@@ -75,35 +73,29 @@ def respond(agent: Agent, event: Event) -> Response:
 
             note_excluded(event.folder, settings.of_user()[0].exclude)
             return response
-        # Each kind of event has a module, so that a hook pays for its own imports alone.
-        response = import_module(f"recall.hooks.on_{event.kind}").handle(boundary.project, agent, event, boundary)
+        if event.kind != protocol.COMMAND:  # that hook runs only to keep the store out of a build
+            module = import_module(f"recall.hooks.{_MODULES.get(event.kind, event.kind)}")
+            response = getattr(module, f"on_{event.kind}")(boundary.project, agent, event, boundary)
     # What is printed as a session ends, or with nobody watching, is never seen: it waits for a later hook.
     is_seen, notices = event.kind not in (END, SUBAGENT, TOOL) and event.attended, []
-    with boundary:
-        if boundary.project and boundary.project.may_write:
-            ignore_files = _kept_out_of_builds(boundary.project, event)
+    with boundary:  # at every event, since a project can take up a builder at any moment
+        if (project := boundary.project) and project.may_write:
+            command = "" if event.paths else event.command  # an edit's is a patch
+            ignore_files = IgnoreFiles(project.root, project.store, QUICK, event.paths, command)
+            ignore_files.update()
             notices = [f"Recall: {each}" for each in ignore_files.take_notices()] if is_seen else []
     notices += boundary.notices() if is_seen else []
     notice = "\n".join(filter(None, [response.notice, *notices]))
+    return response._replace(notice=_as_shown(notice, agent))
+
+
+def _as_shown(notice: str, agent: Agent) -> str:
     if "`" in notice:
         from recall.agents.suggestions import spelled
 
         notice = spelled(notice, agent.TRAITS.slash)
-    return response._replace(notice=_plain(notice))
+    if "<" in notice or not notice.replace("\n", "").isprintable():  # it may quote a prompt, a path or a setting
+        from recall.base.printable import plain_notice
 
-
-def _kept_out_of_builds(project: Project, event: Event) -> IgnoreFiles:
-    """At every event, since a project can take up a builder at any moment."""
-    command = "" if event.paths else event.command  # an edit's is a patch
-    ignore_files = IgnoreFiles(project.root, project.store, QUICK, event.paths, command)
-    ignore_files.update()
-    return ignore_files
-
-
-def _plain(notice: str) -> str:
-    """It may quote a prompt, a path or a project's settings."""
-    if "<" not in notice and notice.replace("\n", "").isprintable():
-        return notice
-    from recall.base.printable import plain_notice
-
-    return plain_notice(notice)
+        notice = plain_notice(notice)
+    return notice

@@ -2,9 +2,13 @@
 
 from __future__ import annotations
 
+import os
 import re
+import sys
 from contextlib import suppress
+from subprocess import DEVNULL, PIPE, STDOUT, Popen
 
+from recall import RESOURCES
 from recall.agents.protocol import Agent, Event, Response
 from recall.agents.suggestions import has_slash_command
 from recall.base import clock
@@ -16,7 +20,6 @@ from recall.capture.pause import note_told
 from recall.cli.main import COMMANDS, parser_of, run_captured, summary_of
 from recall.cli.terminal import check_length, slash_command, suggesting
 from recall.hooks.boundary import Boundary
-from recall.hooks.serving import serve_in_background
 from recall.resume import lookup
 from recall.resume.briefing import fit
 from recall.resume.handoff import headline_of
@@ -26,7 +29,7 @@ from recall.store.opening import Excluded, open_project
 
 _PREFIX = "recall:"
 _NO_ERROR = "Recall answered this itself, with no model call."  # the client heads the answer with "blocked by hook"
-
+_IDLE_MINUTES = 30
 _WORD = r'(?:"[^"]*"|\S)+'
 
 # For these, all but the options is one text, quotes and spacing included.
@@ -75,7 +78,7 @@ def _output(name: str, words: list[str], event: Event) -> str:
     if name == "help" and not words:
         return _overview()
     if name == "serve" and "--help" not in words:
-        return serve_in_background(words, event.folder)
+        return _serve(words, event.folder)
     output = run_captured([name, *words], event.folder)
     with suppress(RecallError, OSError):
         if name == "pause" and (project := open_project(event.folder)).is_paused:
@@ -83,6 +86,19 @@ def _output(name: str, words: list[str], event: Event) -> str:
         if name == "import" and "--dry-run" not in words and (project := open_project(event.folder)).exists:
             sessions.update(project, event.session, is_owed_briefing=True)
     return output
+
+
+def _serve(options: list[str], folder: str) -> str:
+    """A hook has to end, so the page gets a process of its own. Returns the page's address, or why there is none."""
+    script = os.path.join(RESOURCES, "scripts", "cli.py")
+    command = [sys.executable, script, "serve", f"--stop-when-idle={_IDLE_MINUTES * 60}", *options]
+    server = Popen(command, cwd=folder, stdin=DEVNULL, stdout=PIPE, stderr=STDOUT, start_new_session=True)
+    said = ""
+    for line in (raw.decode("utf-8", "replace") for raw in server.stdout or ()):
+        if line.startswith("Serving "):  # its last words, after which the pipe may close
+            return f"{said}\nThe page stops by itself after {_IDLE_MINUTES} minutes without use (process {server.pid})."
+        said += line
+    return said
 
 
 def _overview() -> str:

@@ -38,9 +38,7 @@ def work(folder: str, job: str) -> None:
 
 
 def _work_or_log(project: Project, job: str) -> None:
-    boundary = Boundary(project.top)
-    boundary.project = project
-    with boundary:
+    with Boundary(project.top, project):
         try:
             (_catch_up_and_prepare if job == PREPARE else _sync)(project)
         except Exception:

@@ -16,7 +16,7 @@ _FIRST_FOR_NOTES = 900  # so that many pinned notes leave room for some commands
 _GUIDANCE = "The user's standing notes, and how this project is run. Take into account what applies to your work."
 
 
-def handle(project: Project, agent: Agent, event: Event, boundary: Boundary) -> Response:
+def on_subagent(project: Project, agent: Agent, event: Event, boundary: Boundary) -> Response:
     pinned = opening_notes(project, "").pinned
     facts = known.unstruck(project, prepared.latest(project).facts) if project.settings.hints else []
     know_how = known.lines(known.within_room(facts))

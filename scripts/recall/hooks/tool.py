@@ -11,7 +11,7 @@ from recall.search import reading
 from recall.store.project import Project
 
 
-def handle(project: Project, agent: Agent, event: Event, boundary: Boundary) -> Response:
+def on_tool(project: Project, agent: Agent, event: Event, boundary: Boundary) -> Response:
     tool = TOOLS.get(event.command)
     if not tool or not tool.read_only or "project" not in tool.parameters:
         return Response()

@@ -3,27 +3,31 @@
 from __future__ import annotations
 
 import os
+import time
 from contextlib import suppress
 
 from recall.agents.protocol import CLEARED, COMPACTED, REPEATED, Agent, Event, Response
-from recall.base import clock
+from recall.base import clock, files
 from recall.capture.live import catch_up
 from recall.hooks import background
 from recall.hooks.boundary import Boundary
-from recall.hooks.repeats import is_answered_by_twin, same_digest
 from recall.importing.offer import offer_import, warn_of_silence
 from recall.install import launcher
 from recall.resume import briefing, prepared
 from recall.resume.knowhow.suggesting import mention_new_habit
 from recall.resume.start import Digest
 from recall.store import cache, sessions
-from recall.store.project import Project
+from recall.store.opening import locked
+from recall.store.project import FORGOTTEN, Project
 from recall.store.settings import HOW_TO_OPT_OUT, OPT_OUT_OVERRULED
 
+_CLAIM_SECONDS = 60  # longer than a hook may take, so it holds even if the client runs the two in turn
+_KEPT_DIGESTS = 20
 
-def handle(project: Project, agent: Agent, event: Event, boundary: Boundary) -> Response:
+
+def on_start(project: Project, agent: Agent, event: Event, boundary: Boundary) -> Response:
     with boundary:
-        if event.route and is_answered_by_twin(project, event):
+        if _is_answered_by_twin(project, event):
             return Response()
     with boundary:
         catch_up(project, agent.NAME, event)
@@ -34,16 +38,20 @@ def handle(project: Project, agent: Agent, event: Event, boundary: Boundary) -> 
     with boundary:  # before the briefing is made, so that nothing arrives between the two
         if project.settings.auto_sync and not sessions.load(project, event.session).knows_syncs:
             sessions.update(project, event.session, knows_syncs=clock.now())
-    response, offer = Response(), ""
+    response = Response()
     if event.is_answered_at_prompt:
         with boundary:
             _leave_to_prompt(project, event)
     else:
         response = briefing_for(project, agent, event, boundary)
+    notices = [response.notice]
     with boundary:
-        _note_told(project, event)
-        offer = offer_import(project, event)
-    notices = [response.notice, offer, *_reminders(project)]
+        if project.is_paused and event.attended:
+            from recall.capture.pause import note_told
+
+            note_told(project, event.session)
+        notices.append(offer_import(project, event))
+    notices += _reminders(project)
     with boundary:
         notices += warn_of_silence(project, event)
     with boundary:
@@ -54,14 +62,17 @@ def handle(project: Project, agent: Agent, event: Event, boundary: Boundary) -> 
             background.request(project)
     with boundary:
         if project.is_synced and event.source != COMPACTED:
-            notices.append(_sync_or_remind(project))
+            from recall.store.last_sync import reminder
+
+            notices.append(reminder(project))
+            background.request_sync(project)
     return response._replace(notice="\n".join(filter(None, notices)))
 
 
 def briefing_for(project: Project, agent: Agent, event: Event, boundary: Boundary) -> Response:
     digest = None
     with boundary:
-        digest = _session_digest(project, event)
+        digest = _same_digest(project, event) if event.source == REPEATED else briefing.session_digest(project, event)
     # An old digest is better than none, when the store cannot be written.
     digest = digest or Digest(prepared.context_text(project).partition(prepared.GIT_HEADING)[0])
     notes = briefing.Opening()
@@ -75,30 +86,34 @@ def briefing_for(project: Project, agent: Agent, event: Event, boundary: Boundar
 
 def _leave_to_prompt(project: Project, event: Event) -> None:
     if event.source == CLEARED:  # only now can it be told which session was cleared
-        same_digest(project, event.session, lambda: briefing.session_digest(project, event))
+        _same_digest(project, event)
     sessions.update(project, event.session, owed_start=REPEATED if event.source == CLEARED else event.source)
 
 
-def _sync_or_remind(project: Project) -> str:
-    from recall.store.last_sync import reminder
-
-    line = reminder(project)
-    if project.settings.auto_sync:
-        background.request_sync(project)
-    return line
-
-
-def _note_told(project: Project, event: Event) -> None:
-    if project.is_paused and event.attended:
-        from recall.capture.pause import note_told
-
-        note_told(project, event.session)
+def _is_answered_by_twin(project: Project, event: Event) -> bool:
+    """With both the plugin and a project's own hooks, the first of the two to hear of a start answers it."""
+    if not event.route or not project.may_write:
+        return False
+    with sessions.lock(project):
+        route, moment = sessions.load(project, event.session).started_by
+        if route != event.route and abs(time.time() - moment) < _CLAIM_SECONDS:
+            return True
+        sessions.update(project, event.session, started_by=(event.route, time.time()))
+    return False
 
 
-def _session_digest(project: Project, event: Event) -> Digest:
-    if event.source != REPEATED:
+def _same_digest(project: Project, event: Event) -> Digest:
+    """What the session was given when it first asked, so that its prompt cache holds when it is reopened."""
+    if not project.may_write:
         return briefing.session_digest(project, event)
-    return same_digest(project, event.session, lambda: briefing.session_digest(project, event))
+    with locked(project, make_store=False):
+        terms = f"{files.stamp(project.path(FORGOTTEN))} {project.settings.resume}"
+        known = cache.load(project, cache.GIVEN) or {}
+        given = {key: row for key, row in known.items() if row[0] == terms}
+        if event.session not in given:
+            given[event.session] = [terms, *briefing.session_digest(project, event)]
+            cache.save(project, cache.GIVEN, dict(list(given.items())[-_KEPT_DIGESTS:]))
+    return Digest(*given[event.session][1:])
 
 
 def _reminders(project: Project) -> list[str]:

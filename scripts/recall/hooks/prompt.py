@@ -11,7 +11,7 @@ from recall.store.opening import locked
 from recall.store.project import Project
 
 
-def handle(project: Project, agent: Agent, event: Event, boundary: Boundary) -> Response:
+def on_prompt(project: Project, agent: Agent, event: Event, boundary: Boundary) -> Response:
     notice, is_command = "", event.text.startswith("/recall:")
     if not project.settings.capture_history:  # it may be turned on before this turn's Stop
         from recall.capture.live import withhold_session
@@ -22,11 +22,8 @@ def handle(project: Project, agent: Agent, event: Event, boundary: Boundary) -> 
 
         with locked(project):
             note_pause(project)
-        if (
-            event.attended
-            and not is_command
-            and sessions.load(project, event.session).knows_pause != paused_since(project)
-        ):
+        knows_pause = sessions.load(project, event.session).knows_pause == paused_since(project)
+        if event.attended and not is_command and not knows_pause:
             note_told(project, event.session)
             notice = "Recall: recording is paused in this project. `recall unpause` turns it back on."
     with boundary:
@@ -41,7 +38,7 @@ def handle(project: Project, agent: Agent, event: Event, boundary: Boundary) -> 
         notice = f"{notice}\nRecall: no handoff was kept, since the model gave no reply.".lstrip()
     if event.text.strip() and not is_command:
         if record.is_owed_briefing or record.owed_start:  # its start had nothing to give, or no way to
-            from recall.hooks.on_start import briefing_for
+            from recall.hooks.start import briefing_for
 
             sessions.update(project, event.session, is_owed_briefing=False, owed_start="")
             response = briefing_for(project, agent, event._replace(source=record.owed_start or event.source), boundary)
