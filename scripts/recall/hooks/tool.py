@@ -5,18 +5,18 @@ from __future__ import annotations
 from recall.agents.protocol import Agent, Event, Response
 from recall.base.errors import RecallError
 from recall.hooks.boundary import Boundary
-from recall.mcp.scope import Launch, chosen_projects
-from recall.mcp.server import TOOLS
+from recall.mcp import reading_tools
+from recall.mcp.scope import Launch
 from recall.search import reading
 from recall.store.project import Project
 
 
 def on_tool(project: Project, agent: Agent, event: Event, boundary: Boundary) -> Response:
-    tool = TOOLS.get(event.command)
-    if not tool or not tool.read_only or "project" not in tool.parameters:
+    tool = next((each for each in reading_tools.TOOLS if each.name == event.command), None)
+    if not tool or "project" not in tool.parameters:
         return Response()
     try:
-        stores = chosen_projects(Launch(event.folder, ""), str(event.arguments.get("project") or ""))
+        stores = Launch(event.folder, "").projects(str(event.arguments.get("project") or ""))
         if "id" in tool.parameters:  # an id that is not this project's is looked for in the others
             reading.read(project, str(event.arguments.get("id")), around=0)
     except RecallError:

@@ -45,12 +45,6 @@ def serve(requests: BinaryIO, replies: BinaryIO, answer: Method) -> None:
             _send(replies, _reply(message, answer))
 
 
-def dispatch(methods: dict[str, Method], request: Request) -> Object:
-    if request.method not in methods:
-        raise RpcError(METHOD_NOT_FOUND, f"There is no method {request.method[:100]!r}.")
-    return methods[request.method](request)
-
-
 def notify(replies: BinaryIO, method: str, params: Object) -> None:
     _send(replies, {"jsonrpc": "2.0", "method": method, "params": params})
 
@@ -82,21 +76,17 @@ def _reply(message: Any, answer: Method) -> Object | None:
     if is_notification or is_response:
         return None  # a cancellation too: requests are answered in order, so the one it names is already done
     identity = message["id"] if type(message.get("id")) in (str, int) else None
+    method, params = message.get("method"), message.get("params")
     try:
         if identity is None or message.get("jsonrpc") != "2.0":
             raise RpcError(INVALID_REQUEST, 'A request needs "jsonrpc": "2.0", and a string or whole number as "id".')
-        return {"jsonrpc": "2.0", "id": identity, "result": answer(_request(message))}
+        if not isinstance(method, str):
+            raise RpcError(INVALID_REQUEST, 'A request needs a string as "method".')
+        if params is not None and not isinstance(params, dict):
+            raise RpcError(INVALID_PARAMS, '"params" must be an object.')
+        return {"jsonrpc": "2.0", "id": identity, "result": answer(Request(identity, method, params or {}))}
     except RpcError as error:
         return _failure(identity, error)
-
-
-def _request(message: Object) -> Request:
-    method, params = message.get("method"), message.get("params")
-    if not isinstance(method, str):
-        raise RpcError(INVALID_REQUEST, 'A request needs a string as "method".')
-    if params is not None and not isinstance(params, dict):
-        raise RpcError(INVALID_PARAMS, '"params" must be an object.')
-    return Request(message["id"], method, params or {})
 
 
 def _failure(identity: object, error: RpcError) -> Object:

@@ -16,14 +16,13 @@ from recall.agents.suggestions import spelled
 from recall.base import Progress
 from recall.base.errors import RecallError, Unclear
 from recall.base.fence import fence
-from recall.mcp import answer_tools, note_tools, reading_tools, rpc, thread_tools
-from recall.mcp.rpc import INVALID_PARAMS, Object, Request, RpcError
-from recall.mcp.scope import Launch
-from recall.mcp.tool import Call, checked_arguments, describe
+from recall.mcp import reading_tools, rpc, writing_tools
+from recall.mcp.rpc import INVALID_PARAMS, METHOD_NOT_FOUND, Object, Request, RpcError
+from recall.mcp.scope import Call, Launch
+from recall.mcp.tool import checked_arguments, describe
 from recall.store import faults
 
-_MODULES = (reading_tools, answer_tools, note_tools, thread_tools)
-TOOLS = {tool.name: tool for module in _MODULES for tool in module.TOOLS}
+_TOOLS = {tool.name: tool for tool in (*reading_tools.TOOLS, *writing_tools.TOOLS)}
 _PROGRESS_SECONDS = 1.0
 _SERVER_INFO = "io.modelcontextprotocol/serverInfo"
 _SUBSCRIPTION_ID = "io.modelcontextprotocol/subscriptionId"
@@ -53,47 +52,45 @@ def serve(launch: Launch, requests: BinaryIO, replies: BinaryIO) -> None:
 
 def _answer(launch: Launch, replies: BinaryIO, request: Request) -> Object:
     """Each request is served in the version that it shows, so nothing is remembered of a client."""
-    methods: dict[str, rpc.Method] = {"tools/call": partial(_call_tool, launch, replies)}
     if not _is_stateless(request):
-        methods |= {"initialize": _initialize, "ping": lambda _: {}, "tools/list": _list_tools}
-        return rpc.dispatch(methods, request)
-    methods |= {
-        "server/discover": lambda _: {"supportedVersions": _VERSIONS, **_OFFER, **_CACHING},
-        "subscriptions/listen": partial(_listen, replies),
-        "tools/list": lambda request: {**_list_tools(request), **_CACHING},
-    }
-    result = rpc.dispatch(methods, request)
+        return _result(launch, replies, request, is_stateless=False)
+    result = _result(launch, replies, request, is_stateless=True)
     return {**result, "resultType": "complete", "_meta": {**result.get("_meta", {}), _SERVER_INFO: _IDENTITY}}
 
 
-def _initialize(request: Request) -> Object:
-    """Agree on the version that the client asks for, or else on the newest that has a handshake."""
-    wanted = request.params.get("protocolVersion")
-    version = wanted if wanted in _WITH_HANDSHAKE else _WITH_HANDSHAKE[0]
-    return {"protocolVersion": version, "serverInfo": _IDENTITY, **_OFFER}
-
-
-def _listen(replies: BinaryIO, request: Request) -> Object:
-    """The tools never change, so a subscription is granted no notifications and ends at once."""
-    subscription = {"_meta": {_SUBSCRIPTION_ID: request.id}}
-    rpc.notify(replies, "notifications/subscriptions/acknowledged", {**subscription, "notifications": {}})
-    return subscription
-
-
-def _list_tools(_: Request) -> Object:
-    return {"tools": [describe(tool) for tool in TOOLS.values()]}
+def _result(launch: Launch, replies: BinaryIO, request: Request, *, is_stateless: bool) -> Object:
+    if request.method == "tools/call":
+        return _call_tool(launch, replies, request)
+    if request.method == "tools/list":
+        return {"tools": list(map(describe, _TOOLS.values())), **(_CACHING if is_stateless else {})}
+    if request.method == "initialize":
+        wanted = request.params.get("protocolVersion")
+        version = wanted if wanted in _WITH_HANDSHAKE else _WITH_HANDSHAKE[0]
+        return {"protocolVersion": version, "serverInfo": _IDENTITY, **_OFFER}
+    if request.method == "server/discover":
+        return {"supportedVersions": _VERSIONS, **_OFFER, **_CACHING}
+    if request.method == "ping" and not is_stateless:
+        return {}
+    if request.method == "subscriptions/listen" and is_stateless:
+        # The tools never change, so a subscription is granted no notifications and ends at once.
+        subscription = {"_meta": {_SUBSCRIPTION_ID: request.id}}
+        rpc.notify(replies, "notifications/subscriptions/acknowledged", {**subscription, "notifications": {}})
+        return subscription
+    raise RpcError(METHOD_NOT_FOUND, f"There is no method {request.method[:100]!r}.")
 
 
 def _call_tool(launch: Launch, replies: BinaryIO, request: Request) -> Object:
     """A tool's failure is a result rather than a protocol error, so that the model sees it and can try again."""
     name, meta = request.params.get("name"), object_at(request.params, "_meta")
-    if not isinstance(name, str) or name not in TOOLS:
-        raise RpcError(INVALID_PARAMS, f'"name" must be one of the tools: {", ".join(TOOLS)}.')
-    tool = TOOLS[name]
+    if not isinstance(name, str) or name not in _TOOLS:
+        raise RpcError(INVALID_PARAMS, f'"name" must be one of the tools: {", ".join(_TOOLS)}.')
+    tool = _TOOLS[name]
     try:
         arguments = checked_arguments(tool, request.params.get("arguments"))
-        call = Call(arguments, launch.for_call(meta), _progress(replies, meta), calling_session(meta))
-        text, failed = tool.run(call), False
+        call = Call(
+            launch.for_call(meta), arguments.pop("project", ""), _progress(replies, meta), calling_session(meta)
+        )
+        text, failed = tool.run(call, **arguments), False
     except Unclear as error:
         text, failed = f"{error.cause}. {error.advice}\n{fence(error.listing)}", True
     except Exception as error:

@@ -5,38 +5,34 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from recall.base import Progress
 from recall.base.errors import RecallError
 from recall.mcp.rpc import Object
-from recall.mcp.scope import Launch
 
-_MAX_ITEMS = 20
-
-
-class Call(NamedTuple):
-    arguments: Object  # checked, and with every one present
-    launch: Launch
-    progress: Progress
-    session: str = ""  # the caller, if its client names it with each call
+# What a tool does to the memory.
+READS, ADDS, CHANGES = "reads", "adds", "changes"
 
 
 class Tool(NamedTuple):
     name: str
     title: str
     description: str
+    effect: str
     parameters: dict[str, Object]  # each one's JSON Schema, from `text`, `choice`, `number` or `texts`
-    run: Callable[[Call], str]
-    required: tuple[str, ...] = ()
-    read_only: bool = True
-    is_destructive: bool = False  # it changes what is stored, and does not only add to it
+    run: Callable[..., str]  # takes the `Call`, which holds the `project` argument, and the others by name
 
 
-def text(description: str = "", longest: int = 1000) -> Object:
-    return {"type": "string", "maxLength": longest, "description": description}
+def tool(
+    name: str, title: str, description: str, effect: str = READS, /, **parameters: Object
+) -> Callable[[Callable[..., str]], Tool]:
+    return lambda run: Tool(name, title, description, effect, parameters, run)
 
 
-def choice(description: str, *options: str) -> Object:
-    return {"type": "string", "enum": list(options), "description": description}
+def text(description: str = "", *, longest: int = 1000, required: bool = False) -> Object:
+    return {"type": "string", "maxLength": longest, "description": description, "required": required}
+
+
+def choice(*options: str, required: bool = False) -> Object:
+    return {"type": "string", "enum": list(options), "description": "", "required": required}
 
 
 def number(description: str = "", *, least: int, most: int, default: int) -> Object:
@@ -44,25 +40,20 @@ def number(description: str = "", *, least: int, most: int, default: int) -> Obj
 
 
 def texts(description: str = "") -> Object:
-    items = {"type": "string", "maxLength": 300}
-    return {"type": "array", "items": items, "maxItems": _MAX_ITEMS, "description": description}
-
-
-ONE_PROJECT = text()
-PAGE = number(least=1, most=100_000, default=1)
-SINCE = text("2026-08-01, 7d or yesterday.")
+    return {"type": "array", "items": text(longest=300), "maxItems": 20, "description": description}
 
 
 def describe(tool: Tool) -> Object:
     """The tool's entry in `tools/list`. It omits limits and defaults, since some clients send it every time."""
-    properties = {name: _in_brief(schema) for name, schema in tool.parameters.items()}
-    schema = {"type": "object", "properties": properties}
+    schema = {"type": "object", "properties": {name: _in_brief(each) for name, each in tool.parameters.items()}}
+    required = [name for name, each in tool.parameters.items() if each.get("required")]
+    hints = {"readOnlyHint": tool.effect == READS, "destructiveHint": tool.effect == CHANGES, "openWorldHint": False}
     return {
         "name": tool.name,
         "title": tool.title,
         "description": tool.description,
-        "inputSchema": {**schema, "required": list(tool.required)} if tool.required else schema,
-        "annotations": {"readOnlyHint": tool.read_only, "destructiveHint": tool.is_destructive, "openWorldHint": False},
+        "inputSchema": {**schema, "required": required} if required else schema,
+        "annotations": hints,
     }
 
 
@@ -80,9 +71,9 @@ def checked_arguments(tool: Tool, given: object) -> Object:
     if unknown := given.keys() - tool.parameters.keys():
         raise RecallError(f"There is no argument {min(unknown)[:100]!r}", known)
     arguments = {name: _checked(name, given.get(name), schema) for name, schema in tool.parameters.items()}
-    for name in tool.required:
-        if not arguments[name]:
-            raise RecallError(f'"{name}" is missing or empty', tool.parameters[name]["description"] or known)
+    for name, schema in tool.parameters.items():
+        if schema.get("required") and not arguments[name]:
+            raise RecallError(f'"{name}" is missing or empty', schema["description"] or known)
     return arguments
 
 
