@@ -55,82 +55,93 @@ def run(project: Project, args: Namespace) -> int:
     scope = Scope(project, [os.path.expanduser(folder) for folder in args.former if folder])
     try:
         if args.all:
-            return _import_all(job)
-        return _import_files(job, scope, args.files) if args.files else _import_own(job, scope)
+            return job.import_all()
+        if args.files:
+            return job.import_files(scope, args.files)
+        job.import_own(scope)
+        return 0
     except KeyboardInterrupt:
         print("\nStopped. Run the same command again to go on from here.", end="", file=sys.stderr)
         raise
     finally:
-        job.name_skipped()
+        sys.stdout.flush()
+        for message in dict.fromkeys(map(str, job.skipped)):
+            warn(f"skipped: {printable(message)}")
 
 
 class _Job:
     def __init__(self, since: str, dry_run: bool) -> None:
-        self.since, self.dry_run = since, dry_run
+        self._since, self._dry_run = since, dry_run
         self.skipped: list[RecallError] = []
 
-    def add(self, scope: Scope, sessions: list[StoredSession], *, whole: bool = False) -> list[Added]:
-        importer = Importer(scope.project, self.skipped.append, since=self.since, dry_run=self.dry_run)
-        with ProgressLine(f"Importing the sessions of {printable(os.path.basename(scope.project.root))}") as progress:
+    def import_own(self, scope: Scope) -> None:
+        sessions = [each for each in stored_sessions(scope.folders, self.skipped.append) if scope.holds(each.folder)]
+        has_added = self._add(scope.project, sessions, scope)
+        if not sessions:
+            print(f"Found no sessions that were recorded in {printable(scope.project.root)}.")
+            print("If the project has moved, name its old folder with --from. Files can be named too.")
+        elif not has_added:
+            self._report_nothing(sessions)
+
+    def import_files(self, scope: Scope, paths: list[str]) -> int:
+        found: list[StoredSession] = []
+        for path in (each for given in paths for each in files_at(os.path.abspath(os.path.expanduser(given)))):
+            try:
+                found += _chosen(path, scope)
+            except RecallError as error:
+                self.skipped.append(error)
+        sessions = [stored for stored in found if not stored.is_subagent]
+        if self.skipped and not found:
+            return 1
+        if len(sessions) < len(found):
+            print(f"Left out {counted(len(found) - len(sessions), 'session')} of subagents.")
+        if not self._add(scope.project, sessions, None):
+            self._report_nothing(sessions)
+        return 0
+
+    def import_all(self) -> int:
+        projects, without_folder = by_project(list(stored_sessions((), self.skipped.append)), self.skipped.append)
+        status, has_added = 0, False
+        for project, own in projects:
+            try:
+                has_added |= self._add(project, own, Scope(project))
+            except RecallError as error:
+                self.skipped.append(error)
+            except OSError as error:
+                self.skipped.append(RecallError(*faults.explain(error)))
+                status = 1
+        if not has_added:
+            self._report_nothing([stored for _, own in projects for stored in own])
+        if without_folder:
+            print(f"Left out {counted(without_folder, 'session')} whose folder is gone or unknown.")
+        return status
+
+    def _add(self, project: Project, sessions: list[StoredSession], scope: Scope | None) -> bool:
+        """Print what was added, and return whether anything was. Without a `scope`, sessions are taken whole."""
+        importer = Importer(project, self.skipped.append, since=self._since, dry_run=self._dry_run)
+        with ProgressLine(f"Importing the sessions of {printable(os.path.basename(project.root))}") as progress:
             for done, stored in enumerate(oldest_first(sessions)):
                 progress(done, len(sessions))
-                importer.add(stored, None if whole else scope)
+                importer.add(stored, scope)
             importer.finish()
-        if not self.dry_run:
+        if not self._dry_run:
             with ProgressLine("Indexing sessions") as progress:
-                bring_up_to_date(scope.project, progress)
-        return list(importer.added.values())
-
-    def report(self, project: Project, added: list[Added]) -> None:
-        verb = "Would add" if self.dry_run else "Added"
-        print(f"{verb} {_amount(added)} to {printable(project.root)}:")
+                bring_up_to_date(project, progress)
+        if not (added := list(importer.added.values())):
+            return False
+        print(f"{'Would add' if self._dry_run else 'Added'} {_amount(added)} to {printable(project.root)}:")
         for name in agents.NAMES:
             if own := [each for each in added if each.agent == name]:
                 days = day_range(min(each.first for each in own), max(each.last for each in own))
                 print(f"  {agents.load(name).TITLE:<12} {_amount(own)}, {days}")
-        if not self.dry_run:
+        if not self._dry_run:
             _show_learned(project)
+        return True
 
-    def report_nothing(self, sessions: list[StoredSession]) -> None:
+    def _report_nothing(self, sessions: list[StoredSession]) -> None:
         found = counted(len({stored.session for stored in sessions}), "session")
-        since = f" since {clock.local_day(self.since)}" if self.since else ""
+        since = f" since {clock.local_day(self._since)}" if self._since else ""
         print(f"Found {found}, with nothing new{since} to add.")
-
-    def name_skipped(self) -> None:
-        sys.stdout.flush()
-        for message in dict.fromkeys(map(str, self.skipped)):
-            warn(f"skipped: {printable(message)}")
-
-
-def _import_own(job: _Job, scope: Scope) -> int:
-    sessions = [stored for stored in stored_sessions(scope.folders, job.skipped.append) if scope.holds(stored.folder)]
-    if added := job.add(scope, sessions):
-        job.report(scope.project, added)
-    elif sessions:
-        job.report_nothing(sessions)
-    else:
-        print(f"Found no sessions that were recorded in {printable(scope.project.root)}.")
-        print("If the project has moved, name its old folder with --from. Files can be named too.")
-    return 0
-
-
-def _import_files(job: _Job, scope: Scope, paths: list[str]) -> int:
-    found: list[StoredSession] = []
-    for path in (each for given in paths for each in files_at(os.path.abspath(os.path.expanduser(given)))):
-        try:
-            found += _chosen(path, scope)
-        except RecallError as error:
-            job.skipped.append(error)
-    sessions = [stored for stored in found if not stored.is_subagent]
-    if job.skipped and not found:
-        return 1
-    if len(sessions) < len(found):
-        print(f"Left out {counted(len(found) - len(sessions), 'session')} of subagents.")
-    if added := job.add(scope, sessions, whole=True):
-        job.report(scope.project, added)
-    else:
-        job.report_nothing(sessions)
-    return 0
 
 
 def _chosen(path: str, scope: Scope) -> list[StoredSession]:
@@ -142,27 +153,6 @@ def _chosen(path: str, scope: Scope) -> list[StoredSession]:
         examples = ", ".join([folder for folder in folders if folder][:5])
         raise RecallError(f"{path} holds sessions from other folders ({examples})", "Choose among them with --from.")
     return own
-
-
-def _import_all(job: _Job) -> int:
-    sessions = list(stored_sessions((), job.skipped.append))
-    projects, without_folder = by_project(sessions, job.skipped.append)
-    status, has_added = 0, False
-    for project, own in projects:
-        try:
-            if added := job.add(Scope(project), own):
-                job.report(project, added)
-                has_added = True
-        except RecallError as error:
-            job.skipped.append(error)
-        except OSError as error:
-            job.skipped.append(RecallError(*faults.explain(error)))
-            status = 1
-    if not has_added:
-        job.report_nothing([stored for _, own in projects for stored in own])
-    if without_folder:
-        print(f"Left out {counted(without_folder, 'session')} whose folder is gone or unknown.")
-    return status
 
 
 def _show_learned(project: Project) -> None:
