@@ -7,6 +7,9 @@ import os
 import shutil
 import subprocess
 import sys
+from contextlib import suppress
+from functools import partial
+from subprocess import DEVNULL
 
 from recall.base.errors import RecallError
 
@@ -23,22 +26,15 @@ _TIMEOUT = 5
 
 def copy(text: str) -> bool:
     """Return True if a program took the text, or False if the terminal was asked, which gives no answer."""
-    for words, encoding, needed in _PROGRAMS:
-        program = shutil.which(words[0])
-        is_usable = program and os.path.isabs(program) and (not needed or os.environ.get(needed))
-        if is_usable and _feed([str(program), *words[1:]], text.encode(encoding, "replace")):
-            return True
+    # Some stay behind to serve the selection, and would hold a pipe open. pbcopy takes its encoding from the locale.
+    run = partial(subprocess.run, stdout=DEVNULL, stderr=DEVNULL, env={**os.environ, "LC_CTYPE": "UTF-8"}, check=True)
+    for (name, *options), encoding, needed in _PROGRAMS:
+        program = shutil.which(name)
+        if program and os.path.isabs(program) and (not needed or os.environ.get(needed)):
+            with suppress(OSError, subprocess.SubprocessError):
+                run([program, *options], input=text.encode(encoding, "replace"), timeout=_TIMEOUT)
+                return True
     if not sys.stdout.isatty():
         raise RecallError("No clipboard could be reached", "On Linux, install wl-clipboard, xclip or xsel.")
     print(f"\x1b]52;c;{base64.b64encode(text.encode('utf-8', 'replace')).decode()}\a", end="")  # works over SSH
     return False
-
-
-def _feed(words: list[str], data: bytes) -> bool:
-    # Some stay behind to serve the selection, and would hold a pipe open. pbcopy takes its encoding from the locale.
-    nowhere, environment = subprocess.DEVNULL, {**os.environ, "LC_CTYPE": "UTF-8"}
-    try:
-        done = subprocess.run(words, input=data, stdout=nowhere, stderr=nowhere, env=environment, timeout=_TIMEOUT)
-    except (OSError, subprocess.TimeoutExpired):
-        return False
-    return not done.returncode

@@ -8,9 +8,11 @@ import os
 import sys
 import time
 from contextvars import ContextVar
+from functools import partial
 
 from recall.agents.suggestions import spelled
 from recall.base import clock, files
+from recall.base.drives import native
 from recall.base.errors import RecallError
 from recall.base.printable import printable as printable
 
@@ -68,10 +70,21 @@ def print_json(value: object) -> None:
     print(json.dumps(value, indent=2))
 
 
-def positive_number(word: str) -> int:
-    if not word.isdecimal() or not 0 < int(word) < 10**9:
-        raise argparse.ArgumentTypeError(f"{word!r} is not a whole number above 0")
+def whole_number(word: str, least: int = 0) -> int:
+    if not word.isdecimal() or len(word) > 9 or int(word) < least:
+        raise argparse.ArgumentTypeError(f"{word!r} is not a whole number{' above 0' if least else ''}")
     return int(word)
+
+
+positive_number = partial(whole_number, least=1)
+
+
+def project_folder(current: str, given: str) -> str:
+    """The folder that `--project` names."""
+    folder = os.path.abspath(os.path.join(current, os.path.expanduser(native(given))))
+    if not os.path.isdir(folder):
+        raise RecallError(f"{folder} is not a folder", "Give --project the folder of a project, or leave it out.")
+    return folder
 
 
 def check_length(text: str) -> str:

@@ -1,6 +1,7 @@
 from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
+from contextlib import suppress
 
 from recall.cli.terminal import print_json, printable, styled, suggesting
 from recall.text.lines import counted
@@ -37,13 +38,11 @@ def run_in(folder: str, args: Namespace) -> int:
 
 
 def _fix(finding: Finding) -> bool:
-    if finding.fix is None:
-        return False
-    try:
-        finding.fix()
-    except OSError:
-        return False  # the second examination reports it as still there
-    return True
+    with suppress(OSError):  # the next examination reports it as still there
+        if finding.fix:
+            finding.fix()
+            return True
+    return False
 
 
 def _text(finding: Finding) -> str:

@@ -24,14 +24,14 @@ def configure(parser: ArgumentParser) -> None:
     parser.epilog = f"To get a model: pip install numpy huggingface_hub; {DOWNLOAD}"
 
 
-def run(project: Project, args: Namespace) -> int:
+def run(project: Project, args: Namespace) -> None:
     chosen = [each for each in (known_projects.open_all() if args.all else [project]) if each.exists]
     if args.off:
         write_setting(_SETTING, None)
         for each in chosen:
             drop_vectors(each)
         print(f"Search is by words alone, and the vectors of {'every' if args.all else 'this'} project are deleted.")
-        return 0
+        return
     folder = project.settings.sentence_model if args.model is None else os.path.abspath(os.path.expanduser(args.model))
     if not folder:
         raise RecallError("No model has been chosen", f"Download one with `{DOWNLOAD}`, and name it with --model DIR.")
@@ -51,4 +51,3 @@ def run(project: Project, args: Namespace) -> int:
         outcome = f"Embedded {counted(done, 'passage')}." if done else "Every passage is embedded already."
         print(printable(f"{each.root}: {outcome}" if args.all else outcome))
     advise("Run `recall embed` now and then: until you do, new sessions are found by their words alone.")
-    return 0

@@ -4,7 +4,7 @@ import os
 import sys
 from argparse import ArgumentParser, Namespace
 
-from recall.base import clock
+from recall.base import clock, files
 from recall.base.errors import RecallError, Unknown
 from recall.base.ids import short_session
 from recall.base.turn import labelled, opening_words
@@ -28,7 +28,7 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument("-y", "--yes", action="store_true", help="do not ask")
 
 
-def run(project: Project, args: Namespace) -> int:
+def run(project: Project, args: Namespace) -> None:
     was_cut_short = forget.was_cut_short(project)
     if was_cut_short:
         forget.finish(project)
@@ -37,7 +37,7 @@ def run(project: Project, args: Namespace) -> int:
         plan = _plan(project, args)
     except Unknown:
         if was_cut_short:
-            return 0
+            return
         raise
     total = _list(project, plan)
     if has_synced(project):
@@ -48,8 +48,8 @@ def run(project: Project, args: Namespace) -> int:
     question = f"Forget {total} for good?" if total else "Nothing recorded would go. Keep it out of later imports?"
     if (total or plan.before) and not confirm(question, yes=args.yes):
         print("Nothing was forgotten.")
-        return 0
-    if os.path.isfile(project.path(HISTORY)) and os.path.getsize(project.path(HISTORY)) > _SLOW_BYTES and plan.ids:
+        return
+    if plan.ids and files.size(project.path(HISTORY)) > _SLOW_BYTES:
         print("Rewriting the history and its index; at this size that takes a while.", file=sys.stderr, flush=True)
     with ProgressLine("Checking the index") as progress:
         forget.carry_out(project, plan, progress)
@@ -65,7 +65,6 @@ def run(project: Project, args: Namespace) -> int:
         )
     if not total:
         print("No turn or note holds that text." if plan.matching else "There was nothing to forget.")
-    return 0
 
 
 def _tell_of_git(project: Project, plan: forget.Plan) -> None:

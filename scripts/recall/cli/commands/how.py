@@ -15,7 +15,7 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="print them as JSON")
 
 
-def run(project: Project, args: Namespace) -> int:
+def run(project: Project, args: Namespace) -> None:
     catch_up(project)
     with ProgressLine("Reading sessions") as progress:
         current(project, progress)
@@ -30,4 +30,3 @@ def run(project: Project, args: Namespace) -> int:
         advise("No known command or pitfall fits. `recall search` looks through all that was said and run.")
     else:
         print("Nothing is known yet. A command or a pitfall is listed once two sessions have met it.")
-    return 0

@@ -7,16 +7,13 @@ import os
 import sys
 import textwrap
 from argparse import ArgumentParser, Namespace
-from collections.abc import Callable
 
 from recall import agents
 from recall.agents.client import Client, Site
-from recall.agents.config_files import Part
 from recall.base import files
-from recall.base.drives import native
 from recall.base.errors import RecallError
 from recall.base.user_folder import user_folder
-from recall.cli.terminal import advise, confirm, printable, styled, suggesting
+from recall.cli.terminal import advise, confirm, printable, project_folder, styled, suggesting
 from recall.install import changes, launcher, plans
 from recall.install.changes import Change
 from recall.install.plans import CLIENTS
@@ -42,10 +39,8 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run_in(folder: str, args: Namespace) -> int:
-    folder = os.path.normpath(os.path.join(folder, os.path.expanduser(native(args.project))))
-    if not os.path.isdir(folder):
-        raise RecallError(f"{folder} is not a folder", "Give --project the folder of your project.")
-    site, named = plans.site_of(open_project(folder)), list(dict.fromkeys(args.clients or ()))
+    site = plans.site_of(open_project(project_folder(folder, args.project)))
+    named = list(dict.fromkeys(args.clients or ()))
     if args.command == "uninstall" or args.uninstall:
         return _uninstall(named or CLIENTS, site, args)
     clients = named or [client for client in CLIENTS if client.is_present() or plans.is_connected(client, site)]
@@ -72,7 +67,7 @@ def _install(clients: list[Client], site: Site, args: Namespace) -> int:
 def _connect(client: Client, site: Site, args: Namespace) -> bool:
     plan = plans.to_connect(client, site)
     refused = any(change.refusal for change in plan)
-    _show(client, plan, site, with_lines=args.dry_run, advice=lambda part: part.by_hand())
+    _show(client, plan, site, with_lines=args.dry_run)
     is_needed = any(change.is_needed for change in plan)
     if not is_needed and not refused:
         print("  Already connected.")
@@ -97,7 +92,7 @@ def _uninstall(clients: list[Client], site: Site, args: Namespace) -> int:
             continue
         is_refused = any(change.refusal for change in plan)
         if is_needed or is_refused:
-            _show(client, plan, site, with_lines=args.dry_run, advice=lambda _: _BY_HAND)
+            _show(client, plan, site, with_lines=args.dry_run, advice=_BY_HAND)
             is_wanted = args.yes or bool(args.clients) or not is_needed or not sys.stdin.isatty()
             if not args.dry_run and confirm(f"Disconnect {client.title}?", yes=is_wanted):
                 changes.apply(plan, site.root)
@@ -137,15 +132,15 @@ def _tell_what_remains(project: Project) -> None:
     print()
 
 
-def _show(client: Client, plan: list[Change], site: Site, *, with_lines: bool, advice: Callable[[Part], str]) -> None:
-    """`advice` says what to do about a file that is left alone."""
+def _show(client: Client, plan: list[Change], site: Site, *, with_lines: bool, advice: str = "") -> None:
+    """`advice` says what to do about a file that is left alone. By default, how to connect it by hand."""
     print(styled(client.title, "bold"))
     for change in plan:
         path = change.part.path
         name = printable(os.path.relpath(path, site.root) if files.is_inside(path, site.root) else path)
         if change.refusal:
             print(f"  {styled('leave', 'yellow')}   {name}: {printable(change.refusal)}.")
-            print(textwrap.indent(suggesting(advice(change.part)).rstrip(), " " * 10))
+            print(textwrap.indent(suggesting(advice or change.part.by_hand()).rstrip(), " " * 10))
         elif change.is_needed:
             verb = "create" if change.before is None else "delete" if change.after is None else "edit"
             print(f"  {verb:<8}{name}  {styled(f'({change.part.purpose})', 'dim')}")

@@ -3,13 +3,11 @@ from __future__ import annotations
 import io
 import sys
 from argparse import ArgumentParser, Namespace
-from collections.abc import Sequence
 
-from recall.cli.commands.review import describe
+from recall.cli.commands.review import print_each
 from recall.cli.terminal import ProgressLine, advise, one_line, positive_number, warn
 from recall.history.read import own_sessions
 from recall.notes import inbox
-from recall.notes.inbox import Suggestion
 from recall.notes.learning.statements import statements
 from recall.resume.current import current
 from recall.resume.knowhow.suggesting import suggest_habits
@@ -27,8 +25,8 @@ def configure(parser: ArgumentParser) -> None:
 def run(project: Project, args: Namespace) -> int:
     with ProgressLine("Reading sessions") as progress:
         current(project, progress)
-    _print_each(suggest_habits(project))
-    _print_each(inbox.offer(project, statements(own_sessions(project))))
+    print_each(suggest_habits(project))
+    print_each(inbox.offer(project, statements(own_sessions(project))))
     status = 0
     if project.settings.learn_command and not args.no_model:
         if isinstance(sys.stdout, io.StringIO):  # captured, as for a slash command: no hook may start a model
@@ -47,7 +45,7 @@ def _ask_model(project: Project, args: Namespace) -> int:
     model = Model(project.settings.learn_command, args.max_calls, min(args.max_seconds, 7 * 24 * 3600))
     with ProgressLine("Sessions read") as progress:
         outcome = propose(project, model, progress)
-    _print_each(outcome.added)
+    print_each(outcome.added)
     print(f"Your model read {counted(outcome.read, 'session')} in {counted(model.calls, 'call')}.")
     if outcome.misquoted:
         print(f"Dropped {counted(outcome.misquoted, 'proposal')} whose quote is not in the history.")
@@ -56,8 +54,3 @@ def _ask_model(project: Project, args: Namespace) -> int:
     for failure in outcome.failures:
         warn(f"the model failed twice on a session: {one_line(failure, 300)}.")
     return 1 if outcome.failures else 0
-
-
-def _print_each(suggestions: Sequence[Suggestion]) -> None:
-    for suggestion in suggestions:
-        print(f"{describe(suggestion)}\n")

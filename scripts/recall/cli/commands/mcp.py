@@ -1,14 +1,11 @@
 from __future__ import annotations
 
-import os
 import sys
 from argparse import ArgumentParser, Namespace
 from contextlib import redirect_stdout
 
 from recall.agents.callers import launch_folder
-from recall.base.drives import native
-from recall.base.errors import RecallError
-from recall.cli.terminal import warn
+from recall.cli.terminal import project_folder, warn
 from recall.mcp.scope import Launch
 from recall.mcp.server import serve
 from recall.upkeep import projects
@@ -19,12 +16,7 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run_in(folder: str, args: Namespace) -> None:
-    if args.project:
-        named = os.path.abspath(os.path.expanduser(native(args.project)))
-        if not os.path.isdir(named):
-            raise RecallError(f"{named} is not a folder", "Give --project the folder of a project, or leave it out.")
-    else:
-        named = launch_folder()
+    named = project_folder(folder, args.project) if args.project else launch_folder()
     if sys.stdin.isatty():
         warn("waiting for an MCP client; `recall install` sets one up. Ctrl-C stops.")
     projects.notice(named or folder)

@@ -1,15 +1,15 @@
 from __future__ import annotations
 
-from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from argparse import ArgumentParser, Namespace
 
-from recall.cli.terminal import print_json, printable, styled
+from recall.cli.terminal import print_json, printable, styled, whole_number
 from recall.search.reading import as_json, read_anywhere, sections
 from recall.store.project import Project
 
 
 def configure(parser: ArgumentParser) -> None:
     parser.add_argument("id", metavar="ID", help="of a turn, a session or a note, in this project or any known one")
-    parser.add_argument("--around", type=_count, default=2, metavar="N", help="turns to show on each side (default 2)")
+    parser.add_argument("--around", type=whole_number, default=2, metavar="N", help="turns on each side (default 2)")
     parser.add_argument("--json", action="store_true", help="print it as JSON")
 
 
@@ -21,9 +21,3 @@ def run(project: Project, args: Namespace) -> None:
     if reading.project != project.root:
         print(printable(f"From the project in {reading.project}\n"))
     print("\n\n".join(styled(printable(text), "bold") if bold else printable(text) for text, bold in sections(reading)))
-
-
-def _count(word: str) -> int:
-    if not word.isdecimal() or len(word) > 9:
-        raise ArgumentTypeError(f"{word!r} is not a whole number")
-    return int(word)

@@ -2,6 +2,7 @@ from __future__ import annotations
 
 import sys
 from argparse import ArgumentParser, Namespace
+from collections.abc import Sequence
 
 from recall.base import clock
 from recall.base.errors import RecallError
@@ -40,16 +41,21 @@ def run(project: Project, args: Namespace) -> None:
     elif not suggestions:
         advise("No suggestions are waiting. `recall learn` looks for some.")
     elif args.list or not sys.stdin.isatty():
-        print(*(f"{describe(suggestion)}\n" for suggestion in suggestions), sep="\n")
+        print_each(suggestions)
         advise(f'Decide with `recall review --accept ID…` or `--dismiss ID…`; "{_ALL}" stands for the rest.')
     else:
         for number, suggestion in enumerate(suggestions, 1):
-            print(f"\n({number} of {len(suggestions)}) {describe(suggestion)}")
+            print(f"\n({number} of {len(suggestions)}) {_describe(suggestion)}")
             if not _ask_about(project, suggestion, args):
                 break
 
 
-def describe(suggestion: Suggestion) -> str:
+def print_each(suggestions: Sequence[Suggestion]) -> None:
+    for suggestion in suggestions:
+        print(f"{_describe(suggestion)}\n")
+
+
+def _describe(suggestion: Suggestion) -> str:
     about = ", ".join(filter(None, [suggestion.type, suggestion.origin, clock.local_day(suggestion.created)]))
     lines = [f"{styled(one_line(suggestion.id[:_SHORT_ID], 20), 'bold')}  {styled(one_line(about, 200), 'dim')}"]
     lines += printable(suggestion.text).split("\n")

@@ -14,7 +14,7 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument("words", nargs="*", metavar="TEXT", help="a message for the top of the next handoff")
 
 
-def run(project: Project, args: Namespace) -> int:
+def run(project: Project, args: Namespace) -> None:
     catch_up(project)
     if message := " ".join(args.words).strip():
         print(printable(f"The next session is told: {leave_note(project, message)}"))
@@ -24,4 +24,3 @@ def run(project: Project, args: Namespace) -> int:
         print(f"Saved the handoff to {project.path(CONTEXT)} ({len(text):,} characters).")
     else:
         print("There is nothing to save yet: no work has been recorded in this project.")
-    return 0

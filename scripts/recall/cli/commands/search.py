@@ -62,7 +62,8 @@ def run(project: Project, args: Namespace) -> None:
         print_json({"results": list(map(as_json, hits))})
     elif hits:
         used = sum(len(line) // _WIDTH + 1 for line in answers) + bool(answers) + _FOOT_LINES
-        print(_listed(hits, inf if args.limit else _SCREEN_LINES - used, names_project=args.all))
+        shown = hits if args.all else [hit._replace(project="") for hit in hits]
+        print(_listed(shown, inf if args.limit else _SCREEN_LINES - used))
         advise(styled("\n`recall read ID` shows more, and how to reopen the session.", "dim"))
     elif not any(each.exists for each in projects):
         advise("No match: nothing has been recorded here yet. `recall import` brings in earlier sessions.")
@@ -71,22 +72,22 @@ def run(project: Project, args: Namespace) -> None:
         print(f"No match. Try {', or '.join(way for way, helps in ways.items() if helps)}.")
 
 
-def _listed(hits: list[Hit], room: float, *, names_project: bool) -> str:
+def _listed(hits: list[Hit], room: float) -> str:
     """The best in full, and a line for each of the others while there is room."""
     full: list[str] = []
     for hit in hits:
-        text = _describe(hit, names_project=names_project)
+        text = _describe(hit)
         lines = text.count("\n") + 1 + bool(full)
         if full and lines + min(len(hits) - len(full) - 1, _FEWEST_BRIEF) >= room:
             break
         full.append(text)
         room -= lines
-    brief = [_in_brief(hit, names_project=names_project) for hit in hits[len(full) :]]
+    brief = [_in_brief(hit) for hit in hits[len(full) :]]
     return "\n\n".join([*full, "\n".join(each for place, each in enumerate(brief, 2) if place <= room)]).rstrip()
 
 
-def _in_brief(hit: Hit, *, names_project: bool) -> str:
-    project, identity = os.path.basename(hit.project) if names_project else "", one_line(hit.id, 200)
+def _in_brief(hit: Hit) -> str:
+    project, identity = os.path.basename(hit.project), one_line(hit.id, 200)
     facts = dotted(_caveat(hit), clock.local_day(hit.time), hit.teammate, project, hit.title)
     return f"{styled(identity, 'green')}  {one_line(facts, max(columns() - len(identity) - 2, 20))}"
 
@@ -95,16 +96,10 @@ def _caveat(hit: Hit) -> str:
     return "undone" if hit.undone else "struck as wrong" if hit.struck else ""
 
 
-def _describe(hit: Hit, *, names_project: bool) -> str:
-    facts = [
-        _caveat(hit),
-        clock.local_day(hit.time),
-        hit.teammate,
-        "note" if hit.kind == NOTE else hit.agent,
-        hit.branch,
-        hit.project if names_project else "",
-    ]
-    where = f"{styled(one_line(hit.id, 200), 'green')}  {styled(one_line(dotted(*facts), 200), 'dim')}"
+def _describe(hit: Hit) -> str:
+    source = "note" if hit.kind == NOTE else hit.agent
+    facts = dotted(_caveat(hit), clock.local_day(hit.time), hit.teammate, source, hit.branch, hit.project)
+    where = f"{styled(one_line(hit.id, 200), 'green')}  {styled(one_line(facts, 200), 'dim')}"
     passage = list(_wrapped(hit))
     ending = [styled(one_line(f"Outcome: {hit.ending}", _WIDTH - 3), "dim")] if hit.ending else []
     if hit.passage == hit.title and len(passage) == 1:

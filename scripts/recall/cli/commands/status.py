@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-import os
 import time
 from argparse import ArgumentParser, Namespace
 from typing import NamedTuple
 
 from recall.agents.callers import recording_folder
-from recall.base import clock
+from recall.base import clock, files
 from recall.base.errors import RecallError
 from recall.cli.terminal import print_json, suggesting
 from recall.history import catalog
@@ -35,35 +34,28 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="print the same facts as JSON")
 
 
-def run_in(folder: str, args: Namespace) -> int:
+def run_in(folder: str, args: Namespace) -> None:
     try:
         status = _status(open_project(recording_folder(folder)))
     except Excluded:
         status = Status("off")
-    except (RecallError, OSError) as error:
+    except (RecallError, OSError) as error:  # no failure: a status line shows nothing of a command that fails
         status = Status("blocked", problem=faults.describe(error))
     if args.json:
         print_json(status._asdict())
     else:
         print(f"Recall: {' · '.join(_parts(status))}")
-    return 0  # even when blocked: a status line shows nothing of a command that fails
 
 
 def _status(project: Project) -> Status:
     state = "off" if not project.settings.capture_history else "paused" if project.is_paused else "recording"
     if not project.exists:
         return Status(state, 0)
-    status = Status(state, _turns(project), notes_waiting=count_waiting(project))
-    try:
-        written = os.path.getmtime(project.path(CONTEXT))
-    except FileNotFoundError:
+    turns = catalog.count_turns(project) if catalog.unlisted_bytes(project) < _MOST_READ_BYTES else None
+    status = Status(state, turns, notes_waiting=count_waiting(project))
+    if not (written := files.changed_at(project.path(CONTEXT))):
         return status
     return status._replace(digest_time=clock.from_epoch(written), digest_age_seconds=max(int(time.time() - written), 0))
-
-
-def _turns(project: Project) -> int | None:
-    """None if much of the history would have to be read."""
-    return catalog.count_turns(project) if catalog.unlisted_bytes(project) < _MOST_READ_BYTES else None
 
 
 def _parts(status: Status) -> list[str]:

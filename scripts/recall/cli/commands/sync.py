@@ -42,7 +42,7 @@ def configure(parser: ArgumentParser) -> None:
     )
 
 
-def run(project: Project, args: Namespace) -> int:
+def run(project: Project, args: Namespace) -> None:
     def agrees(address: str, outgoing: Outgoing) -> bool:
         progress.clear()
         print(printable(f"This first push to {address} would send {_amount(project, outgoing) or _ONLY_IDS}."))
@@ -80,7 +80,6 @@ def run(project: Project, args: Namespace) -> int:
     finally:
         _report_arrival(project, arrived)
     _report_departure(project, outcome)
-    return 0
 
 
 def _allows_auto_sync(project: Project, address: str, scope: str, *, yes: bool) -> bool:
