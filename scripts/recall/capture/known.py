@@ -60,9 +60,8 @@ def find_bookmarks(path: str, raws: list[RawTurn], before: Known) -> list[Bookma
             while wanted and offset < end and (line := stream.readline()):
                 for text, spellings in list(wanted.items()):
                     if spelling := next((each for each in spellings if each in line), None):
-                        found.append(
-                            (raw.known[text], offset + line.index(spelling), len(spelling), spellings[spelling])
-                        )
+                        start = offset + line.index(spelling)
+                        found.append((raw.known[text], start, len(spelling), spellings[spelling]))
                         del wanted[text]
                 offset += len(line)
         # What only a subagent's own transcript has, this agent has never seen.

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from functools import cached_property
+from functools import cache, cached_property, partial
 from itertools import islice
 from zlib import crc32
 
@@ -52,7 +52,7 @@ class Recorder:
         self._last_unwritten: dict[str, Block] = {}
         self._unwritten_chars = 0
         self._titled: dict[str, list[Turn]] = {}  # by session, once it has been asked for
-        self._bases: dict[str, tuple[str, ...]] = {}
+        self._bases = cache(partial(path_bases, project))
 
     def screen(self, given: Iterable[RawTurn], known: Known = NOTHING_KNOWN) -> list[RawTurn]:
         """One session's turns, made ready for `add`. `known` is what the turns before them have hidden."""
@@ -142,11 +142,9 @@ class Recorder:
             raw = raw._replace(known=known_after([ahead], self.project.settings, raw.known))
         recorded, awaited = progress(raw, last, self._catalog)
         fresh = self._sanitize_from(max(recorded - 1, 0) if awaited else recorded, entries, raw)
-        if awaited:
-            arrived = next((entry for entry in fresh if _fingerprint(entry) == awaited), None)
-            if arrived:
-                fresh.remove(arrived)
-                awaited = ""
+        if awaited and (arrived := next((entry for entry in fresh if _fingerprint(entry) == awaited), None)):
+            fresh.remove(arrived)
+            awaited = ""
         is_inherited = last and last.turn.session != raw.turn.session  # a fork's reply is to a prompt yet to come
         if early_reply and not awaited and not is_inherited and recorded <= len(entries) <= MAX_ENTRIES:
             fresh.append(self._sanitize(Entry(REPLY, early_reply), raw))
@@ -207,9 +205,7 @@ class Recorder:
         return next(filter(None, replies), "")
 
     def _sanitize(self, entry: Entry, raw: RawTurn, question: str = "") -> Entry:
-        if raw.folder not in self._bases:
-            self._bases[raw.folder] = path_bases(self.project, raw.folder)
-        return sanitize(entry, self.project.settings, self._bases[raw.folder], question, raw.known)
+        return sanitize(entry, self.project.settings, self._bases(raw.folder), question, raw.known)
 
     def _queue(self, block: Block) -> None:
         self._blocks.append(block)

@@ -72,16 +72,13 @@ def relative_folder(folder: str, project: Project) -> str:
 
 def path_bases(project: Project, folder: str) -> tuple[str, ...]:
     """The folders that stand for the project's top in a turn that was recorded in `folder`, innermost first."""
-    bases = {project.root, project.checkout.top if project.checkout else project.root}
+    bases = {project.root, project.top}
     if os.path.isabs(folder) and os.path.isdir(folder):
         real = os.path.realpath(folder)
         checkout = find_checkout(real)
         is_submodule = checkout and checkout.main_top == checkout.top and files.is_inside(real, project.root)
-        top = (
-            checkout.top
-            if checkout and not is_submodule
-            else next((b for b in bases if files.is_inside(real, b)), real)
-        )
+        holding = next((base for base in bases if files.is_inside(real, base)), real)
+        top = checkout.top if checkout and not is_submodule else holding
         # The client may know the same folder by a path that goes through a link.
         bases |= {top, folder.removesuffix(real[len(top) :])}
     elif "worktrees/" in (slashed := folder.replace(os.sep, "/")):  # since removed

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-
 from recall.base.turn import OPENING_KINDS, Entry, Turn, latest_titles
 from recall.history.blocks import Block, read_block
 from recall.history.catalog import Catalog
@@ -13,7 +11,14 @@ from recall.store.project import HISTORY
 
 def titled_turns(session: str, catalog: Catalog, unwritten: list[Block]) -> list[Turn]:
     """The recorded turns of a session that hold a title. This reads the whole session."""
-    turns = (block.turn for block in [*_titled_blocks(catalog, session), *unwritten])
+    blocks = []
+    if places := list(catalog.session_places(session)):
+        with open(catalog.project.path(HISTORY), "rb") as stream:
+            for start, end, _ in reversed(places):
+                stream.seek(start)
+                if TITLE_LINE in (data := stream.read(end - start)) and (block := read_block(data)):
+                    blocks.append(block)
+    turns = (block.turn for block in [*blocks, *unwritten])
     return [turn for turn in turns if turn.session == session and latest_titles([turn])]
 
 
@@ -24,14 +29,3 @@ def with_new_titles(fresh: list[Entry], turn: Turn, titled: list[Turn]) -> list[
     new = [title for title in turn.entries if title not in recorded]
     place = 1 if fresh and fresh[0].kind in OPENING_KINDS else len(fresh)
     return [*fresh[:place], *new, *fresh[place:]]
-
-
-def _titled_blocks(catalog: Catalog, session: str) -> Iterable[Block]:
-    places = list(catalog.session_places(session))
-    if places:
-        with open(catalog.project.path(HISTORY), "rb") as stream:
-            for start, end, _ in reversed(places):
-                stream.seek(start)
-                data = stream.read(end - start)
-                if TITLE_LINE in data and (block := read_block(data)):
-                    yield block

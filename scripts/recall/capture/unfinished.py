@@ -20,8 +20,7 @@ def recover(project: Project, *, keep_watching: bool) -> None:
     begun = _begun(project)
     for session in begun:  # first, or an unreadable database would trouble every start
         sessions.update(project, session, is_in_turn=False)
-    if begun:
-        _record(project, begun)
+    _record(project, begun)
     for session in begun if keep_watching else ():
         sessions.update(project, session, is_in_turn=True)
 

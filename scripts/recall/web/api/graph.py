@@ -57,23 +57,21 @@ def of_project(request: Request) -> Json:
     known = [*(path for path, _ in changes.most_common()), *_unchanged_files(notes, changes)]
     concerned = [(note.id, path) for note in notes for path in _concerned(note, known, most.files_per_pattern)]
     concerned += _mentioned(project, notes, known)
+    # A file that other sessions changed too says more than one that hangs from this session alone.
     changed = [
         (session.session, path)
         for session in sessions
-        for path in _most_shared(session, changes)[: most.files_per_session]
+        for path in sorted(session.files, key=lambda path: -changes[path])[: most.files_per_session]
     ]
     changed.sort(key=lambda link: -changes[link[1]])
     paths = list(dict.fromkeys(path for _, path in concerned + changed))[: most.files]
     shown = set(paths)
     tied = {session for _, session in origins} | {session for session, path in changed if path in shown}
+    drawn = [each for each in sessions if is_whole or each.session in tied]
 
     nodes = [
         *(_Node("note", note.id, title(note), note.updated, note.text) for note in notes),
-        *(
-            _Node("session", each.session, each.title, each.ended)
-            for each in sessions
-            if is_whole or each.session in tied
-        ),
+        *(_Node("session", each.session, each.title, each.ended) for each in drawn),
         *(_Node("file", path, path) for path in paths),
     ]
     linked = {
@@ -129,11 +127,6 @@ def _mentioned(project: Project, notes: Sequence[Note], known: list[str]) -> Ite
                 yield note.id, name
             elif len(fitting) == 1:
                 yield note.id, fitting[0]
-
-
-def _most_shared(session: SessionSummary, changes: Counter[str]) -> list[str]:
-    """A file that other sessions changed too says more than one that hangs from this session alone."""
-    return sorted(session.files, key=lambda path: -changes[path])
 
 
 def _numbered(nodes: list[_Node], linked: dict[Link, list[Link]]) -> Iterator[tuple[int, int]]:
