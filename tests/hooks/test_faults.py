@@ -69,6 +69,15 @@ def test_a_crash_at_session_end_is_told_at_the_next_start_once(sandbox):
     assert "in prepare" in (sandbox.cache / "log").read_text()
 
 
+def test_a_crash_in_a_slash_command_is_logged_where_its_answer_says(sandbox):
+    crash = "import recall.resume.lookup as c; c.thread_named = lambda *_: 1 / 0"
+    stdin = sandbox.payload(
+        "UserPromptExpansion", sandbox.session(), command_name="recall:resume", command_args="the cart"
+    )
+    assert "names its log" in patched_hook(sandbox, crash, stdin)
+    assert "ZeroDivisionError" in sandbox.cli("doctor", status=1)
+
+
 @posix_only
 def test_the_plugin_works_from_a_read_only_folder_with_spaces(sandbox):
     plugin = sandbox.home / "my plugins" / "0.1.0"

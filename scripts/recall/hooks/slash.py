@@ -55,6 +55,8 @@ def run_slash_command(agent: Agent, event: Event) -> Response:
             return _resume(agent, event, words[1])
         output = _output(name, words, event)
     except Exception as error:
+        if not isinstance(error, (RecallError, OSError)):
+            faults.log_error(faults.log_paths(event.folder, None), error)
         output = suggesting(printable(faults.describe(error)))
     output = output.rstrip() or "Done."
     if event.is_plain:
