@@ -159,7 +159,7 @@ def test_a_key_acts_on_the_line_that_is_pointed_at_but_typing_goes_on(example, t
     line(tab, "Handle card payments").hover()
     page.keyboard.type("send")
     tab.expect(page.get_by_role("textbox")).to_have_value("send")
-    page.get_by_role("button", name="Leave the note").press("Enter")
+    page.get_by_role("button", name="Leave the message").press("Enter")
     tab.expect(page.get_by_role("button", name="Withdraw")).to_be_focused()
 
 
@@ -181,7 +181,7 @@ def test_a_note_to_the_next_session_outlasts_other_views_and_is_withdrawn(exampl
     tab.press("Escape", "2")
     page.locator(".row").first.wait_for()
     page.go_back()
-    box = page.get_by_role("textbox", name="Note to the next session")
+    box = page.get_by_role("textbox", name="Message to the next session")
     box.press("Control+Enter")
     tab.expect(box).to_have_value(re.compile(r"Start with the tests\.\nThe key is \[redacted"))
     assert "> Start with the tests." in given(example, tab)

@@ -73,6 +73,6 @@ export function actions(refresh) {
       setNext({ thread }, { thread: before }, thread ? "The next session starts from this" : "Recall chooses again"),
 
     leave: (message, before) =>
-      setNext({ message }, { message: before }, message ? "The next session will be told" : "Withdrew the note"),
+      setNext({ message }, { message: before }, message ? "The next session will be told" : "Withdrew the message"),
   };
 }

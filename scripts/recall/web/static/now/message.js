@@ -1,4 +1,4 @@
-// The box for a note to the next session.
+// The box for a message to the next session.
 
 import { h } from "../dom.js";
 import { unsaved } from "../ui/dialog.js";
@@ -9,9 +9,9 @@ const drafts = new Map();
 unsaved.add(() => drafts.size > 0);
 
 export function messageBox({ root }, act) {
-  const title = "Note to the next session";
+  const title = "Message to the next session";
   const box = h("textarea", { "aria-label": title, placeholder: "Start with the failing test.", oninput, onkeydown });
-  const save = h("button.button", { title: "Ctrl+Enter" }, "Leave the note");
+  const save = h("button.button", { title: "Ctrl+Enter" }, "Leave the message");
   const withdraw = h("button.button.quiet", { type: "button", onclick: () => act.leave("", saved) }, "Withdraw");
   const hint = h("p.hint", "Sessions start with it until more work has been done.");
   const element = panel(title, h("form", { onsubmit }, box, h("div.actions", save, withdraw), hint));
