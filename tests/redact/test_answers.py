@@ -53,6 +53,53 @@ def test_the_value_goes_and_the_rest_of_the_answer_stays(question, answer):
     assert redacted in [f"{before}[redacted: {kind}]{after}" for kind in ("password", "token", "secret")]
 
 
+NAMED_WRAPPERS = [
+    "<answer>{}</answer>",
+    "<answer>\n{}\n</answer>",
+    '<Answer id="q1">\r\n  {}\r\n</Answer>',
+    "<answers>\n<answer>\n{}\n</answer>\n</answers>",
+    "<answer><![CDATA[{}]]></answer>",
+    "<user_response>\n{}",
+    "[answer]\n{}\n[/answer]",
+    '{{"answer": "{}"}}',
+]
+OTHER_WRAPPERS = [
+    "<input>\n{}\n</input>",
+    "```\n{}\n```",
+    "```text\n{}\n```\nThen run the tests.",
+    f"<q>{PASSWORD}</q>\n<a>{{}}</a>",
+    f"<context>{'It is a shop. ' * 60}</context>\n<answer>\n{{}}\n</answer>\n<sent>at noon</sent>",
+]
+VALUES = ["swordfish", "hunter42", "Tr0ub4dor-x91", "correct horse battery staple"]
+
+
+@pytest.mark.parametrize("wrapper", NAMED_WRAPPERS + OTHER_WRAPPERS)
+def test_a_wrapped_answer_is_read_like_a_bare_one(wrapper):
+    for value in VALUES:
+        assert redact(wrapper.format(value), question=PASSWORD) == wrapper.format("[redacted: password]")
+
+
+@pytest.mark.parametrize("wrapper", NAMED_WRAPPERS[:2] + OTHER_WRAPPERS)
+def test_a_wrapped_remark_is_unchanged(wrapper):
+    for remark in ("skip", "no idea, look in the env file"):
+        assert redact(wrapper.format(remark), question=PASSWORD) == wrapper.format(remark)
+
+
+@pytest.mark.parametrize("wrapper", NAMED_WRAPPERS)
+@pytest.mark.parametrize("question", [PASSWORD, f"<question>{PASSWORD}</question>"])
+def test_a_wrapped_answer_is_found_after_its_question_in_one_text(question, wrapper):
+    for value in VALUES:
+        assert redact(f"{question}\n{wrapper.format(value)}") == f"{question}\n{wrapper.format('[redacted: password]')}"
+
+
+@pytest.mark.parametrize("wrapper", NAMED_WRAPPERS[:2])
+def test_a_wrapped_answer_is_not_stored_and_nor_are_its_repeats(sandbox, wrapper):
+    session = sandbox.session().turn("Log in", PASSWORD)
+    sandbox.stop(session.turn(wrapper.format("Tr0ub4dor-x91"), "I got in with Tr0ub4dor-x91."))
+    assert "I got in with [redacted: password]." in sandbox.history
+    assert sandbox.files_holding("Tr0ub4dor-x91") == []
+
+
 @pytest.mark.parametrize(
     ("question", "answer"),
     [

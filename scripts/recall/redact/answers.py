@@ -9,7 +9,7 @@ from functools import lru_cache
 from recall.redact.characters import Span, word_set
 from recall.redact.names import classify_name, classify_word, foreign_names
 from recall.redact.prose import OTHER_LABELS, is_commit, is_password_or_key
-from recall.redact.values import CHOSEN, ODD, QUESTION_CHARS, RANDOM, WORDS, grade, is_product, is_sentence
+from recall.redact.values import CHOSEN, ODD, QUESTION_CHARS, RANDOM, REACH, WORDS, grade, is_product, is_sentence
 
 _LONGEST_LEAD = 14  # words from the start of a request to the name
 _FURTHEST_PRONOUN = 30  # words from the name to the "it" of "Can you paste it?"
@@ -38,6 +38,7 @@ _AFTER_A_NOUN = word_set(
 
 _ANSWER_CHARS = 400  # a value that begins further into a message is no answer
 _SHORTEST = 4
+_LONGEST_WRAPPED = 1000  # characters that are unwrapped after each question in a text, which keeps the time linear
 
 # What people answer instead of a value.
 _REPLIES = word_set(
@@ -56,12 +57,33 @@ _LEAD_IN = (
     r"[,.:!]|(?:it['’]?s|it is|that['’]s|that is|(?:just )?use|try|set it to|make it|should be) )*"
 )
 _CANDIDATE = r"""`([^`\n]+)`|"([^"\n]+)"|(?<!\w)'([^'\n]+)'|\*\*([^\s*]+)\*\*|([^\s\u2000-\uffff]+)"""
+# What a client or a person puts around an answer: a tag, CDATA, a code fence, `[answer]`, or a key in JSON.
+_ANSWER_NAME = r"[\w:-]{0,20}(?:answer|reply|response|value|password|secret|token)s?"
+_ANSWER_OPENING = rf"""(?i)<{_ANSWER_NAME}(?: [^<>]{{0,200}})?>|\[{_ANSWER_NAME}]|"{_ANSWER_NAME}":"""
+_WRAPPER = (
+    rf"{_ANSWER_OPENING}|\[/{_ANSWER_NAME}]|(?<![^\s>])<[a-z][\w:-]{{0,40}}(?: [^<>]{{0,200}})?>|</[a-z][\w:-]{{0,40}}>"
+    r"|<!\[CDATA\[|]]>|(?<!\S)(?:`{3,9}|~{3,9})(?:[a-z]{1,12}(?=\r?\n)|(?!\S))"
+)
 
 
 def in_answer(text: str, question: str) -> list[Span]:
-    """The secrets in `text`, if `question` ends by asking for one."""
-    wanted = _asked_for(question)
-    return list(_answer_values(text, 0, question, *wanted)) if wanted else []
+    """The secrets in `text`, if `question` ends by asking for one.
+
+    Among wrappers, the answer may be the first part, the last, or any that is called an answer.
+    """
+    if not (wanted := _asked_for(question)):
+        return []
+    bare = _unwrapped(text)
+    ends = [0, *(wrapper.end() for wrapper in re.finditer(_WRAPPER, text))]
+    parts = [start for start, end in zip(ends, [*ends[1:], len(text)]) if bare[start:end].strip()]
+    starts = {*parts[:1], *parts[-1:], *(opening.end() for opening in re.finditer(_ANSWER_OPENING, text))}
+    found = [span for at in sorted(starts) for span in _answer_values(bare, at, question, *wanted)]
+    return found or list(_answer_values(text, 0, question, *wanted))  # what looks like a wrapper may be the secret
+
+
+def _unwrapped(text: str) -> str:
+    """Replace each wrapper with as many line ends, so that offsets stay the same."""
+    return re.sub(_WRAPPER, lambda wrapper: "\n" * len(wrapper[0]), text)
 
 
 def after_questions(text: str, names: list[tuple[int, int]]) -> Iterator[Span]:
@@ -72,13 +94,25 @@ def after_questions(text: str, names: list[tuple[int, int]]) -> Iterator[Span]:
             continue
         line = text[end : end + QUESTION_CHARS].partition("\n")[0]
         up_to_mark = line.replace("？", "?").partition("?")[0]
-        opening = text[max(0, start - QUESTION_CHARS) : start].rpartition("\n")[2]
+        opening = text[max(0, start - QUESTION_CHARS) : start].rpartition("\n")[2].rpartition("<question>")[2]
         done, line_end = end + len(up_to_mark), end + len(line)
         if wanted := _asked_for(opening + text[start : done + 1]):
             question = opening + text[start:end] + up_to_mark
             next_line = [line_end] if len(line) < QUESTION_CHARS else []
             for at in {min(done + 1, line_end), *next_line}:
-                yield from _answer_values(text, at, question, *wanted, is_message=False)
+                wrapped = _after_opening(text, at, question, *wanted)
+                yield from wrapped or _answer_values(text, at, question, *wanted, is_message=False)
+
+
+def _after_opening(text: str, at: int, question: str, kind: str, least: int) -> list[Span]:
+    """The secrets at `at`, if a wrapper there calls what follows an answer, which is then as good as a message."""
+    if not (opening := re.compile(_ANSWER_OPENING).search(text, at, at + REACH)):
+        return []
+    rest = _unwrapped(text[at : at + _LONGEST_WRAPPED])
+    if rest[: opening.start() - at].strip(" \t\r\n{"):
+        return []
+    found = _answer_values(rest, opening.end() - at, question, kind, least)
+    return [(kind, at + start, at + end) for _, start, end in found if end < _LONGEST_WRAPPED]
 
 
 @lru_cache(256)
