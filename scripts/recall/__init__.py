@@ -8,7 +8,7 @@ if sys.version_info < (3, 9):  # noqa: UP036 - every way in passes here, and fai
 
 __version__ = "1.2.0"
 # Raise it whenever redaction comes to find more. What was stored or cached under another number is redacted anew.
-RULES = 2
+RULES = 3
 
 _PACKAGE = os.path.dirname(os.path.abspath(__file__))
 _BUNDLED = os.path.join(_PACKAGE, "_bundled")

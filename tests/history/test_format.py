@@ -47,7 +47,7 @@ def test_the_history_reads_as_a_conversation(sandbox):
         "<!-- recall history, format 1 --> <!-- markdownlint-disable-file -->",
         "",
         '<!-- turn 9406c85c02aa {"session":"3f9c2a71-0000-4000-8000-000000000000","agent":"claude-code",'
-        '"time":"2026-08-03T09:14:01.000Z","total":4,"branch":"main","reader":3,"rules":2} -->',
+        '"time":"2026-08-03T09:14:01.000Z","total":4,"branch":"main","reader":3,"rules":3} -->',
         "## 2026-08-03 09:14 UTC · claude-code · main",
         "",
         "**You**",
