@@ -99,4 +99,4 @@ def test_results_fit_one_screen_unless_a_limit_is_given(memory):
     results = memory.results("retries")
     assert len(shown) <= 28 and max(map(len, shown)) <= 100 and len(results) == 10
     assert all(hit["id"] in "".join(shown) for hit in results[:6])
-    assert memory.box.cli("search", "retries", "--limit", "12").count("Outcome") == 12
+    assert memory.box.cli("search", "retries", "--limit", "12").count("Outcome:") == 12

@@ -33,7 +33,7 @@ class Hit(NamedTuple):
     score: float = 0  # comparable within one search; a note that leads has 1 added
     undone: bool = False  # the user took the turn back
     struck: bool = False  # the user struck something in the passage as wrong
-    ending: str = ""  # of the task that the turn is part of
+    ending: str = ""  # how the request ended that the turn is part of
     author: str = ""
     teammate: str = ""  # the author's name, if that is not the user
 
