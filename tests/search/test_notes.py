@@ -1,5 +1,8 @@
 import time
 
+from recall.notes import caches
+from recall.notes.listing import notes_stamp
+from recall.store import cache
 from tests.search.memory import Memory
 
 
@@ -37,7 +40,7 @@ def test_a_user_wide_note_is_one_result_and_leaves_every_project_when_forgotten(
         each.box.stop(each.box.session().turn("Hello"))
     write_note(memory.box.user_folder, "tabs", "Prefer zanzibarquux.")
     assert [result["id"] for result in memory.results("--all", "zanzibarquux")] == ["tabs"]
-    assert "index.sqlite" in other.box.files_holding("zanzibarquux")
+    assert "searchable-notes.json" in other.box.files_holding("zanzibarquux")
     memory.box.cli("forget", "--yes", "tabs")
     assert memory.box.files_holding("zanzibarquux") + other.box.files_holding("zanzibarquux") == []
 
@@ -72,3 +75,15 @@ def test_words_edited_out_or_deleted_by_hand_leave_every_cache(memory):
     (memory.box.store / "notes" / "deleted.md").unlink()
     memory.box.cli("forget", "--yes", "--matching", "timbuktuquux")
     assert memory.box.files_holding("timbuktuquux") == []
+
+
+def test_a_note_that_is_forgotten_while_it_is_being_cached_is_not_put_back(memory):
+    memory.say("talk", "Hello")
+    write_note(memory.box.store, "tabs", "Prefer zanzibarquux.")
+
+    def overtaken(project):
+        memory.box.cli("forget", "--yes", "tabs")
+        return float("inf"), ["Prefer zanzibarquux."]
+
+    caches.cached(memory.project, cache.NOTES, notes_stamp(memory.project), overtaken)
+    assert memory.box.files_holding("zanzibarquux") == []

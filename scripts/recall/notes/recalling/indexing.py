@@ -19,22 +19,21 @@ _LONGEST_TEXT = 1000  # characters of one note that an agent is given unasked
 FILE_NAME = r"(?<![\w./-])(?:\./)?((?:[\w.-]{1,80}/){0,12}[\w.-]{1,80}\.[A-Za-z]\w{0,5})(?![\w/])"
 
 
-def build(project: Project, stamp: str) -> Index:
+def build(project: Project) -> tuple[float, Index]:
+    """With the time at which the first of the notes lapses."""
     log = faults.log_paths(project.root, project)
     every = load_notes(project, lambda error: faults.log(log, str(error), is_error=False))
     notes = sorted(filter(is_active, every), key=lambda note: (note.updated, note.id), reverse=True)
     project_name = subject_terms(os.path.basename(project.root))  # everything here is about that
     terms = [[term for term in _terms(note) if term not in project_name] for note in notes]
     holders = _holders(terms)
-    return Index(
-        stamp,
-        expires=next_lapse(notes),
+    return next_lapse(notes), Index(
         lines=list(map(line, notes)),
         kinds="".join(note.type[0].upper() if note.pinned else note.type[0] for note in notes),
         weights=[round(100 * sum(weight(term, len(holders[term]), len(notes)) for term in own)) for own in terms],
-        terms=_table(holders),
-        paths=_table(_holders([" ".join(path.split()) for path in note.paths] for note in notes)),
-        mentions=_table(_holders(re.findall(FILE_NAME, note.text[:_LONGEST_TEXT]) for note in notes)),
+        terms=holders,
+        paths=_holders(note.paths for note in notes),
+        mentions=_holders(re.findall(FILE_NAME, note.text[:_LONGEST_TEXT]) for note in notes),
     )
 
 
@@ -57,9 +56,8 @@ def _terms(note: Note) -> list[str]:
     # A file that was named by hand has its title in its name.
     title = "" if re.search(GENERATED_SUFFIX, note.id) else note.id
     tags = subject_terms(" ".join(note.tags))
-    return list(
-        dict.fromkeys([*subject_terms(f"{title} {note.text[:_LONGEST_TEXT]}"), *tags, *(TAG + tag for tag in tags)])
-    )
+    said = subject_terms(f"{title} {note.text[:_LONGEST_TEXT]}")
+    return list(dict.fromkeys([*said, *tags, *(TAG + tag for tag in tags)]))
 
 
 def _holders(keys_by_note: Iterable[Iterable[str]]) -> dict[str, list[int]]:
@@ -68,7 +66,3 @@ def _holders(keys_by_note: Iterable[Iterable[str]]) -> dict[str, list[int]]:
         for key in dict.fromkeys(own):
             holders.setdefault(key, []).append(number)
     return holders
-
-
-def _table(holders: dict[str, list[int]]) -> str:
-    return "".join(f"\n{key}\t{' '.join(map(str, numbers))}" for key, numbers in holders.items()) + "\n"

@@ -19,6 +19,11 @@ _LEAST_EVIDENCE = 1.25  # more than one word that a note mentions in passing, or
 _LEAST_SIMILARITY = 0.4  # a cosine, apart from the bonuses
 _CANDIDATES = 8
 
+_MOST_AT_START = 8
+# By a type's first letter. Preferences and open points matter to any work; the rest only to their subjects.
+_TYPE_SCORES = {"p": 0.6, "o": 0.5, "d": 0.1, "l": 0.1, "f": 0.0}
+_FRESHNESS = 0.3  # for the latest note, and less and less for those before it
+
 
 def weight(key: str, holders: int, notes: int) -> float:
     """How much a term counts: less for an everyday word, and less the more of the `notes` hold it."""
@@ -28,19 +33,28 @@ def weight(key: str, holders: int, notes: int) -> float:
     return own / (1 + max(holders - 2, 0) / (4 + notes / 25))
 
 
-def overlap(index: Index, text: str) -> dict[int, float]:
-    """For each note, the share of its terms that `text` holds."""
-    shared = _shared(index, {key: index.holding(key) for key in dict.fromkeys(subject_terms(text))})
-    return {number: 100 * total / max(index.weights[number], 1) for number, total in shared.items()}
+def most_relevant(index: Index, digest: str, edits_bring_notes: bool) -> list[str]:
+    """The lines of the unpinned notes that a session starts with, the best first."""
+    shared = _shared(index, subject_terms(digest))
+    shares = {number: 100 * total / max(index.weights[number], 1) for number, total in shared.items()}
+    # A note about certain files waits for their edit, unless the work was on them last time.
+    waiting = {number for numbers in index.paths.values() for number in numbers}
+    paths = {span for span in digest.split("`")[1::2] if " " not in span} if waiting else ()
+    touched = {number for path in paths for number in index.about(path)}
+    scores = {
+        number: _TYPE_SCORES[kind] + shares.get(number, 0) + _FRESHNESS / (1 + number / 4) + (number in touched) / 2
+        for number, kind in enumerate(index.kinds)
+        if kind.islower() and not (edits_bring_notes and number in waiting and number not in touched)
+    }
+    return [index.lines[number] for number in sorted(scores, key=lambda number: -scores[number])[:_MOST_AT_START]]
 
 
 def bearing_on(index: Index, prompt: str) -> list[int]:
     """The numbers of the notes that are relevant to a prompt, the best first."""
     wanted = subject_terms(" ".join(word for word in prompt[:_PROMPT_CHARS].split() if "://" not in word))
-    holders = {key: index.holding(key) for key in dict.fromkeys(wanted)}
-    indexed = {key for key in holders if holders[key]}
-    prompt_weight = sum(weight(key, len(numbers), len(index.lines)) for key, numbers in holders.items())
-    shared = _shared(index, holders)
+    indexed = index.terms.keys() & wanted
+    prompt_weight = sum(weight(key, len(index.terms.get(key, ())), len(index.lines)) for key in dict.fromkeys(wanted))
+    shared = _shared(index, wanted)
     pairs = {pair for pair in zip(wanted, wanted[1:]) if indexed.issuperset(pair)}
     scored = []
     for number in sorted(shared, key=lambda number: (-shared[number], number))[:_CANDIDATES]:
@@ -54,12 +68,12 @@ def bearing_on(index: Index, prompt: str) -> list[int]:
     return [number for _, number in sorted(scored)]
 
 
-def _shared(index: Index, holders: dict[str, list[int]]) -> dict[int, float]:
+def _shared(index: Index, terms: list[str]) -> dict[int, float]:
     """The weight of those terms in each note that holds any. A tag counts twice."""
     shared: dict[int, float] = {}
-    tagged = {TAG + key: index.holding(TAG + key) for key in holders if holders[key]}
-    for key, numbers in {**holders, **tagged}.items():
-        own = weight(key.removeprefix(TAG), len(numbers), len(index.lines))
-        for number in numbers:
+    for key in dict.fromkeys([*terms, *(TAG + term for term in terms)]):
+        holders = index.terms.get(key, [])
+        own = weight(key.removeprefix(TAG), len(holders), len(index.lines))
+        for number in holders:
             shared[number] = shared.get(number, 0.0) + own
     return shared
