@@ -10,14 +10,15 @@ from recall.base import files
 from recall.store.project import CONTEXT, Project
 
 # Increment it when the index's schema, its terms or the layout of a file below changes.
-VERSION = 16
+VERSION = 17
 
 INDEX = "index.sqlite"  # see `store/database.py`. It is slow to make again, so `forget` cleans it in place
 INDEX_SEAL = "index.json"
 
-# What the hooks print is prepared in these. They quote the memory, as does the log.
+# What hooks print and search reads is prepared in these. They quote the memory, as does the log.
 PREPARED = "prepared.json"
 NOTES = "notes.json"
+SEARCHABLE_NOTES = "searchable-notes.json"
 GIVEN = "given.json"
 LOG = "log"
 

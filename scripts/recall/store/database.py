@@ -52,7 +52,6 @@ CREATE TABLE deeds (
 ) WITHOUT ROWID;
 CREATE INDEX deeds_by_document ON deeds (number);
 CREATE TABLE vectors (session TEXT PRIMARY KEY, is_complete INTEGER, positions BLOB, keys BLOB, data BLOB);
-CREATE TABLE notes (searchable TEXT);
 CREATE TABLE note_vectors (key TEXT PRIMARY KEY, data BLOB);
 """
 
