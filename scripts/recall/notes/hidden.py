@@ -9,7 +9,9 @@ from typing import NamedTuple
 
 from recall.capture.sanitize import scrub
 from recall.redact import drop_private, find_secrets
+from recall.redact.characters import replaced
 from recall.redact.private import MARKER, private_spans
+from recall.redact.scan import marker_of
 from recall.store.settings import Settings
 
 MARKERS = r"(?i)\[(?:redacted|private)[^]]*]"
@@ -28,7 +30,7 @@ def restored_text(edited: str, written: str, settings: Settings) -> str:
     """`edited`, with each marker replaced by the text that it hides in `written`, the note's file."""
     public = drop_private(written)
     found = find_secrets(public, settings.redact_patterns) if settings.redact else []
-    secrets = [_Hidden(f"[redacted: {kind}]", start, end, public[start:end]) for kind, start, end in found]
+    secrets = [_Hidden(marker_of(kind), start, end, public[start:end]) for kind, start, end in found]
     passages = [_Hidden(MARKER, start, end, _closed(written[start:end])) for start, end in private_spans(written)]
 
     def restored(form: str) -> str:
@@ -75,9 +77,7 @@ def _put_back(edited: str, original: str, hidden: list[_Hidden]) -> str:
     for _, number, at in sorted(pairs, key=lambda pair: pair[:2]):
         if at.span() not in placed and number not in placed.values():
             placed[at.span()] = number
-    for (start, end), number in sorted(placed.items(), reverse=True):
-        edited = edited[:start] + hidden[number].words + edited[end:]
-    return edited
+    return replaced(edited, ((hidden[number].words, *span) for span, number in sorted(placed.items())))
 
 
 def _around(text: str, start: int, marker: str) -> tuple[str, str]:

@@ -64,6 +64,15 @@ def has_invisible(text: str) -> bool:
     )
 
 
+def replaced(text: str, spans: Iterable[Span]) -> str:
+    """Put each span's string in the place that it gives. They are in order, and do not overlap."""
+    pieces, position = [], 0
+    for new, start, end in spans:
+        pieces += [text[position:start], new]
+        position = end
+    return "".join(pieces) + text[position:]
+
+
 def contains_any(text: str, parts: Iterable[str]) -> bool:
     return any(map(text.__contains__, parts))
 

@@ -4,17 +4,15 @@ from __future__ import annotations
 
 import re
 
+from recall.redact.characters import replaced
+
 PRIVATE = "private"  # as a kind, beside those of secrets
 MARKER = "[private]"
 
 
 def drop_private(text: str) -> str:
     """Replace each `<private>…</private>`, and all that follows an unclosed `<private>`, with `[private]`."""
-    kept, position = [], 0
-    for start, end in private_spans(text):
-        kept += [text[position:start], MARKER]
-        position = end
-    return "".join(kept) + text[position:]
+    return replaced(text, ((MARKER, *span) for span in private_spans(text)))
 
 
 def passages(text: str) -> list[str]:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
-from recall.redact.characters import Span, contains_any, has_invisible, long_words, word_set
+from recall.redact.characters import Span, contains_any, has_invisible, long_words, replaced, word_set
 from recall.redact.names import classify_word, foreign_names, secret_names
 from recall.redact.phrases import phrase_rules
 from recall.redact.private import MARKER, PRIVATE
@@ -98,13 +98,12 @@ def values_to_track(text: str, findings: list[Finding]) -> Known:
     return trackable(dict(list(values.items())[:_MAX_TRACKED]), text)
 
 
+def marker_of(kind: str) -> str:
+    return MARKER if kind == PRIVATE else f"{_MARKER_OPENING}{kind}]"
+
+
 def _with_markers(text: str, findings: list[Finding]) -> str:
-    pieces = []
-    position = 0
-    for kind, start, end in findings:
-        pieces += [text[position:start], MARKER if kind == PRIVATE else f"{_MARKER_OPENING}{kind}]"]
-        position = end
-    return "".join(pieces) + text[position:]
+    return replaced(text, ((marker_of(kind), start, end) for kind, start, end in findings))
 
 
 def _find_between_markers(text: str, find: _Find, question: str = "") -> list[Finding]:
