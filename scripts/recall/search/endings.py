@@ -26,9 +26,8 @@ def ending_of(turns: Sequence[Turn]) -> str:
         return "work was reverted"
     if deeds and deeds[-1].kind == kinds.COMMIT and deeds[-1].text:
         subjects = [entry.text for entry in reversed(deeds) if entry.kind == kinds.COMMIT and entry.text]
-        main = max(
-            subjects, key=lambda each: len(asked_in(turns[0]) & telling_terms(each))
-        )  # the last may be a tidy-up
+        asked = asked_in(turns[0])
+        main = max(subjects, key=lambda each: len(asked & telling_terms(each)))  # the last may be a tidy-up
         return f"committed “{one_line(main, _LONGEST)}”{caveat}"
     state = (f"changed {counted(len(files_of(turns)), 'file')}" if files_of(turns) else "no change") + caveat
     closing = next((turn for turn in reversed(turns) if files_of([turn])), turns[-1])

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from recall.search.index.query import WORD
-from recall.text.terms import analyse, may_give
+from recall.text.terms import analyse
 
 SESSION = "session"
 NOTE = "note"
@@ -71,9 +71,8 @@ def _one_line(text: str) -> str:
 
 def _find(line: str, weights: Mapping[str, float]) -> Iterator[tuple[int, int, str]]:
     starts = tuple(term[:-1] for term in weights if term.endswith("*"))
-    openings = {term[:2] for term in weights}
     for word in _words(line):
-        for term in "".join(analyse(word[0])).split() if may_give(word[0], openings) else ():
+        for term in "".join(analyse(word[0])).split():
             if term in weights or term.startswith(starts):
                 if term in word[0] and term[0] >= _FIRST_UNSPACED:  # such a run is far longer than what was sought
                     yield from ((*at.span(), term) for at in re.compile(term).finditer(line, *word.span()))

@@ -22,35 +22,28 @@ _CYRILLIC_STEM = 6  # its many endings are cut off by length, which needs no gra
 _PLAIN_LETTERS = {"ß": "ss", "ø": "o", "Ø": "O", "ł": "l", "Ł": "L", "đ": "d", "Đ": "D", "ı": "i", "æ": "ae", "œ": "oe"}
 
 
-class _Folds(dict[int, str]):
-    """A table for `str.translate` that takes accents off, and blanks all that is no part of a word."""
-
-    def __missing__(self, code: int) -> str:
-        character = chr(code)
-        if 0x300 <= code <= 0x36F or 0xFE00 <= code <= 0xFE0F:  # loose accents and variation selectors
-            folded = ""
-        elif character != "_" and category(character)[0] not in "LNM":
-            folded = " "
-        elif code < 0x530 or 0x1E00 <= code <= 0x1FFF:  # Latin, Greek and Cyrillic
-            folded = _PLAIN_LETTERS.get(character) or normalize("NFD", character)[0]
-        else:
-            folded = character
-        self[code] = folded
-        return folded
-
-
-_FOLDS = _Folds()
-
-
 def pieces(word: str) -> Iterator[tuple[str, str]]:
     """Either an ASCII word, or terms and further parts. An unspaced run gives its pairs of characters."""
-    for kind, characters in groupby(normalize("NFKC", word).translate(_FOLDS), _kind):
+    for kind, characters in groupby("".join(map(_folded, normalize("NFKC", word))), _kind):
         run = "".join(characters)
         if kind == _UNSPACED:
             pairs = "".join(f"{run[start : start + 2]} " for start in range(max(len(run) - 1, 1)))
             yield pairs, "".join(f"{character} " for character in run if character >= _FIRST_HAN and len(run) > 1)
         elif kind == _SPACED:
             yield run if run.isascii() else f"{_stem(run.casefold().replace('_', ''))} ", ""
+
+
+@cache
+def _folded(character: str) -> str:
+    """Without its accent, or a space if it is no part of a word."""
+    code = ord(character)
+    if 0x300 <= code <= 0x36F or 0xFE00 <= code <= 0xFE0F:  # loose accents and variation selectors
+        return ""
+    if character != "_" and category(character)[0] not in "LNM":
+        return " "
+    if code < 0x530 or 0x1E00 <= code <= 0x1FFF:  # Latin, Greek and Cyrillic
+        return _PLAIN_LETTERS.get(character) or normalize("NFD", character)[0]
+    return character
 
 
 @cache

@@ -85,9 +85,8 @@ def _text_of(block: blocks.Block, following: blocks.Block) -> str:
         return ""
     if block.kind == blocks.ROW:
         is_header = following.kind == blocks.ROW and not following.text.strip("|-: ")
-        return (
-            "" if is_header else " — ".join(filter(None, map(str.strip, re.split(r"(?<!\\)\|", unstyled(block.text)))))
-        )
+        cells = map(str.strip, re.split(r"(?<!\\)\|", unstyled(block.text)))
+        return "" if is_header else " — ".join(filter(None, cells))
     text = unstyled(block.text)
     if text.endswith(COLONS) and following.kind == blocks.CODE:
         quoted = following.text.strip()

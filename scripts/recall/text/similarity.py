@@ -28,11 +28,6 @@ def telling_terms(text: str) -> frozenset[str]:
     return topic(" ".join(word for word in text.split() if "://" not in word)) - EVERYDAY_TERMS
 
 
-def is_telling(text: str) -> bool:
-    """Whether it has a subject, and one that is more than every day's work."""
-    return len(topic(text)) > 1 and not topic(text) <= EVERYDAY_TERMS
-
-
 def are_near(one: frozenset[str], other: frozenset[str]) -> bool:
     return bool(one) and 2 * len(one & other) >= _NEAR * (len(one) + len(other))
 

@@ -19,7 +19,7 @@ _IRREGULAR_FORMS = """
     steal stole stolen; stick stuck; swim swam; take took taken; teach taught; tell told; think thought;
     throw threw thrown; understand understood; wake woke; wear wore worn; win won; woman women; write wrote written
 """
-PLAIN_FORMS = {form: verb[0] for verb in map(str.split, _IRREGULAR_FORMS.split(";")) for form in verb[1:]}
+_PLAIN_FORMS = {form: verb[0] for verb in map(str.split, _IRREGULAR_FORMS.split(";")) for form in verb[1:]}
 
 _DOUBLE_SUFFIXES = {
     "ational": "ate", "tional": "tion", "enci": "ence", "anci": "ance", "izer": "ize", "bli": "ble", "alli": "al",
@@ -46,7 +46,7 @@ _SHAPES = str.maketrans("aeioubcdfghjklmnpqrstvwxz", "v" * 5 + "c" * 20)
 
 def stem(word: str) -> str:
     """`word` is in lower case."""
-    word = PLAIN_FORMS.get(word, word)
+    word = _PLAIN_FORMS.get(word, word)
     if len(word) < 3:
         return word
     word = _without_tense(_singular(word))

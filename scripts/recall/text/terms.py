@@ -7,10 +7,9 @@ A word gives its own terms, which keep their order for the sake of phrases, and 
 from __future__ import annotations
 
 import re
-from collections.abc import Container
 
 from recall.text.non_ascii import pieces
-from recall.text.stem import PLAIN_FORMS, stem
+from recall.text.stem import stem
 
 _SEPARATORS = bytes(byte if byte > 127 or chr(byte).isalnum() or byte == 95 else 32 for byte in range(256))
 _LANGUAGE = r"\b([CcFf])(\+\+|#)"
@@ -44,14 +43,6 @@ def analyse(text: str) -> tuple[str, str]:
     words = text.encode(errors="replace").translate(_SEPARATORS).decode().split()
     analyses = list(map(_ANALYSES.__getitem__, words))
     return "".join([own for own, _ in analyses]), "".join([parts for _, parts in analyses if parts])
-
-
-def may_give(word: str, openings: Container[str]) -> bool:
-    """Whether it is worth analysing `word` for terms whose first two letters are among `openings`."""
-    plain = word.lower()
-    if word.isascii() and word.isalpha() and word[1:] == plain[1:]:
-        return PLAIN_FORMS.get(plain, plain)[:2] in openings
-    return True
 
 
 def _analyse_ascii(word: str) -> tuple[str, str]:

@@ -20,7 +20,8 @@ _SHORTEST_PREFIX = 4
 _PARTS_WEIGHT = 0.5
 _FILLER_WEIGHT = 0.3
 _MONTHS = "january february march april may june july august september october november december".split()
-_DATE = r"(?:\b(\d\d?)(?:st|nd|rd|th)? (?:of )?)?\b({})\b(?: (\d\d?)(?:st|nd|rd|th)?\b)?(?:,? (\d{{4}})\b)?"
+_DAY = r"(\d\d?)(?:st|nd|rd|th)?"
+_DATE = rf"(?:\b{_DAY} (?:of )?)?\b({'|'.join(_MONTHS)})\b(?: {_DAY}\b)?(?:,? (\d{{4}})\b)?"
 
 
 class Filters(NamedTuple):
@@ -112,14 +113,13 @@ def _runs(sequence: list[str], weights: dict[str, float]) -> tuple[str, ...]:
 
 def _dates(text: str) -> list[str]:
     """The terms of `documents.date_terms` for "in March", "May 2026", "7 July" or "in 2025"."""
-    named = [month for month in _MONTHS if month in text]
     terms = []
-    for before, month, after, year in re.findall(_DATE.format("|".join(named)), text) if named else ():
+    for before, month, after, year in re.findall(_DATE, text):
         number, day = f"§{_MONTHS.index(month) + 1:02d}", before or after
         if day:
             terms.append(f"{number}§{day:0>2}")
         if day or year or month != "may" or "in may" in text:
             terms.append(f"§{year}{number}" if year else number)
-    if not terms and "20" in text:  # a bare 2048 is more often a size
+    if not terms:  # a bare 2048 is more often a size
         terms = [f"§{year}" for year in re.findall(r"\b(?:in|of|during|spring|summer|autumn|fall) (20\d\d)\b", text)]
     return terms
