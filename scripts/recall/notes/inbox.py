@@ -9,6 +9,7 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Iterable, Set
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 from recall.base import clock, files
@@ -56,8 +57,7 @@ def count_waiting(project: Project) -> int:
 
 def waiting(project: Project) -> list[Suggestion]:
     """The latest first."""
-    found = _standing(project, (_read(project, id) for id in _ids(project)))
-    return sorted(found, key=lambda suggestion: suggestion.created, reverse=True)
+    return sorted(_standing(project, _stored(project)), key=lambda suggestion: suggestion.created, reverse=True)
 
 
 def by_key(project: Project) -> dict[str, Suggestion]:
@@ -68,19 +68,19 @@ def by_key(project: Project) -> dict[str, Suggestion]:
 def offer(project: Project, suggestions: Iterable[Suggestion]) -> list[Suggestion]:
     """Add those that are not waiting, decided or noted already, and return them. A waiting habit gets its new count."""
     noted, known = {stable_id(_gist(each.text)) for each in load_notes(project)}, by_key(project)
-    added = []
-    for suggestion in _standing(project, (_scrubbed(project, each) for each in suggestions)):
+    new = []
+    for suggestion in _standing(project, [kept for each in suggestions if (kept := _scrubbed(project, each))]):
         if earlier := next((known[key] for key in _keys(suggestion) if key in known), None):
             _recount(project, earlier, suggestion)
         elif noted.isdisjoint(_keys(suggestion)):
             noted.update(_keys(suggestion))
-            added.append(suggestion)
-    return _add(project, added) if added else []
+            new.append(suggestion)
+    return [suggestion for suggestion in new if _add(project, suggestion)]
 
 
 def drop_habits_except(project: Project, keys: Set[str]) -> None:
     """Remove the habits that have none of these wordings. Call with the store locked."""
-    for suggestion in filter(None, (_read(project, id) for id in _ids(project))):
+    for suggestion in _stored(project):
         if suggestion.wordings and keys.isdisjoint(suggestion.wordings):
             files.remove(_path(project, suggestion.id))
 
@@ -102,7 +102,7 @@ def dismiss(project: Project, id: str) -> None:
 
 def require(project: Project, given: str) -> Suggestion:
     """By its id, or by a start that fits only one."""
-    found = _standing(project, (_read(project, id) for id in _ids(project) if given and id.startswith(given)))
+    found = _standing(project, _stored(project, given)) if given else []
     if len(found) > 1:
         raise RecallError(f"{given!r} fits several suggestions", _LISTED)
     if not found:
@@ -117,17 +117,17 @@ def make_folder(project: Project) -> None:
         files.replace(project.path(INBOX, GITIGNORE), b"# Suggestions are yours alone, even in a shared store.\n*\n")
 
 
-def _standing(project: Project, suggestions: Iterable[Suggestion | None]) -> list[Suggestion]:
+def _standing(project: Project, suggestions: list[Suggestion]) -> list[Suggestion]:
     """Without those that repeat what was struck, or rest on an undone turn. Their files stay: both can be reversed."""
-    found, undone = list(filter(None, suggestions)), {}
-    if sources := [turn for each in found for turn in each.sources]:
+    undone = {}
+    if sources := [turn for each in suggestions for turn in each.sources]:
         with locked(project):
             places = Catalog(project).places_of(sources)
             undone = {place.header.turn.id: place.header.turn.undone for place in places}
     struck = [each for each in corrections.load(project, corrections.STRUCK) if not each.teammate]
     return [
         each
-        for each in found
+        for each in suggestions
         if not any(map(undone.get, each.sources))
         and not any(repeats(text, each.sources, struck) for text in (each.text, each.quote))
     ]
@@ -158,23 +158,19 @@ def _recount(project: Project, earlier: Suggestion, habit: Suggestion) -> None:
             save(path, counted.changed({"sources": sources, "wordings": wordings}))
 
 
-def _add(project: Project, suggestions: list[Suggestion]) -> list[Suggestion]:
-    added = []
-    for suggestion in suggestions:
-        head = {key: value for key, value in suggestion._asdict().items() if key not in ("id", "text")}
-        with locked(project):  # one at a time, so that a large import holds up no hook
-            make_folder(project)
-            decided = b"".join(
-                map(files.read, [project.path(INBOX, DECIDED), *exclusions.list_paths(project, DECIDED)])
-            )
-            if any(id.encode() in decided for id in _keys(suggestion)):
-                continue
-            try:
-                save(_path(project, suggestion.id), Document((), suggestion.text).changed(head))
-            except RecallError:  # it could not be read back
-                continue
-            added.append(suggestion)
-    return added
+def _add(project: Project, suggestion: Suggestion) -> bool:
+    """False if it has been decided, or could not be read back."""
+    head = {key: value for key, value in suggestion._asdict().items() if key not in ("id", "text")}
+    with locked(project):  # for one at a time, so that a large import holds up no hook
+        make_folder(project)
+        decided = b"".join(map(files.read, [project.path(INBOX, DECIDED), *exclusions.list_paths(project, DECIDED)]))
+        if any(id.encode() in decided for id in _keys(suggestion)):
+            return False
+        try:
+            save(_path(project, suggestion.id), Document((), suggestion.text).changed(head))
+        except RecallError:
+            return False
+    return True
 
 
 def _decide(project: Project, suggestion: Suggestion) -> None:
@@ -194,22 +190,22 @@ def _gist(text: str) -> str:
     return " ".join(re.sub(_COURTESIES, "", wording(text)).split())
 
 
-def _read(project: Project, id: str) -> Suggestion | None:
-    try:
-        document = read_document(_path(project, id))
-    except Broken:
-        return None
+def _stored(project: Project, start: str = "") -> list[Suggestion]:
+    """Those whose ids begin with `start`. A broken file is left out."""
+    names = os.listdir(project.path(INBOX)) if os.path.isdir(project.path(INBOX)) else []
+    found = []
+    for id in sorted(name[:-3] for name in names if name.endswith(".md") and name[:-3].startswith(start)):
+        with suppress(Broken):
+            found.append(_read(project, id))
+    return found
+
+
+def _read(project: Project, id: str) -> Suggestion:
+    document = read_document(_path(project, id))
     note = to_note(document, _path(project, id), project.settings)
     quote, origin = (scrub(document.text(key), project.settings) for key in ("quote", "origin"))
     read = Suggestion(note.text, note.type, quote, origin, note.sources, note.tags, note.paths, note.created, id)
     return read._replace(pinned=note.pinned, wordings=tuple(document.items("wordings")))
-
-
-def _ids(project: Project) -> list[str]:
-    try:
-        return sorted(name[:-3] for name in os.listdir(project.path(INBOX)) if name.endswith(".md"))
-    except (FileNotFoundError, NotADirectoryError):
-        return []
 
 
 def _path(project: Project, id: str) -> str:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import re
 import stat
+import time
 from collections.abc import Iterable
 
 from recall.base import clock, files, front_matter
@@ -77,7 +78,7 @@ def to_note(document: Document, path: str, settings: Settings) -> Note:
 
     kind = document.text("type").lower()
     created = _time(document.text("created"))
-    updated = _time(document.text("updated")) or created or _modified(path)
+    updated = _time(document.text("updated")) or created or clock.from_epoch(files.changed_at(path) or time.time())
     supersedes, superseded_by = (document.text(key).strip("[]") for key in ("supersedes", "superseded_by"))
     return Note(
         id="",
@@ -165,10 +166,3 @@ def _time(text: str) -> str:
         except ValueError:
             continue
     return ""
-
-
-def _modified(path: str) -> str:
-    try:
-        return clock.from_epoch(os.path.getmtime(path))
-    except OSError:
-        return clock.now()

@@ -110,9 +110,8 @@ def _ask(model: Model, prompt: str) -> list[Suggestion]:
     try:
         return _parse(model.ask(prompt))
     except Failed as failure:
-        return _parse(
-            model.ask(f"{prompt}\nThe last answer could not be used: {failure}. Answer with the JSON only.\n")
-        )
+        complaint = f"The last answer could not be used: {failure}. Answer with the JSON only."
+        return _parse(model.ask(f"{prompt}\n{complaint}\n"))
 
 
 def _parse(answer: str) -> list[Suggestion]:
