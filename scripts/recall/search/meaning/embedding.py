@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -79,23 +80,17 @@ def note_vectors(
     def key(note: SearchableNote) -> str:
         return stable_id(encoder.fingerprint, *note.passages)
 
-    def with_new(known: dict[str, bytes]) -> dict[str, bytes]:
-        new = [note for note in notes if key(note) not in known][:most_new]
-        return {key(note): b"".join(embed(encoder, note.passages)) for note in new}
+    def keep(index: Connection) -> None:
+        with locked(project), database.transaction(index):
+            current = known.keys() & set(map(key, searchable_notes(project, NO_FILTERS)))
+            database.erase(index, "note_vectors")
+            index.executemany("INSERT INTO note_vectors VALUES (?, ?)", ((name, known[name]) for name in current))
 
-    def kept(index: Connection) -> dict[str, bytes]:
-        known = dict(index.execute("SELECT key, data FROM note_vectors"))
-        if new := with_new(known):
-            with locked(project):
-                current = set(map(key, searchable_notes(project, NO_FILTERS)))
-                known = {name: data for name, data in {**known, **new}.items() if name in current}
-                with database.transaction(index):
-                    database.erase(index, "note_vectors")
-                    index.executemany("INSERT INTO note_vectors VALUES (?, ?)", known.items())
-        return known
-
-    try:
-        known = database.use(project, kept)
-    except database.Unavailable:
-        known = with_new({})
+    known: dict[str, bytes] = {}
+    with suppress(database.Unavailable):
+        known = database.use(project, lambda index: dict(index.execute("SELECT key, data FROM note_vectors")))
+    if new := [note for note in notes if key(note) not in known][:most_new]:
+        known |= {key(note): b"".join(embed(encoder, note.passages)) for note in new}
+        with suppress(database.Unavailable):
+            database.use(project, keep)
     return {note.id: known[key(note)] for note in notes if key(note) in known}
