@@ -52,11 +52,6 @@ class SessionSummary(NamedTuple):
     teammate: str = ""  # the author's name, if that is not the user. No index knows it
 
 
-class Outcome(NamedTuple):
-    ending: str  # of a session's last task
-    undone: int  # how many of its turns were taken back
-
-
 class Document(NamedTuple):
     """What the index knows of a session beside its terms."""
 
@@ -69,10 +64,6 @@ class Document(NamedTuple):
     def ending(self, turn: str) -> str:
         """How the request ended that this turn is part of."""
         return next((ending for ending, *turns in self.endings if turn in turns), "")
-
-    @property
-    def outcome(self) -> Outcome:
-        return Outcome(self.endings[-1][0] if self.endings else "", self.undone)
 
 
 class Totals(NamedTuple):
