@@ -60,4 +60,5 @@ def thread(request: Request) -> Json:
 def _as_json(document: Document, teammate: str) -> Json:
     summary = document.summary._replace(teammate=teammate)
     files = {"files": summary.files[:_FILES_LISTED], "file_count": len(summary.files)}
-    return {**summary._asdict(), **document.outcome._asdict(), **files}
+    ending = document.endings[-1][0] if document.endings else ""
+    return {**summary._asdict(), "ending": ending, "undone": document.undone, **files}
