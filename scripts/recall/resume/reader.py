@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Sequence
 from functools import cached_property
 
@@ -13,19 +14,19 @@ from recall.history.write import open_catalog
 from recall.store import authors, corrections, exclusions
 from recall.store.corrections import DONE, FINISHED, STRUCK, Correction
 from recall.store.marks import is_marked, upgraded
-from recall.store.opening import locked
 from recall.store.project import FORGOTTEN, PAUSED, Project
 
 
 class Reader:
     """Reads each session at most once. Use it with the store locked."""
 
-    def __init__(self, project: Project) -> None:
+    def __init__(self, project: Project, *, is_whole: bool = False) -> None:
+        """`is_whole` lifts the limit on input, under which only the end of a long session is read."""
         self.project = project
+        self.limit = sys.maxsize if is_whole else project.settings.max_input_chars
         self.catalog = open_catalog(project)
         self.kept_out = exclusions.load(project, PAUSED, FORGOTTEN)
         self._turns: dict[str, list[Turn]] = {}
-        self._whole: dict[str, Work] = {}
 
     @cached_property
     def marks(self) -> list[Correction]:
@@ -38,14 +39,6 @@ class Reader:
     def turns(self, session: str) -> list[Turn]:
         return standing(self._read(session))
 
-    def whole(self, session: str) -> Work:
-        """However long it is. It takes the lock itself."""
-        with locked(self.project):
-            if session not in self._whole:
-                self._turns[session] = turns_at(self.project, self.catalog.session_places(session))
-                self._whole[session] = self.work(self.turns(session))
-        return self._whole[session]
-
     def has_all(self, ids: Sequence[str]) -> bool:
         """Whether all these turns are in the history, and none is undone."""
         undone = {place.header.turn.id: place.header.turn.undone for place in self.catalog.places_of(ids)}
@@ -53,10 +46,9 @@ class Reader:
 
     def _read(self, session: str) -> list[Turn]:
         if session not in self._turns:
-            limit = self.project.settings.max_input_chars
             places = list(self.catalog.session_places(session))
             oldest = {place.header.turn.id for place in places if place.header.reader == 1}
-            turns = last_turns(self.project, places, limit)
+            turns = last_turns(self.project, places, self.limit)
             self._turns[session] = [by_todays_rules(turn, is_first_release=turn.id in oldest) for turn in turns]
         return self._turns[session]
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-import sys
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import partial
@@ -111,8 +110,7 @@ def whole_work(reader: Reader, thread: Thread) -> tuple[Work, Reader]:
 
     Call with the store locked.
     """
-    project = reader.project
-    whole = Reader(project._replace(settings=project.settings._replace(max_input_chars=sys.maxsize)))
+    whole = Reader(reader.project, is_whole=True)
     firsts = {session: turn.time for session, _, _ in thread.parts for turn in reader.turns(session)[:1]}
     spans = [[session, "" if start <= firsts.get(session, "") else start, end] for session, start, end in thread.parts]
     if not (turns := _turns(whole, spans)):
@@ -182,7 +180,7 @@ def _spans(group: list[Part]) -> list[list[str]]:
 
 def _turns(reader: Reader, spans: list[list[str]]) -> list[Turn]:
     """Beyond the limit on input, only the user's words are kept, so that their rules still hold."""
-    room = reader.project.settings.max_input_chars
+    room = reader.limit
     found: list[Turn] = []
     for session, start, end in reversed(spans):
         own = [turn for turn in reader.turns(session) if turn.time >= start]

@@ -53,7 +53,7 @@ def standing_parts(record: Record, turns: Sequence[Turn]) -> list[Turn]:
         dropped = {id(entry) for entry, part in absent if part.author not in teammates}  # theirs may not be fetched
         parts = [part for part in parts if part.branch in ours or part.author in teammates]
     for entry, part in entries(parts if record.reader.marks else (), COMMIT, PULL_REQUEST, REVERT):
-        if not stands(record.reader.whole(part.session), part, entry):
+        if not stands(record.work(part.session), part, entry):
             dropped.add(id(entry))
     return [part._replace(entries=tuple(each for each in part.entries if id(each) not in dropped)) for part in parts]
 

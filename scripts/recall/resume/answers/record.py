@@ -22,11 +22,18 @@ class Record:
     def __init__(self, project: Project, progress: Progress | None = None) -> None:
         self.project, self.progress = project, progress
         self._deeds: dict[str, list[Deed]] = {}
+        self._works: dict[str, Work] = {}
 
     @cached_property
     def reader(self) -> Reader:
         with locked(self.project):
-            return Reader(self.project)
+            return Reader(self.project, is_whole=True)
+
+    def work(self, session: str) -> Work:
+        with locked(self.project):
+            if session not in self._works:
+                self._works[session] = self.reader.work(self.reader.turns(session))
+        return self._works[session]
 
     def look_up(self, keys: Iterable[str], spans: Mapping[str, tuple[str, str]] | None = None) -> None:
         """Many keys cost little more than one. Those in `spans` are known only between their two times."""
@@ -45,7 +52,7 @@ class Record:
         for deed in self.deeds(key):
             if since <= deed.time < until:
                 with locked(self.project):
-                    work = self.reader.whole(self.reader.session_of(deed.turn))
+                    work = self.work(self.reader.session_of(deed.turn))
                 yield from ((work, turn) for turn in work.turns if turn.id == deed.turn)
 
 

@@ -211,6 +211,5 @@ def _title(record: Record, thread: Thread, parts: Sequence[Turn], *, is_apart: b
     if not is_apart and any(deed.turn == thread.title_turn for deed in record.deeds(NAMED)):
         return thread.title
     if record.reader.marks:
-        work = record.reader.whole(parts[-1].session)
-        names = list(filter(work.stands, names))
+        names = list(filter(record.work(parts[-1].session).stands, names))
     return next((one_line(each.text, 80) for each in names if each.text), thread.title)
