@@ -48,17 +48,16 @@ def choose(lines: Sequence[Line], said: str, settings: Settings) -> list[Line]:
     """Oldest first. `said` is what the other sections say."""
     ceiling, chosen = settings.max_context_chars, _Chosen(lines)
     room = ceiling - len(said)
-    spoken = [at for at, line in enumerate(lines) if line.why == USERS]
     for why, share in _SHARES.items():
         limit = min(chosen.size + max(share * ceiling, 200), room)
         own = [at for at, line in enumerate(lines) if line.why == why]
-        for at in sorted(
-            own, key=lambda at: (why == USERS and not lines[at].place, lines[at].weight, at), reverse=True
-        ):
+        own.sort(key=lambda at: (why == USERS and not lines[at].place, lines[at].weight, at), reverse=True)
+        for at in own:
             chosen.add(at, limit)
     # The user's words go last, so what is left is first for older messages of theirs that say more than "yes".
-    for at in sorted(set(spoken) - chosen.places, reverse=True):
-        if not lines[at].weight and len(textrank.terms(lines[at].sentence.text)) > 1:
+    for at, line in reversed(list(enumerate(lines))):
+        is_opening = line.why == USERS and not line.weight
+        if is_opening and at not in chosen.places and len(textrank.terms(line.sentence.text)) > 1:
             chosen.add(at, room)
     unused = _UNUSED * max(1 - sum(len(line.sentence.text) for line in lines) / _LONG_THREAD, 0)
     _add_ranked(chosen, said, min(max(room - unused * ceiling, chosen.size + _LEAST_RANKED * ceiling), room), settings)

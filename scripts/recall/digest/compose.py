@@ -46,13 +46,7 @@ def handoff_of(work: Work, settings: Settings) -> Handoff:
     listed = " ".join(row.text for row in rows if row.section == NEXT_STEPS)
     if work.written:
         rows += written.rows(work, work.written, {each.text for row in rows for each in row.statements})
-    told = {turn.id for turn in written.uncovered(work.turns, work.written)}
-    lines = [
-        line for line in dict.fromkeys(lines_of(work)) if line.statement.turn in told and work.stands(line.statement)
-    ]
-    lines = [
-        line for line in lines if line.why == USERS or not line.sentence.marker or line.sentence.text not in listed
-    ]
+    lines = _candidates(work, listed)
     chosen = choose(lines, markdown_of(heading, [*rows, *_legend(work, lines, lines[:1])]), settings) if lines else []
     rows = in_order([*rows, *_legend(work, lines, chosen), *_timeline(work, lines, chosen)])
     while rows and len(markdown_of(heading, rows)) > settings.max_context_chars:
@@ -61,13 +55,21 @@ def handoff_of(work: Work, settings: Settings) -> Handoff:
     return Handoff(heading, title, rows, sorted(set(lines) - set(chosen)))
 
 
+def _candidates(work: Work, listed: str) -> list[Line]:
+    """Those that neither a model's handoff nor the steps that are `listed` stand in for."""
+    told = {turn.id for turn in work.uncovered}
+    lines = (line for line in dict.fromkeys(lines_of(work)) if line.statement.turn in told)
+    unlisted = (line for line in lines if not (line.sentence.marker and line.sentence.text in listed))
+    return [line for line in unlisted if work.stands(line.statement)]
+
+
 def _named_by_model(work: Work, goal: Goal) -> Goal:
     """A model's handoff names the work, and only a request after it is quoted beside that."""
     items = written.items_under(written.GOAL, work.written) if work.written else []
     name = written.statements_in(items[0], work, work.written) if work.written and items else []
     if not name:
         return goal
-    later = {turn.id for turn in written.uncovered(work.turns, work.written)}
+    later = {turn.id for turn in work.uncovered}
     return Goal(name, [], [each for each in goal.latest if each.turn in later])
 
 

@@ -55,15 +55,16 @@ def picked(report: str, answer: str) -> list[Sentence]:
     """The options of a report that an answer names by their number or letter."""
     found = []
     for pick in re.findall(r"(?<![A-Za-z\d#./])(?:\d|[A-F]|^[a-f])(?![A-Za-z\d'’])", answer[:40]):
-        named = rf"(?i)\W*(?:\w+ )?{pick}(?:[.):：]| [—–-]|$)"
-        own = [
-            each
-            for each in sentences_of(report)
-            if any(re.match(named, name) for name in (each.marker, each.text, each.lead))
-        ]
+        named = re.compile(rf"(?i)\W*(?:\w+ )?{pick}(?:[.):：]| [—–-]|$)")
+        own = [each for each in sentences_of(report) if any(map(named.match, (each.marker, each.text, each.lead)))]
         # Of several lists with that number, the last is the one that the user had before them.
         found += [each for each in own if each.lead == own[-1].lead][:1]
     return found
+
+
+def closing_question(report: str) -> list[Sentence]:
+    """The last question near its end, if there is one."""
+    return [each for each in sentences_of(report)[-3:] if each.text.endswith(QUESTION_MARKS)][-1:]
 
 
 def proposal_of(work: Work) -> Turn | None:

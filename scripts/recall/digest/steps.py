@@ -31,7 +31,7 @@ _Lists = Iterator[tuple[str, list[Statement]]]  # each under a line that introdu
 
 def rows(work: Work) -> Iterator[Row]:
     """A model's handoff has the last word on the turns that it covers."""
-    work = work._replace(turns=written.uncovered(work.turns, work.written))
+    work = work._replace(turns=work.uncovered)
     listed_or_proposed = list(_listed([*filter(None, [work.written]), *work.turns])) or _proposal(work)
     for lead, listed in (*_plan(work), *_tasks(work.turns), *listed_or_proposed):
         steps = list(filter(work.stands, listed))
@@ -57,10 +57,8 @@ def _plan(work: Work) -> _Lists:
             state = state.replace("not begun", "older than the user's last words")
         else:
             name = "The approved plan" if entry.kind == kinds.PROMPT else "The plan"
-            yield (
-                f"{name}, {state} (in full: `recall read {turn.id}`):",
-                [Statement(each, turn.id) for each in _outline(plan)],
-            )
+            steps = [Statement(each, turn.id) for each in _outline(plan)]
+            yield f"{name}, {state} (in full: `recall read {turn.id}`):", steps
             return
 
 
@@ -68,10 +66,9 @@ def _outline(plan: str) -> list[str]:
     """Its last run of numbered headings, or else its numbered items, or else the first sentence of each part."""
     headings = re.findall(r"(?m)^#+ +((?:\w+ )?(\d+)[.:)] .*)", plan)
     start = max((at for at, (_, number) in enumerate(headings) if number == "1"), default=0)
-    parts = [next(own).text for lead, own in groupby(sentences_of(plan), key=lambda each: each.lead) if lead]
-    return (
-        [text for text, _ in headings[start:]] or _numbered(plan) or parts or [each.text for each in sentences_of(plan)]
-    )
+    sentences = sentences_of(plan)
+    parts = [next(own).text for lead, own in groupby(sentences, key=lambda each: each.lead) if lead]
+    return [text for text, _ in headings[start:]] or _numbered(plan) or parts or [each.text for each in sentences]
 
 
 def _tasks(turns: Sequence[Turn]) -> _Lists:
@@ -116,15 +113,11 @@ def _listed(turns: Sequence[Turn]) -> _Lists:
 
 def _open_items(report: str) -> list[str]:
     items = (each for each in items_of(report) if re.search(_HEADING, each.lead) or each.text.startswith("[ ]"))
-    labelled = (each.text.partition(": ") for each in sentences_of(report) if not each.marker)
-    return [
-        *(each.text.removeprefix("[ ] ") for each in items if not each.text.lower().startswith("[x]")),
-        *(
-            step
-            for label, _, step in labelled
-            if len(step.encode(errors="replace")) > _SHORTEST_STEP and re.search(_HEADING, label)
-        ),
-    ]
+    steps = [each.text.removeprefix("[ ] ") for each in items if not each.text.lower().startswith("[x]")]
+    for label, _, step in (each.text.partition(": ") for each in sentences_of(report) if not each.marker):
+        if len(step.encode(errors="replace")) > _SHORTEST_STEP and re.search(_HEADING, label):
+            steps.append(step)
+    return steps
 
 
 def _numbered(message: str) -> list[str]:

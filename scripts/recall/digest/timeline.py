@@ -11,11 +11,11 @@ from recall.agents.shell.bare import bare
 from recall.base import turn as kinds
 from recall.base.turn import Entry, Statement, Turn
 from recall.digest.commands import failure, retry_of
-from recall.digest.requests import picked, plan_in, proposal_of, words_of
+from recall.digest.requests import closing_question, picked, plan_in, proposal_of, words_of
 from recall.digest.rows import ANSWERED, DEED, LAST_REPORT, RANKED, USERS
 from recall.digest.work import Work, files_of, is_brief, last_turns, prompt_of, report_of, report_places, untagged
 from recall.text.lines import code, one_line
-from recall.text.sentences import COLONS, QUESTION_MARKS, Sentence, heading_of, sentences_of
+from recall.text.sentences import COLONS, Sentence, heading_of, sentences_of
 
 _USERS_CHARS, _LATEST_USERS_CHARS = 260, 900  # of one message. The rest of a long one is ranked
 _LONG_REMARK = 300  # characters; an agent that says this much in mid-turn has found something
@@ -54,10 +54,10 @@ def lines_of(work: Work) -> list[Line]:
             ending += [at for at in messages if turn.entries[at].text[_LONG_REMARK:]][-1:]
         for at, entry in enumerate(turn.entries):
             if entry.kind in kinds.USER_KINDS:
-                said = _of_user(entry, work.speaker(turn), _LATEST_USERS_CHARS if turn is last[0] else _USERS_CHARS)
+                limit = _LATEST_USERS_CHARS if turn is last[0] else _USERS_CHARS
+                said = _of_user(entry.text, work.label(turn, entry), limit)
             elif entry.kind == kinds.NOTICE and entry.text:
-                plain = entry._replace(text=untagged(entry.text))
-                said = _of_user(plain, entry.status.capitalize() or "Automatic message", _USERS_CHARS)
+                said = _of_user(untagged(entry.text), entry.status.capitalize() or "Automatic message", _USERS_CHARS)
             elif at in ending and (turn is last[-1] or turn is proposal):
                 said = _whole(entry)
             elif at in ending:
@@ -78,11 +78,10 @@ def is_chore(turn: Turn) -> bool:
     return saved and is_brief(prompt_of(turn)) and not files_of([turn])
 
 
-def _of_user(entry: Entry, speaker: str, limit: int) -> _Said:
+def _of_user(message: str, label: str, limit: int) -> _Said:
     """People say what they want at the start of a message, in its numbered points, and at its end."""
-    how = {kinds.ASIDE: ", mid-turn", kinds.ANSWER: ", asked “{}”", kinds.REJECTION: ", refusing {}"}
-    label, texts = speaker + how.get(entry.kind, "").format(one_line(entry.detail, 90)), words_of(entry.text)
-    last = -1 if plan_in(entry.text) else len(texts) - 1
+    texts = words_of(message)
+    last = -1 if plan_in(message) else len(texts) - 1
     order = sorted(range(len(texts)), key=lambda at: at not in (0, last) and not texts[at][:1].isdigit())
     before = dict(zip(order, accumulate((len(texts[at]) for at in order), initial=0)))
     for at, text in enumerate(texts):
@@ -102,8 +101,7 @@ def _whole(entry: Entry) -> _Said:
 def _of_report(entry: Entry, answer: str) -> _Said:
     """A short answer means something only beside the question or the option that it answers."""
     sentences = sentences_of(entry.text)
-    asked = [each for each in sentences[-3:] if each.text.endswith(QUESTION_MARKS)][-1:] if is_brief(answer) else []
-    answered = picked(entry.text, answer) + asked
+    answered = picked(entry.text, answer) + (closing_question(entry.text) if is_brief(answer) else [])
     for at, each in enumerate(sentences):
         if answer and each in answered:
             yield "Agent", each, ANSWERED, 1

@@ -67,7 +67,7 @@ def pull_request_title(command: str) -> str:
 
 def _request(work: Work, turns: Sequence[Turn]) -> list[Statement]:
     """The first turn's. A long one is given from the first sentence that bears on what came of it."""
-    every = list(filter(work.stands, (Statement(text, turns[0].id) for text in typed_in(prompt_of(turns[0])))))
+    every = [Statement(text, turns[0].id) for text in work.unstruck(turns[0], typed_in(prompt_of(turns[0])))]
     outcome = outcome_of(turns)
     shared = [min(len(telling_terms(each.text) & outcome), 2) for each in every]
     found: list[Statement] = []
@@ -108,7 +108,6 @@ def _names(turns: Sequence[Turn], began: Turn, request: list[Statement]) -> Iter
     yield from (Statement(heading_of(entry.text), turn.id) for entry, turn in plans)
     if not request:  # it was a log, an address, or "go on"
         yield from (Statement(entry.text, turn.id) for entry, turn in entries(since, kinds.COMMIT))
-        answers = (
-            turn for turn in since if did_work([turn]) or not is_brief(prompt_of(turn)) or prompt_of(turn)[:1] == "/"
-        )
-        yield from (Statement(text, turn.id) for turn in answers for text in opening_of(turn))
+        for turn in since:
+            if did_work([turn]) or not is_brief(prompt_of(turn)) or prompt_of(turn).startswith("/"):
+                yield from (Statement(text, turn.id) for text in opening_of(turn))

@@ -5,11 +5,13 @@ from collections.abc import Callable, Container, Iterable, Mapping, Sequence
 from typing import NamedTuple, Optional
 
 from recall.base import turn as kinds
-from recall.base.turn import Statement, Turn, entries, is_outside, labelled
+from recall.base.turn import Entry, Statement, Turn, entries, is_outside, labelled
+from recall.text.lines import one_line
 from recall.text.sentences import COLONS
 
 _ACTS = (kinds.REPLY, kinds.FILE, kinds.COMMAND, kinds.PLAN, kinds.CUT_SHORT, *kinds.USER_KINDS)
-_NUDGE = kinds.Entry(kinds.NOTICE)
+_NUDGE = Entry(kinds.NOTICE)
+_HOW_SAID = {kinds.ASIDE: ", mid-turn", kinds.ANSWER: ", asked “{}”", kinds.REJECTION: ", refusing {}"}
 _BRIEF = 40  # bytes, since a script that says more in a character takes more of them
 _SHORT_REMARK = 300  # characters
 
@@ -21,8 +23,24 @@ class Work(NamedTuple):
     teammates: Mapping[str, str] = {}  # names, by the id of a turn that is not the user's
     written: Optional[Turn] = None  # the latest handoff that a model wrote of them
 
+    @property
+    def uncovered(self) -> list[Turn]:
+        """The turns that `written` does not stand in for. One that was still running then may have ended since."""
+        covered = set(self.written.covers if self.written else ())
+        if self.written and self.written.entries[0].status == kinds.MID_TURN:
+            covered -= {turn.id for turn in self.turns if turn.id == self.written.covers[-1] and report_of(turn)}
+        return [turn for turn in self.turns if turn.id not in covered]
+
+    def unstruck(self, turn: Turn, texts: Iterable[str]) -> list[str]:
+        """Those of these statements of a turn that stand."""
+        return [text for text in texts if self.stands(Statement(text, turn.id))]
+
     def speaker(self, turn: Turn) -> str:
         return labelled(self.teammates.get(turn.id, "")) or "User"
+
+    def label(self, turn: Turn, message: Entry) -> str:
+        """Who typed it, and on what occasion."""
+        return self.speaker(turn) + _HOW_SAID.get(message.kind, "").format(one_line(message.detail, 90))
 
     def before(self, turn: Turn) -> Optional[Turn]:
         """The turn whose report the user was answering, if that was recorded."""

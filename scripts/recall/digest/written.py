@@ -2,24 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from recall.base.ids import short_session
-from recall.base.turn import MID_TURN, Statement, Turn, labelled
+from recall.base.turn import Statement, Turn, labelled
 from recall.digest.rows import WRITTEN, Row
-from recall.digest.work import Work, report_of
+from recall.digest.work import Work
 from recall.text.lines import counted
 from recall.text.sentences import joined
 from textrank import split_line
 
-GOAL, STATE, STEPS, RULES, DECISIONS, GOTCHAS = HEADINGS = (
-    "Goal",
-    "State",
-    "Next steps",
-    "Rules",
-    "Decisions",
-    "Gotchas",
-)
+HEADINGS = ("Goal", "State", "Next steps", "Rules", "Decisions", "Gotchas")
+GOAL, STATE, STEPS, RULES, DECISIONS, GOTCHAS = HEADINGS
 
 
 def text_of(sections: dict[str, list[str]]) -> str:
@@ -35,33 +29,21 @@ def items_under(heading: str, written: Turn) -> list[str]:
     return sections_of(written.entries[0].text).get(heading, [])
 
 
-def uncovered(turns: Sequence[Turn], written: Turn | None) -> list[Turn]:
-    """The turns that it does not stand in for. One that was still running when it was written may have ended since."""
-    covered = set(written.covers if written else ())
-    if written and written.entries[0].status == MID_TURN:
-        covered -= {turn.id for turn in turns if turn.id == written.covers[-1] and report_of(turn)}
-    return [turn for turn in turns if turn.id not in covered]
-
-
 def statements_in(item: str, work: Work, written: Turn) -> list[Statement]:
     """Its sentences, less those that the user has struck."""
-    return list(filter(work.stands, (Statement(text, written.id) for text in split_line(item))))
+    return [Statement(text, written.id) for text in work.unstruck(written, split_line(item))]
 
 
 def rows(work: Work, written: Turn, shown: set[str]) -> Iterator[Row]:
     """All of it but the items that are `shown` under Goal and Next steps."""
-    count = len(work.turns) - len(uncovered(work.turns, written))
+    count = len(work.turns) - len(work.uncovered)
     whose = f" for {labelled(name)}" if (name := work.teammates.get(written.id)) else ""
     later = " Later turns overrule it." if count < len(work.turns) else ""
     source = f"`recall read {short_session(written.session)}` has the turns."
     yield Row(WRITTEN, f"Its account{whose} of {counted(count, 'turn')}, which may err. {source}{later}")
     for heading, items in sections_of(written.entries[0].text).items():
-        unshown = (item for item in items if item not in shown and work.stands(Statement(item, written.id)))
-        standing = (statements_in(item, work, written) for item in unshown)
+        standing = (statements_in(item, work, written) for item in work.unstruck(written, items) if item not in shown)
         if own := [each for each in standing if each and not (heading == GOAL and each[0].text in shown)]:
             yield Row(WRITTEN, f"{heading}:")
-            yield from (Row(WRITTEN, _text(each), each, f"the model's {heading.lower()}", 1) for each in own)
-
-
-def _text(statements: list[Statement]) -> str:
-    return joined(each.text for each in statements)
+            for said in own:
+                yield Row(WRITTEN, joined(each.text for each in said), said, f"the model's {heading.lower()}", 1)

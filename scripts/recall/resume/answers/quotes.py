@@ -7,8 +7,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from recall.base import turn as kinds
-from recall.base.turn import Entry, Statement, Turn
-from recall.digest.requests import asked_in, by_request, picked, plan_in, words_of
+from recall.base.turn import Entry, Turn
+from recall.digest.requests import asked_in, by_request, closing_question, picked, plan_in, words_of
 from recall.digest.work import Work, did_work, is_brief, prompt_of, report_of
 from recall.text.lines import one_line
 from recall.text.pastes import PASTED, typed_sentences
@@ -16,7 +16,6 @@ from recall.text.sentences import COLONS, QUESTION_MARKS, heading_of, joined, se
 from recall.text.similarity import telling_terms
 
 AGENT = "Agent"
-_HOW = {kinds.ASIDE: ", mid-turn", kinds.ANSWER: ", asked “{}”", kinds.REJECTION: ", refusing {}"}
 _USERS_CHARS, _AGENTS_CHARS = 280, 340
 _MOST_MESSAGES = 5  # before the agent's. In a long turn the user may speak dozens of times
 _GO_AHEAD_CHARS = 90  # as in "ok, let's do that, on a new branch"
@@ -46,12 +45,11 @@ def asked(
         words = words_of(entry.text)
         if without_logs and any(each.startswith(PASTED) for each in words):
             words = typed_sentences(entry.text) or [each for each in words[-1:] if _PROSE.match(each)] or [_A_LOG]
-        texts = _standing(work, turn, words)
+        texts = work.unstruck(turn, words)
         if texts and len(joined(texts)) > _USERS_CHARS and texts[1:] and not plan_in(entry.text):
             ending = one_line(texts[-1], _USERS_CHARS // 3)
             texts = [f"{one_line(joined(texts[:-1]), _USERS_CHARS - len(ending))} {ending}"]
-        how = _HOW.get(entry.kind, "").format(one_line(entry.detail, 90))
-        yield from _quote(turn, work.speaker(turn) + how, texts, _USERS_CHARS + 1)
+        yield from _quote(turn, work.label(turn, entry), texts, _USERS_CHARS + 1)
 
 
 def proposal(work: Work, turn: Turn) -> Iterator[Quote]:
@@ -59,9 +57,8 @@ def proposal(work: Work, turn: Turn) -> Iterator[Quote]:
     before, answer = work.before(turn), prompt_of(turn)
     if before and answer and is_brief(answer) and not answer.startswith("/"):
         report, is_assent = report_of(before), len(asked_in(turn)) < 2 and did_work([turn])
-        question = [each for each in sentences_of(report)[-3:] if each.text.endswith(QUESTION_MARKS)][-1:]
-        texts = (each.text for each in picked(report, answer) or (question if is_assent else ()))
-        yield from _quote(before, AGENT, _standing(work, before, texts), _AGENTS_CHARS)
+        texts = (each.text for each in picked(report, answer) or (closing_question(report) if is_assent else ()))
+        yield from _quote(before, AGENT, work.unstruck(before, texts), _AGENTS_CHARS)
 
 
 def told(
@@ -72,7 +69,7 @@ def told(
     for entry in said:
         is_report = entry.text == report_of(turn)
         texts = [each.text for each in sentences_of(entry.text)] if entry.kind in (kinds.REPLY, kinds.PLAN) else []
-        for place, text in enumerate(_standing(work, turn, texts)):
+        for place, text in enumerate(work.unstruck(turn, texts)):
             terms = telling_terms(text)
             if (len(terms) > 2 or (is_report and not texts[1:])) and not text.endswith(COLONS + QUESTION_MARKS):
                 merits[text] = len(terms & focus) ** 0.5 + (is_report and 1 + 2 / (place + 1))
@@ -86,7 +83,7 @@ def told(
 
 def plan_of(work: Work, turn: Turn, plan: Entry) -> Iterator[Quote]:
     title = heading_of(plan.text) or "".join(each.text for each in sentences_of(plan.text)[:1])
-    return _quote(turn, "Plan", _standing(work, turn, [title]), _AGENTS_CHARS)
+    return _quote(turn, "Plan", work.unstruck(turn, filter(None, [title])), _AGENTS_CHARS)
 
 
 def request_behind(work: Work, turn: Turn) -> list[Turn]:
@@ -100,10 +97,6 @@ def request_behind(work: Work, turn: Turn) -> list[Turn]:
             break
         own, earliest = own if prompt_of(own) else before, before
     return list({each.id: each for each in (earliest, own, turn)}.values())
-
-
-def _standing(work: Work, turn: Turn, texts: Iterable[str]) -> list[str]:
-    return [text for text in texts if text and work.stands(Statement(text, turn.id))]
 
 
 def _quote(turn: Turn, speaker: str, texts: Sequence[str], limit: int) -> Iterator[Quote]:

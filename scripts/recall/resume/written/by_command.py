@@ -7,7 +7,6 @@ import os
 from recall.base import clock
 from recall.base.errors import RecallError
 from recall.digest.work import Work, did_work
-from recall.digest.written import uncovered
 from recall.notes.learning.model_command import Failed, Model, OutOfBudget
 from recall.resume.lookup import thread_of
 from recall.resume.reader import Reader
@@ -53,7 +52,7 @@ def write_next_owed(project: Project) -> bool:
     thread = thread_of(project, record.id) if project.settings.auto_handoff and not project.is_paused else None
     if thread and thread.weight > SCRIPTED:
         work = read_work(project, thread)
-        if did_work(turn for turn in uncovered(work.turns, work.written) if turn.session == record.id):
+        if did_work(turn for turn in work.uncovered if turn.session == record.id):
             _count_call(project)
             write(project, work, with_record(work, "", project.settings), _AUTO_SECONDS)
     return True

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from recall import RULES
 from recall.base import clock
 from recall.base.errors import RecallError
 from recall.base.ids import stable_id
-from recall.base.turn import COMMAND, HANDOFF, MID_TURN, PROSE_KINDS, USER_KINDS, Entry, Statement, Turn
+from recall.base.turn import COMMAND, HANDOFF, MID_TURN, PROSE_KINDS, USER_KINDS, Entry, Turn, entries
 from recall.capture.outside_turns import known_now
 from recall.capture.sanitize import path_bases, sanitize
 from recall.digest import written
@@ -31,6 +31,8 @@ from textrank import split_sentences
 
 _LEAST_SHARED = 2  # terms of an item, and a third of them, that a passage must hold to support it
 _QUOTE_CHARS = 300
+# The headings whose items become notes, each with the kind of note and the entries that can bear one out.
+_NOTES = ((written.RULES, PREFERENCE, USER_KINDS), (written.GOTCHAS, LESSON, PROSE_KINDS | {COMMAND}))
 
 
 class Kept(NamedTuple):
@@ -70,32 +72,22 @@ def keep(project: Project, work: Work, reply: str, also_seen: Sequence[Turn] = (
         if not reader.has_all(covers):
             raise NoHandoff("one of its turns was forgotten or undone while the model wrote")
         entry = Entry(HANDOFF, checked(said.text, project, recorded), "" if report_of(last) else MID_TURN)
-        turn = own._replace(
-            id=stable_id(HANDOFF, last.id, entry.text), time=max(clock.now(), last.time), entries=(entry,)
-        )
-        turn = turn._replace(author=authors.own_author(project), covers=covers)
+        id, time = stable_id(HANDOFF, last.id, entry.text), max(clock.now(), last.time)
+        turn = own._replace(id=id, time=time, entries=(entry,), author=authors.own_author(project), covers=covers)
         if reader.kept_out.covers(turn):
             raise NoHandoff("you have forgotten one with the same words")
         if not reader.turn(turn.id):
             append_blocks(reader.catalog, [Block(turn, total=1, rules=RULES if project.settings.redact else 0)])
         teammates = authors.teammates(project, (each.author for each in recorded))
         own_turns = [each for each in recorded if each.author not in teammates]
-        suggestions = _suggestions(turn, own_turns, work.stands)
-        return Kept(turn, len(inbox.offer(project, suggestions)))
+        return Kept(turn, len(inbox.offer(project, _suggestions(turn, own_turns, work))))
 
 
-def _suggestions(handoff: Turn, turns: Sequence[Turn], stands: Callable[[Statement], bool]) -> Iterator[Suggestion]:
+def _suggestions(handoff: Turn, turns: Sequence[Turn], work: Work) -> Iterator[Suggestion]:
     """Each with the passage that shares most of its terms. A rule needs the user's own words."""
-    for heading, kind, sources in (
-        (written.RULES, PREFERENCE, USER_KINDS),
-        (written.GOTCHAS, LESSON, PROSE_KINDS | {COMMAND}),
-    ):
-        passages = [
-            (telling_terms(passage), passage, turn)
-            for turn in turns
-            for entry in turn.entries
-            for passage in (_passages(entry, turn, stands) if entry.kind in sources else ())
-        ]
+    for heading, kind, sources in _NOTES:
+        said = entries(turns, *sources)
+        passages = [(telling_terms(text), text, turn) for entry, turn in said for text in _passages(entry, turn, work)]
         for item in (each for each in written.items_under(heading, handoff) if UNKNOWN not in each and passages):
             wanted = telling_terms(item)
             terms, passage, turn = max(passages, key=lambda each: (len(each[0] & wanted), -len(each[1])))
@@ -104,8 +96,8 @@ def _suggestions(handoff: Turn, turns: Sequence[Turn], stands: Callable[[Stateme
                 yield Suggestion(item, kind, quote, origin, (turn.id, handoff.id), created=turn.time)
 
 
-def _passages(entry: Entry, turn: Turn, stands: Callable[[Statement], bool]) -> list[str]:
+def _passages(entry: Entry, turn: Turn, work: Work) -> list[str]:
     """Its sentences, alone and in pairs: a cause and its fix are often two."""
     sentences = [f"{entry.text} {entry.detail}"] if entry.kind == COMMAND else split_sentences(entry.text)
-    sentences = [each for each in sentences if stands(Statement(each, turn.id))]
+    sentences = work.unstruck(turn, sentences)
     return [*sentences, *map(" ".join, zip(sentences, sentences[1:]))]

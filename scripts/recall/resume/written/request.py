@@ -8,10 +8,9 @@ from collections.abc import Iterator
 from recall.agents.outcome import is_check
 from recall.base import turn as kinds
 from recall.base.fence import fence
-from recall.base.turn import Entry, Statement, Turn
+from recall.base.turn import Entry, Turn
 from recall.capture.sanitize import scrub
 from recall.digest.work import Work, report_of
-from recall.digest.written import uncovered
 from recall.redact.private import drop_private
 from recall.store.settings import Settings
 from recall.text.lines import one_line, unstyled
@@ -54,9 +53,8 @@ _LEVELS = ((6000, 6000, 1500), (2500, 2500, 400), (1000, 800, 0), (300, 0, 0))
 
 
 def request(focus: str) -> str:
-    return REQUEST + (
-        f"\nThe next session is for this, so keep what it needs: {one_line(drop_private(focus), 500)}" if focus else ""
-    )
+    purpose = focus and f"\nThe next session is for this, so keep what it needs: {one_line(drop_private(focus), 500)}"
+    return REQUEST + purpose
 
 
 def with_record(work: Work, focus: str, settings: Settings, most_chars: int = MOST_CHARS) -> str:
@@ -70,9 +68,9 @@ def record_of(work: Work, most_chars: int) -> str:
     """The earlier handoff, if there is one, and the turns since. The oldest are shortened first, and then left out,
     but for the one that began the work.
     """
-    earlier = work.written.entries[0].text if work.written else ""
-    opening = earlier and f"# The handoff so far\n{_standing(earlier, work.written, work)}\n\n# Since then\n"
-    turns = uncovered(work.turns, work.written)
+    earlier = _standing(work.written.entries[0].text, work.written, work) if work.written else ""
+    opening = f"# The handoff so far\n{earlier}\n\n# Since then\n" if work.written else ""
+    turns = work.uncovered
     texts = ["\n".join(_lines(turn, work, *_LEVELS[0])) for turn in turns]
     excess = len(opening) + sum(len(text) + 2 for text in texts) - most_chars
     # The last turn says where the work stopped, so it is shortened last.
@@ -113,18 +111,17 @@ def _deed(entry: Entry, *, is_brief: bool) -> str:
     if entry.kind == kinds.FILE and not is_brief:
         return f"- {'Deleted' if entry.status else 'Changed'} {entry.text}"
     if entry.kind == kinds.COMMAND and (entry.status == kinds.FAILED or (is_check(entry.text) and not is_brief)):
-        return (
-            f"- Ran ({entry.status or 'result unknown'}): {one_line(entry.text, 160)} => {one_line(entry.detail, 240)}"
-        )
+        result = entry.status or "result unknown"
+        return f"- Ran ({result}): {one_line(entry.text, 160)} => {one_line(entry.detail, 240)}"
     return ""
 
 
-def _standing(text: str, turn: Turn | None, work: Work) -> str:
+def _standing(text: str, turn: Turn, work: Work) -> str:
     """Without the sentences that the user has struck or marked done."""
     lines = []
     for line in filter(str.strip, text.split("\n")):
         sentences = split_line(unstyled(re.sub(r"^\s*(?:[-*>]|\d+[.)]) +", "", line)))
-        kept = [each for each in sentences if work.stands(Statement(each, turn.id if turn else ""))]
+        kept = work.unstruck(turn, sentences)
         lines.append(line if kept == sentences else " ".join(kept))
     return "\n".join(filter(None, lines))
 
