@@ -9,7 +9,6 @@ from recall.agents.protocol import START, Event
 from recall.base.errors import RecallError
 from recall.capture.live import catch_up
 from recall.cli.terminal import advise, check_length, positive_number, printable
-from recall.digest.written import uncovered
 from recall.resume import lookup
 from recall.resume.current import current
 from recall.resume.start import digest_for
@@ -40,7 +39,7 @@ def run(project: Project, args: Namespace) -> None:
     catch_up(project)
     thread = lookup.thread_named(project, args.thread) if args.thread else _leading(project)
     work, focus = by_command.read_work(project, thread), check_length(" ".join(args.focus))
-    if not uncovered(work.turns, work.written):  # nothing has happened since, so the user wants another in its place
+    if not work.uncovered:  # nothing has happened since, so the user wants another in its place
         work = work._replace(written=None)
     prompt = with_record(work, focus, project.settings, max(args.max_chars, _LEAST_CHARS))
     if args.dry_run:
