@@ -10,7 +10,6 @@ from recall.agents.outcome import is_check, is_everyday
 from recall.agents.shell.bare import bare
 from recall.base import turn as kinds
 from recall.base.turn import Entry, Statement, Turn, entries, is_outside
-from recall.digest.commands import failure
 from recall.digest.rows import COMMANDS, FILES, NOW, UNSAVED, Row
 from recall.digest.work import files_of, is_broken_off, last_turns
 from recall.text.lines import code, counted, listed, one_line
@@ -20,8 +19,17 @@ _MOST_COMMANDS, _LONGEST_COMMAND = 2, 50
 
 
 def rows(turns: Sequence[Turn]) -> Iterator[Row]:
-    for section, text, turn, why in (*_cut_short(turns), *_check(turns), *_unsaved(turns), *_lists(turns)):
-        yield Row(section, text, [Statement(text, turn.id, True)] if section == NOW else [], why)
+    for text, turn, why in (*_cut_short(turns), *_check(turns), *_unsaved(turns)):
+        yield Row(NOW, text, [Statement(text, turn.id, True)], why)
+    yield from _lists(turns)
+
+
+def outcome_of_command(entry: Entry, limit: int = 160) -> str:
+    """The command, and how it ended. `limit` is for one that failed, and for its error."""
+    if entry.status != kinds.FAILED:
+        return f"{code(bare(entry.text), 100)} {'passed' if entry.status else 'ran, with an unknown result'}"
+    error = entry.detail and ": " + one_line(entry.detail.replace("\n", " / "), limit)
+    return f"{code(bare(entry.text), limit)} failed{error}"
 
 
 def is_cut_short(turns: Sequence[Turn]) -> bool:
@@ -83,7 +91,7 @@ def unsaved(turns: Sequence[Turn]) -> tuple[list[str], list[str]]:
     return [path for path in edited if path in changed and not is_outside(path)], list(unpushed)
 
 
-_Fact = tuple[str, str, Turn, str]  # the section, the text, its turn, and why it is there
+_Fact = tuple[str, Turn, str]  # a line under Now, its turn, and why it is there
 
 
 def _cut_short(turns: Sequence[Turn]) -> Iterator[_Fact]:
@@ -94,18 +102,17 @@ def _cut_short(turns: Sequence[Turn]) -> Iterator[_Fact]:
     for entry, _ in entries(own[-1:], kinds.CUT_SHORT):
         how = f"was cut short ({one_line(entry.text, 160) or entry.status or 'no reason given'})"
     edits = f", after changing {listed(paths, 3)}" if (paths := files_of(own)) else ""
-    yield NOW, f"The last turn {how}{edits}.", own[-1], "the turn has no report"
+    yield f"The last turn {how}{edits}.", own[-1], "the turn has no report"
 
 
 def _check(turns: Sequence[Turn]) -> Iterator[_Fact]:
     found, error = last_check(turns), last_error(turns)
     if error and error != found:
-        yield NOW, f"Last error: {failure(error[0], 160)}", error[1], "the last turn left it"
+        yield f"Last error: {outcome_of_command(error[0])}", error[1], "the last turn left it"
     if not found:
         return
     check, turn = found
-    outcome = "passed" if check.status else "ran, with an unknown result"
-    text = failure(check, 160) if check.status == kinds.FAILED else f"{code(bare(check.text), 100)} {outcome}"
+    text = outcome_of_command(check)
     events = [entry for entry, _ in entries(turns, kinds.COMMAND, kinds.FILE, kinds.UNNAMED_CHANGES)]
     after = events[max(at for at, entry in enumerate(events) if entry is check) + 1 :]
     touched = {entry.text for entry in after if entry.kind == kinds.FILE and not is_outside(entry.text)}
@@ -113,7 +120,7 @@ def _check(turns: Sequence[Turn]) -> Iterator[_Fact]:
         text += f"; {listed(edited, 2)} changed after it"
     elif any(entry.kind == kinds.UNNAMED_CHANGES for entry in after):
         text += "; a later command may have changed files"
-    yield NOW, f"Last check: {text}.", turn, "the last check"
+    yield f"Last check: {text}.", turn, "the last check"
 
 
 def _unsaved(turns: Sequence[Turn]) -> Iterator[_Fact]:
@@ -121,20 +128,20 @@ def _unsaved(turns: Sequence[Turn]) -> Iterator[_Fact]:
     missing = [f"no commit of {listed(edited, 2)}"] if edited else []
     missing += [f"no push of its last {counted(len(unpushed), 'commit').removeprefix('1 ')}"] if unpushed else []
     if missing and turns[-1].branch:
-        yield NOW, f"The session shows {', and '.join(missing)}.", turns[-1], UNSAVED
+        yield f"The session shows {', and '.join(missing)}.", turns[-1], UNSAVED
 
 
-def _lists(turns: Sequence[Turn]) -> Iterator[_Fact]:
+def _lists(turns: Sequence[Turn]) -> Iterator[Row]:
     changed = changes(turns)
     order = sorted(changed, key=lambda path: (is_outside(path), changed[path]))
     names = [code(path) + (" (deleted)" if changed[path] else "") for path in order]
     count = max((n for n in range(1, min(len(names), 20) + 1) if len(", ".join(names[:n])) <= _FILES_CHARS), default=0)
     if count:
         more = f" and {len(names) - count} more" if names[count:] else ""
-        yield FILES, ", ".join(names[:count]) + more, turns[-1], "the latest first"
+        yield Row(FILES, ", ".join(names[:count]) + more, why="the latest first")
     runs = [(bare(entry.text), entry.status) for entry, _ in entries(turns, kinds.COMMAND)][-100:]
     latest, check = dict(runs), last_check(turns)
     usual = (command for command, _ in Counter(command for command, _ in reversed(runs)).most_common())
     passing = [each for each in usual if latest[each] == kinds.OK and len(each) <= _LONGEST_COMMAND and is_check(each)]
     if others := [each for each in passing if check and each not in bare(check[0].text)][:_MOST_COMMANDS]:
-        yield COMMANDS, ", ".join(map(code, others)), turns[-1], "checks that passed when last run"
+        yield Row(COMMANDS, ", ".join(map(code, others)), why="checks that passed when last run")

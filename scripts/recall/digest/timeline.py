@@ -3,22 +3,24 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
-from itertools import accumulate
+from collections.abc import Iterator, Sequence
+from itertools import accumulate, islice
 from typing import NamedTuple
 
+from recall.agents.outcome import is_everyday
 from recall.agents.shell.bare import bare
 from recall.base import turn as kinds
 from recall.base.turn import Entry, Statement, Turn
-from recall.digest.commands import failure, retry_of
 from recall.digest.requests import closing_question, picked, plan_in, proposal_of, words_of
 from recall.digest.rows import ANSWERED, DEED, LAST_REPORT, RANKED, USERS
+from recall.digest.state import outcome_of_command
 from recall.digest.work import Work, files_of, is_brief, last_turns, prompt_of, report_of, report_places, untagged
 from recall.text.lines import code, one_line
 from recall.text.sentences import COLONS, Sentence, heading_of, sentences_of
 
 _USERS_CHARS, _LATEST_USERS_CHARS = 260, 900  # of one message. The rest of a long one is ranked
 _LONG_REMARK = 300  # characters; an agent that says this much in mid-turn has found something
+_REACH = 3  # commands within which a retry comes
 
 # How much the ranking favours a sentence, beside one in the body of a report.
 _OPENING = 2.5
@@ -114,7 +116,7 @@ def _of_remark(turn: Turn, place: int, factor: float) -> _Said:
     text = turn.entries[place].text
     before, after = turn.entries[max(place - 2, 0) : place], turn.entries[place + 1 : place + 3]
     failed = [at for at, entry in enumerate(before, place - len(before)) if entry.status == kinds.FAILED]
-    is_between = any((retry_of(turn.entries, at) or 0) > place for at in failed)
+    is_between = any((_retry_of(turn.entries, at) or 0) > place for at in failed)
     is_reason = any(entry.kind == kinds.REVERT for entry in (*before, *after))
     is_reply = any(entry.kind in kinds.USER_KINDS - {kinds.PROMPT} for entry in before[-1:])
     for at, each in enumerate(sentences_of(text)):
@@ -134,9 +136,30 @@ def _of_other(turn: Turn, place: int) -> _Said:
             yield label, each, RANKED, _OPENING if at < 2 else _FINDING
     elif deed := deed_of(entry):
         yield "", Sentence(deed, 0), DEED, 2 if entry.kind in (kinds.REVERT, kinds.PULL_REQUEST) else 1
-    elif retry := retry_of(turn.entries, place):
-        text = f"{failure(entry, 80)}; then {code(bare(turn.entries[retry].text), 80)} worked"
+    elif retry := _retry_of(turn.entries, place):
+        text = f"{outcome_of_command(entry, 80)}; then {code(bare(turn.entries[retry].text), 80)} worked"
         yield "", Sentence(text, 0), DEED, 0.5
+
+
+def _retry_of(entries: Sequence[Entry], place: int) -> int | None:
+    """The place of a command much like the failed one at `place`, which passed before any file was changed.
+
+    One that only looked around is of no interest, and nor is a check that went on to test something else.
+    """
+    failed = entries[place]
+    if failed.kind != kinds.COMMAND or failed.status != kinds.FAILED or not failed.detail or is_everyday(failed.text):
+        return None
+    words = bare(failed.text).split()
+    later = (at for at in range(place + 1, len(entries)) if entries[at].kind in (kinds.COMMAND, kinds.FILE))
+    for at in islice(later, _REACH):
+        if entries[at].kind == kinds.FILE:
+            break
+        own = bare(entries[at].text).split()
+        is_alike = own != words and (len({*own} & {*words}) * 2 > len({*words}) or own[-1:] == words[-1:])
+        is_same_test = own[-len(words) :] == words or not re.search(r"FAIL|\d failed", failed.detail)
+        if entries[at].status == kinds.OK and is_alike and is_same_test:
+            return at
+    return None
 
 
 def deed_of(entry: Entry) -> str:

@@ -10,8 +10,8 @@ from recall.agents.outcome import is_check
 from recall.agents.shell.bare import bare
 from recall.base import turn as kinds
 from recall.base.turn import Statement, Turn, entries
-from recall.digest.commands import failure
 from recall.digest.requests import asked_in, is_refused
+from recall.digest.state import outcome_of_command
 from recall.digest.timeline import deed_of, is_chore
 from recall.digest.work import Work, did_work
 from recall.git import blame, log
@@ -150,7 +150,7 @@ def _checks(pairs: list[tuple[Work, Turn]]) -> list[str]:
     for work, turn, entry in reversed(steps):
         is_outdated = is_outdated or (entry.kind == kinds.FILE and not kinds.is_outside(entry.text))
         if entry.kind == kinds.COMMAND and entry.status and len(latest) < _MOST_CHECKS and is_check(entry.text):
-            text = failure(entry, 160) if entry.status == kinds.FAILED else f"{code(bare(entry.text), 100)} passed"
+            text = outcome_of_command(entry)
             is_told = work.stands(Statement(f"Last check: {text}.", turn.id, True))
             latest.setdefault(bare(entry.text), f"{text}{' (before later changes)' * is_outdated}" if is_told else "")
     return list(filter(None, reversed(latest.values())))
