@@ -1,7 +1,7 @@
 """Checking threads against the repository as it is now. Where git cannot tell in time, nothing is said."""
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple, Optional
 
 from recall.base import clock, files
@@ -13,6 +13,7 @@ from recall.store.project import Project
 
 MERGED = "merged"
 GONE = "gone"  # the branch is not here, and the work is old enough to count as given up
+TRUNK_REFS = [folder + name for name in TRUNKS for folder in (log.LOCAL, log.ORIGIN)]
 _ABSENT = "absent"
 _MOST_UNNAMED = 100  # files
 
@@ -46,10 +47,9 @@ def look_at(project: Project, threads: Sequence[Thread]) -> Repository:
     repository = Repository(checkout.top, current_branch(checkout), project=project)
     if not project.settings.include_git or not threads:
         return repository
+    uncommitted = commands.ask_uncommitted(checkout, project.store)  # git works on this meanwhile
     on_features = [thread for thread in threads if is_feature_branch(thread.branch)]
-    fates = _ask_fates(repository, on_features) if on_features else dict
-    uncommitted = commands.ask_uncommitted(checkout, project.store)
-    found = fates()
+    found = _fates(repository, on_features) if on_features else {}
     repository = repository._replace(
         uncommitted=uncommitted(), worktrees=other_worktrees(checkout), has_stash=has_stash(checkout)
     )
@@ -65,9 +65,8 @@ def _unnamed(repository: Repository, threads: Sequence[Thread]) -> frozenset[str
     """A script can change files that no tool call names. Each counts for the last thread begun before it changed."""
     named = {path for thread in threads for path in thread.files}
     paths = [path for path in repository.uncommitted or () if path not in named][:_MOST_UNNAMED]
-    times = {
-        clock.from_epoch(files.changed_at(os.path.join(repository.top, path))) for path in paths if path[-1:] != "/"
-    }
+    changed = (files.changed_at(os.path.join(repository.top, path)) for path in paths if not path.endswith("/"))
+    times = set(map(clock.from_epoch, changed))
     newest = sorted((thread for thread in threads if not thread.teammate), key=lambda each: each.started, reverse=True)
     during = (next((thread for thread in newest if thread.started <= time), None) for time in times)
     return frozenset(thread.id for thread in during if thread and thread.has_run)
@@ -100,33 +99,26 @@ def commits_since(repository: Repository, thread: Thread) -> list[log.Commit]:
 def deleted_files(repository: Repository, thread: Thread, commits: Sequence[log.Commit]) -> list[str]:
     """Those that the thread left in place, and that a later commit or the user has removed."""
     touched = {path for commit in commits for path in commit.blobs}.union(repository.uncommitted or ())
-    return [
-        path for path in thread.files if path in touched and not os.path.lexists(os.path.join(repository.top, path))
-    ]
+    candidates = (path for path in thread.files if path in touched)
+    return [path for path in candidates if not os.path.lexists(os.path.join(repository.top, path))]
 
 
-def _ask_fates(repository: Repository, threads: Sequence[Thread]) -> Callable[[], dict[str, str]]:
-    """Of threads on feature branches. Git works on this while it is asked what is uncommitted."""
-    trunks = [folder + name for name in TRUNKS for folder in (log.LOCAL, log.ORIGIN)]
-    ask_branches = log.ask_branches(repository.top)
-    ask_landed = log.ask_commits(repository.top, min(thread.worked or thread.time for thread in threads), *trunks)
-
-    def answer() -> dict[str, str]:
-        branches, landed = ask_branches(), ask_landed()
-        if branches is None or landed is None:
-            return {}
-        lost = {thread.branch for thread in threads} - branches
-        names = {old: new for old, new in log.renamed(repository.top).items() if old in lost} if lost else {}
-        followed = [thread._replace(branch=names.get(thread.branch, thread.branch)) for thread in threads]
-        tips = {**(log.last_tips(repository.top) if lost else {}), **{name: log.LOCAL + name for name in branches}}
-        fates = {thread.id: _fate(repository, thread, tips.get(thread.branch, ""), landed) for thread in followed}
-        committed = [each for each in followed if not fates[each.id] and each.commits and not each.unsaved]
-        if committed and (trunk := next((name for name in TRUNKS if name in branches), "")):
-            merged = log.merged_into(repository.top, trunk)  # however long ago
-            fates.update((each.id, MERGED) for each in committed if each.branch in merged)
-        return {id: fate for id, fate in fates.items() if fate}
-
-    return answer
+def _fates(repository: Repository, threads: Sequence[Thread]) -> dict[str, str]:
+    """Of threads on feature branches, by their id. It is empty for one whose branch is here and not merged."""
+    top, ask_branches = repository.top, log.ask_branches(repository.top)
+    landed = log.ask_commits(top, min(thread.worked or thread.time for thread in threads), *TRUNK_REFS)()
+    if (branches := ask_branches()) is None or landed is None:
+        return {}
+    lost = {thread.branch for thread in threads} - branches
+    names = {old: new for old, new in log.renamed(top).items() if old in lost} if lost else {}
+    followed = [thread._replace(branch=names.get(thread.branch, thread.branch)) for thread in threads]
+    tips = {**(log.last_tips(top) if lost else {}), **{name: log.LOCAL + name for name in branches}}
+    fates = {thread.id: _fate(repository, thread, tips.get(thread.branch, ""), landed) for thread in followed}
+    committed = [each for each in followed if not fates[each.id] and each.commits and not each.unsaved]
+    if committed and (trunk := next((name for name in TRUNKS if name in branches), "")):
+        merged = log.merged_into(top, trunk)  # however long ago
+        fates.update((each.id, MERGED) for each in committed if each.branch in merged)
+    return fates
 
 
 def _fate(repository: Repository, thread: Thread, tip: str, landed: Sequence[log.Commit]) -> str:
@@ -145,10 +137,8 @@ def _fate(repository: Repository, thread: Thread, tip: str, landed: Sequence[log
 def _is_named_in(thread: Thread, commits: Sequence[log.Commit]) -> bool:
     """The subject of a squash or a merge names the pull request or the branch."""
     numbers = [address.rpartition("/")[2].lstrip("#") for address in thread.pull_requests]
-    marks = [
-        f"Merge branch '{thread.branch}'",
-        *(form.format(n) for n in numbers for form in ("(#{})", "request #{} ")),
-    ]
+    marks = [form.format(number) for number in numbers for form in ("(#{})", "request #{} ")]
+    marks.append(f"Merge branch '{thread.branch}'")
     return any(mark in commit.message[0] for commit in commits for mark in marks)
 
 

@@ -11,8 +11,8 @@ from recall.base import Progress, clock
 from recall.base.errors import RecallError
 from recall.base.turn import COMMAND, COMMIT, PULL_REQUEST, Statement, Turn, entries, labelled
 from recall.digest.title import pull_request_title
-from recall.git import blame, log
-from recall.git.checkout import TRUNKS, is_feature_branch
+from recall.git import blame
+from recall.git.checkout import is_feature_branch
 from recall.git.refs import current_branch
 from recall.history.read import turns_at
 from recall.resume.answers import branch as on_branch
@@ -22,7 +22,7 @@ from recall.resume.answers.parts import commits_in, pull_requests_in, standing_p
 from recall.resume.answers.record import Record
 from recall.resume.choice import why_open
 from recall.resume.current import current
-from recall.resume.repository import MERGED, Repository, look_at
+from recall.resume.repository import MERGED, TRUNK_REFS, Repository, look_at
 from recall.resume.thread import SCRIPTED, Thread
 from recall.resume.threads import out_of_view
 from recall.search.index.deeds import ANY, END_OF_TIME, NAMED, SAVED, keys_of_entry
@@ -76,8 +76,7 @@ def report(project: Project, since: str, until: str, branch: str, progress: Prog
         return Report(limits.since, limits.until, [], None)
     threads = _with_threads(project, parts, progress)
     repository = look_at(project, [thread for thread, _ in threads])
-    trunks = (folder + name for name in TRUNKS for folder in (log.LOCAL, log.ORIGIN))
-    commits = blame.since(project.top, parts[0].time, *trunks) if project.checkout else []
+    commits = blame.since(project.top, parts[0].time, *TRUNK_REFS) if project.checkout else []
     landed = {key: each.committed for each in reversed(commits) for key in keys_of(each)}
     items = [_item(record, *work, repository, landed) for work in _by_branch(threads, repository)]
     return Report(limits.since, limits.until, sorted(items, key=lambda item: (item.teammate, item.time)), found)
