@@ -25,7 +25,6 @@ class Part(NamedTuple):
     teammate: str  # the name; empty for the user
     start: str  # when its first turn began
     end: str  # and its last
-    size: int  # entries
     branch: str
     folder: str
     is_scripted: bool
@@ -61,7 +60,6 @@ def _part(turns: Sequence[Turn], teammate: str) -> Part:
         teammate=teammate,
         start=first.time,
         end=last.time,
-        size=sum(len(turn.entries) for turn in turns),
         branch=last.branch,
         folder=first.folder,
         is_scripted=all(turn.scripted for turn in turns),

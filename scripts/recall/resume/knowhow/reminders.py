@@ -8,6 +8,7 @@ from recall.agents.protocol import Event
 from recall.base.ids import short_session
 from recall.resume import prepared
 from recall.resume.knowhow import known
+from recall.resume.knowhow.errors import signature
 from recall.resume.knowhow.fact import Fact
 from recall.store.project import Project
 from recall.text.lines import inert
@@ -18,8 +19,6 @@ _COMMAND_CHARS = 2000
 
 
 def solutions_to(project: Project, event: Event) -> list[str]:
-    from recall.resume.knowhow.errors import signature
-
     words = set(re.split(r"[\s;(|&`]", event.command))
     facts = [fact for fact in prepared.latest(project).facts if fact.worked and _program(fact) in words]
     if not facts:
@@ -28,14 +27,10 @@ def solutions_to(project: Project, event: Event) -> list[str]:
     as_printed, without_names = signature(output), signature(output, event.command[:_COMMAND_CHARS])
     met = [fact for fact in facts if signature(fact.error) in as_printed or fact.signature in without_names]
     return [
-        inert(f"- This error was solved before ({_source(fact)}): {fact.text}")
+        inert(f"- This error was solved before ({fact.time[:10]}, session {short_session(fact.session)}): {fact.text}")
         for fact in known.unstruck(project, met)[:_MOST_SOLUTIONS]
     ]
 
 
 def _program(fact: Fact) -> str:
     return next((word for word in fact.about.rpartition("&& ")[2].split() if "=" not in word), "")
-
-
-def _source(fact: Fact) -> str:
-    return f"{fact.time[:10]}, session {short_session(fact.session)}"

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from recall import agents
 from recall.agents.outcome import stored_steps
 from recall.agents.shell.steps import Step
-from recall.base.turn import COMMAND, FAILED, FILE, OK, REVERT, Entry, Turn, is_outside
+from recall.base.turn import COMMAND, FAILED, FILE, OK, REVERT, Entry, Turn, entries, is_outside
 from recall.resume.knowhow import errors
 
 SUSPECT = "suspect"  # its line failed, perhaps through another program
@@ -48,12 +48,12 @@ class Run(NamedTuple):
 def runs_of(turns: Sequence[Turn]) -> list[Run]:
     runs: list[Run] = []
     line = edits = 0
-    for turn in turns:
-        for entry in () if turn.undone else turn.entries:
-            edits += entry.kind in (FILE, REVERT)
-            if entry.kind == COMMAND:
-                line += 1
-                runs += [Run(*each, turn.id, line, edits) for each in _outcomes(entry)]
+    for entry, turn in entries(turns, COMMAND, FILE, REVERT):
+        if entry.kind == COMMAND:
+            line += 1
+            runs += [Run(*each, turn.id, line, edits) for each in _outcomes(entry)]
+        else:
+            edits += 1
     return runs
 
 
