@@ -14,6 +14,7 @@ from recall.resume.knowhow import known
 from recall.resume.start import Digest, digest_for
 from recall.store import sessions, told, usage
 from recall.store.project import Project
+from recall.text.lines import counted
 
 __all__ = ["Opening", "brief", "fit", "mark_given", "next_briefing", "next_start", "session_digest", "session_notes"]
 
@@ -72,14 +73,13 @@ def brief(project: Project, event: Event, digest: Digest, notes: Opening, room_a
     if not digest.text.strip() and not count and not digest.know_how:
         return Response()
     text = fit(digest.text, lambda memory: _wrap(project, event, digest, notes, memory), room_after)
-    counted = f"{count} note{'s' * (count != 1)}"
     if not digest.text.strip():
-        return Response(text, f"Recall: loaded {counted}." if count else "")
+        return Response(text, f"Recall: loaded {counted(count, 'note')}." if count else "")
     if event.source == COMPACTED:
         return Response(text, "Recall: restored this session's digest.")
     label = "open" if digest.is_open else "last done"
     notice = f"Recall: {label} — {digest.headline}" if digest.headline else "Recall: loaded the digest."
-    return Response(text, f"{notice} (and {counted})" if count else notice)
+    return Response(text, f"{notice} (and {counted(count, 'note')})" if count else notice)
 
 
 def mark_given(project: Project, event: Event, digest: Digest, response: Response, notes: Opening) -> None:
@@ -125,10 +125,9 @@ def _wrap(project: Project, event: Event, digest: Digest, notes: Opening, memory
     lines = [*notes.pinned, *notes.others]
     if notes.left_out:
         lines.append(spelled(f"[{notes.left_out} more pinned did not fit. `recall notes --pinned` lists them.]"))
-    guidance = [_guidance(project, event, digest)]
-    guidance += [_NOTES] if lines else []
+    guidance = _guidance(project, event, digest) + (f" {_NOTES}" if lines else "")
     section = "\n".join(["# Notes", *lines, "", ""]) if lines else ""
-    return f"{' '.join(guidance)}\n{spelled(_SEARCH)}\n\n{fence(section + digest.know_how + memory)}"
+    return f"{guidance}\n{spelled(_SEARCH)}\n\n{fence(section + digest.know_how + memory)}"
 
 
 def _guidance(project: Project, event: Event, digest: Digest) -> str:

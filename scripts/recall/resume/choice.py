@@ -23,9 +23,8 @@ def why_open(thread: Thread, repository: Repository) -> str:
     if repository.last_change:  # nothing is ever committed or merged here, so work is open until other work follows
         return "the latest work" if thread.unsaved and thread.worked == repository.last_change else ""
     unsaved = repository.holds_uncommitted(thread.unsaved) if repository.can_see(thread) else thread.unsaved
-    if (
-        unsaved or thread.id in repository.unnamed
-    ) and not thread.teammate:  # whether they have committed since is not known here
+    # Whether a teammate has committed since is not known here.
+    if (unsaved or thread.id in repository.unnamed) and not thread.teammate:
         return "not committed"
     return "not merged" if is_feature_branch(thread.branch) and thread.worked else ""
 
@@ -65,7 +64,6 @@ def is_in_folder(thread: Thread, folder: str) -> bool:
 
 def ranked(threads: Sequence[Thread], repository: Repository, folder: str, live: Sequence[Record]) -> list[Thread]:
     """The one that should lead comes first."""
-
     own = (each for each in threads if each.weight > SCRIPTED and not each.teammate)
     newest = max((each.time for each in own if not clock.is_future(each.time)), default="")
     lately = newest and clock.from_epoch(clock.to_epoch(newest) - LATELY_SECONDS)

@@ -139,9 +139,11 @@ def drop_forgotten_words(project: Project) -> None:
         return
 
     def checked(correction: Correction) -> Correction | None:
-        turn = reader.turn(correction.turn) if correction.kind in (DONE, STRUCK) else None
+        if correction.kind not in (DONE, STRUCK):
+            return correction
+        turn = reader.turn(correction.turn)
         said = {word for entry in turn.entries for word in wording(" ".join(entry)).split()} if turn else set()
-        if correction.kind not in (DONE, STRUCK) or (turn and said.issuperset(wording(correction.text).split())):
+        if turn and said.issuperset(wording(correction.text).split()):
             return correction
         latest = upgraded(correction, turn) if turn else correction._replace(turn="")
         return corrections.without_words(latest) or latest
@@ -161,9 +163,8 @@ def _close(project: Project, threads: Sequence[Thread], words: str) -> tuple[str
     """A step, or else a whole thread by its title or id."""
     repository = look_at(project, threads)
     still_open = [thread for thread in threads if choice.why_open(thread, repository)]
-    steps = [
-        each for thread in still_open for row in thread.rows if row.section == NEXT_STEPS for each in row.statements
-    ]
+    rows = (row for thread in still_open for row in thread.rows if row.section == NEXT_STEPS)
+    steps = [each for row in rows for each in row.statements]
     titles = {Statement(f"{thread.title} (id {thread.id})", ""): thread for thread in still_open}
     chosen = _only(_fitting(steps, words) or _fitting(titles, words), words, "open step or thread", [*steps, *titles])
     if chosen in titles:
@@ -200,12 +201,10 @@ def _only(fitting: Sequence[Statement], words: str, noun: str, offered: Sequence
         return fitting[0]
     listed = [each.text for each in (fitting or offered)[:_MOST_LISTED]]
     if fitting:
-        raise Unclear(
-            f"{words[:80]!r} fits {len(fitting)} lines, so nothing was changed", "Give more words of one:", listed
-        )
-    if listed:
-        raise Unclear(f"No {noun} holds {words[:80]!r}", "There are:", listed)
-    raise RecallError(f"No {noun} holds {words[:80]!r}", "`recall show` prints the handoff.")
+        cause = f"{words[:80]!r} fits {len(fitting)} lines, so nothing was changed"
+        raise Unclear(cause, "Give more words of one:", listed)
+    cause = f"No {noun} holds {words[:80]!r}"
+    raise Unclear(cause, "There are:", listed) if listed else RecallError(cause, "`recall show` prints the handoff.")
 
 
 def _similar(chosen: Statement, statements: Iterable[Statement]) -> list[str]:

@@ -85,10 +85,8 @@ def _changes(thread: Thread, repository: Repository, commits: list[Commit]) -> I
     touched = {path for commit in commits for path in commit.blobs}
     changed = [path for path in thread.files if path in touched and path not in deleted]
     if commits:
-        is_more = len(commits) + len(thread.commits) >= MOST_COMMITS
-        amount = (
-            f"Over {MOST_COMMITS - len(thread.commits)} commits" if is_more else counted(len(commits), "other commit")
-        )
+        most = MOST_COMMITS - len(thread.commits)
+        amount = f"Over {most} commits" if len(commits) >= most else counted(len(commits), "other commit")
         yield f"{amount} came after it, the last “{one_line(commits[0].message[0], 100)}”."
     if changed:
         yield f"Of its files, those commits changed {listed(changed)}."

@@ -49,12 +49,10 @@ def thread_named(project: Project, given: str) -> Thread:
     """By the id of a session or turn in it, by words of its title or handoff, or else by a search."""
     recent = [thread for thread in current(project).threads if thread.weight > GREETING]
     by_id = [thread for thread in recent if given == thread.id]
-    by_id += [thread for thread in recent if given in map(short_session, thread.sessions)]
-    found = None if by_id or " " in given else find(project, given)
-    thread = (
-        next(iter(by_id), None) or (found and thread_of(project, found.session)) or _by_words(project, recent, given)
-    )
-    if not thread:
+    if by_id := by_id or [thread for thread in recent if given in map(short_session, thread.sessions)]:
+        return by_id[0]
+    found = None if " " in given else find(project, given)
+    if not (thread := (found and thread_of(project, found.session)) or _by_words(project, recent, given)):
         raise RecallError(f"No thread fits {given[:80]!r}", "`recall resume` lists the open ones.")
     return thread
 

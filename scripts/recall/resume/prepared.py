@@ -75,6 +75,4 @@ def _loaded(project: Project, stamp: str) -> Optional[Prepared]:
     version, threads, facts, habits, *rest = cache.load(project, cache.PREPARED) or (0, (), (), ())
     if version != cache.VERSION:
         return None
-    return Prepared(
-        list(map(Thread._make, threads)), list(map(Fact._make, facts)), list(map(Habit._make, habits)), *rest
-    )
+    return Prepared([*map(Thread._make, threads)], [*map(Fact._make, facts)], [*map(Habit._make, habits)], *rest)

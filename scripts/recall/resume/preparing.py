@@ -69,7 +69,7 @@ def prepare(project: Project, progress: Progress | None = None, *, is_written: b
                 raise Outdated
             inbox.drop_habits_except(project, {key for habit in habits for key in habit.keys})
             if is_written:
-                _write(project, _with_git(project, _leading_handoff(project, threads), ask_git()))
+                _write(project, _leading_handoff(project, threads), ask_git())
             stamp = files.stamp(project.path(CONTEXT)) if is_written else ""
             made = Prepared(threads, facts, habits, sources, fingerprint(project).hidden, head, stamp)
             files.replace(cache.path(project, cache.UNINDEXED), b"")
@@ -91,21 +91,18 @@ def _leading_handoff(project: Project, threads: list[Thread]) -> str:
     return with_note(project, leading[0].handoff if leading else "", threads)
 
 
-def _write(project: Project, text: str) -> None:
-    if text:
-        files.replace(project.path(CONTEXT), text.encode("utf-8", "replace"))
-    else:
+def _write(project: Project, handoff: str, state: commands.RepoState | None) -> None:
+    """What git says is for someone who reads the file. A session is told how git stands when it starts."""
+    if not handoff:
         files.remove(project.path(CONTEXT))
-
-
-def _with_git(project: Project, text: str, state: commands.RepoState | None) -> str:
-    """For someone who reads the file. A session is told how git stands when it starts."""
+        return
     section, known = "", known_now(project)
-    for line in _git_lines(state) if state and text else ():
+    for line in _git_lines(state) if state else ():
         row = f"- {inert(scrub(line, project.settings, known=known))}\n"
-        if len(text + GIT_HEADING + section + row) < project.settings.max_context_chars:
+        if len(handoff + GIT_HEADING + section + row) < project.settings.max_context_chars:
             section += row
-    return f"{text}{GIT_HEADING}\n{section}" if section else text
+    text = f"{handoff}{GIT_HEADING}\n{section}" if section else handoff
+    files.replace(project.path(CONTEXT), text.encode("utf-8", "replace"))
 
 
 def _git_lines(state: commands.RepoState) -> Iterator[str]:

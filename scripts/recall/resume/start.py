@@ -11,7 +11,6 @@ from recall.digest.rows import WRITTEN
 from recall.resume import choice, prepared
 from recall.resume.current import current
 from recall.resume.handoff import as_given, headline_of, line_for, with_note
-from recall.resume.prepared import GIT_HEADING
 from recall.resume.repository import Repository, look_at
 from recall.resume.thread import GREETING, SCRIPTED, Thread
 from recall.store import sessions
@@ -33,12 +32,10 @@ class Digest(NamedTuple):
 
 def digest_for(project: Project, event: Event) -> Digest:
     if project.settings.auto_save_context == "off":
-        return Digest(prepared.context_text(project).partition(GIT_HEADING)[0], is_from_file=True)
+        return _from_file(project)
     threads, *_, stamp = current(project)
-    if stamp != files.stamp(project.path(CONTEXT)) and (
-        written := prepared.context_text(project).partition(GIT_HEADING)[0]
-    ):
-        return Digest(written, is_from_file=True)  # by hand, or by the earlier plugin
+    if stamp != files.stamp(project.path(CONTEXT)) and (written := _from_file(project)).text:
+        return written  # by hand, or by the earlier plugin
     threads = [thread for thread in threads if thread.weight > GREETING]
     if event.kind == PROMPT:  # a session that is under way knows its own work
         threads = [thread for thread in threads if thread.sessions != [event.session]]
@@ -66,6 +63,10 @@ def digest_for(project: Project, event: Event) -> Digest:
     text = as_given(lead, repository, *remarks, in_brief=not (is_open or own or (is_written and not is_over)))
     text = with_note(project, text + others, threads)
     return Digest(text, headline_of(lead), is_open, lead.sessions[-1], thread=lead.id)
+
+
+def _from_file(project: Project) -> Digest:
+    return Digest(prepared.context_text(project).partition(prepared.GIT_HEADING)[0], is_from_file=True)
 
 
 def _cleared_sessions(live: list[sessions.Record]) -> list[str]:

@@ -205,9 +205,8 @@ def _why_open(turns: Sequence[Turn], rows: Sequence[Row]) -> str:
         return "steps left"
     if check and check[0].status == kinds.FAILED:
         return "a check fails"
-    return (
-        "awaits an answer" if report_of(last).rstrip("*_) ").endswith(QUESTION_MARKS) and not did_work([last]) else ""
-    )
+    has_asked = report_of(last).rstrip("*_) ").endswith(QUESTION_MARKS)
+    return "awaits an answer" if has_asked and not did_work([last]) else ""
 
 
 def _weight(turns: Sequence[Turn], rows: Sequence[Row]) -> int:

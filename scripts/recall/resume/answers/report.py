@@ -35,6 +35,8 @@ from recall.text.similarity import telling_terms
 _DAYS = {"day": 1, "week": 7, "month": 30, "year": 365}
 _MOST_COMMITS = 3  # that the text names for one thread
 
+_Share = tuple[Thread, list[Turn]]  # a thread, with those of its turns that are reported
+
 
 class Item(NamedTuple):
     id: str
@@ -88,11 +90,11 @@ def as_json(found: Report) -> dict[str, object]:
 
 
 def markdown(found: Report) -> str:
+    if found.branch:
+        return on_branch.markdown(found.branch)
     last = clock.from_epoch(clock.to_epoch(found.until) - 1) if found.until else clock.now()
     days = dict.fromkeys(map(clock.local_day, filter(None, (found.since, last))))
     span = " to ".join(days) if found.since else f"up to {clock.local_day(last)}"
-    if found.branch:
-        return on_branch.markdown(found.branch)
     if not found.threads:
         return f"No work was recorded ({span})."
     return "\n".join([f"# Work, {span}", "", *map(inert, (line for item in found.threads for line in _lines(item)))])
@@ -132,7 +134,7 @@ def _turns(record: Record) -> list[Turn]:
     return sorted(turns.values(), key=lambda turn: turn.time)
 
 
-def _with_threads(project: Project, turns: list[Turn], progress: Progress | None) -> list[tuple[Thread, list[Turn]]]:
+def _with_threads(project: Project, turns: list[Turn], progress: Progress | None) -> list[_Share]:
     """Those that `resume` knows keep their title and state. Greetings are left out, and scripts that did no work."""
     threads = current(project, progress).threads
     places = _places(threads, turns)
@@ -157,18 +159,15 @@ def _places(threads: list[Thread], turns: list[Turn]) -> dict[str, int]:
     return {t.id: place for t in turns for place, start, end in parts.get(t.session, ()) if start <= t.time <= end}
 
 
-def _by_branch(
-    threads: list[tuple[Thread, list[Turn]]], repository: Repository
-) -> list[tuple[Thread, str, list[Turn]]]:
+def _by_branch(threads: list[_Share], repository: Repository) -> list[tuple[Thread, str, list[Turn]]]:
     """What a thread saved on another branch joins that branch's thread, or stands alone."""
     homes = {(thread.teammate, thread.branch): thread for thread, _ in threads}
     found: dict[tuple[str, str], tuple[Thread, str, list[Turn]]] = {}
     for thread, parts in threads:
         saving = [part for part in parts if any(entries([part], COMMIT, PULL_REQUEST))]
         branches = [part.branch for part in saving if is_feature_branch(part.branch)]
-        own = (
-            thread.branch if not branches or thread.branch in branches or why_open(thread, repository) else branches[-1]
-        )
+        has_moved = branches and thread.branch not in branches and not why_open(thread, repository)
+        own = branches[-1] if has_moved else thread.branch
         for place, part in enumerate(parts):
             later = (each.branch for each in parts[place:] if each.session == part.session)
             branch = next(filter(is_feature_branch, later), own) if part in saving else own

@@ -107,6 +107,5 @@ def _is_broken(run: Run) -> bool:
 
 def _is_narrowed(words: Sequence[str], stem: str) -> bool:
     """Whether it names a file, a folder or a test."""
-    return any(
-        not word.startswith("-") and word.strip("./") and not word[0].isdigit() for word in words[stem.count(" ") + 1 :]
-    )
+    arguments = words[stem.count(" ") + 1 :]
+    return any(not word.startswith("-") and word.strip("./") and not word[0].isdigit() for word in arguments)

@@ -104,7 +104,9 @@ def habits_among(sessions: Sequence[Sequence[Request]]) -> list[Habit]:
     for centre in sorted(said, key=lambda terms: (-_spread(near(terms, _SAME)), -_spread(near(terms, _NEAR)))):
         if centre not in said:
             continue
-        same, group = _as_last_said(near(centre, _SAME), near(centre, _NEAR))
+        latest = max((request for _, request in near(centre, _NEAR)), key=lambda request: request.time)
+        same = [each for each in near(centre, _SAME) if not _disputed(each.request, latest)]
+        group = [each for each in near(centre, _NEAR) if not _disputed(each.request, latest)]
         if _recurs(same, group, len(sessions)):
             habits += [_habit(same, group, len(sessions))] if _is_meant(same) and not _is_reversed(same, every) else []
             for terms in cosines[centre]:
@@ -163,13 +165,6 @@ def _cosines(wordings: Sequence[_Terms]) -> dict[_Terms, dict[_Terms, float]]:
         near = [(cosine, at) for at, product in products.items() if (cosine := product / length / lengths[at]) >= _NEAR]
         cosines[terms] = {wordings[at]: cosine for cosine, at in sorted(near, reverse=True)}
     return cosines
-
-
-def _as_last_said(same: list[_Said], group: list[_Said]) -> tuple[list[_Said], list[_Said]]:
-    """Of each, those that do not contradict the latest of all."""
-    latest = max(group, key=lambda each: each.request.time).request
-    same, group = ([each for each in own if not _disputed(each.request, latest)] for own in (same, group))
-    return same, group
 
 
 def _is_reversed(same: Sequence[_Said], every: Sequence[Request]) -> bool:
