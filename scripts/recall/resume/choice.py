@@ -16,7 +16,7 @@ _LIVE_SECONDS = 30 * 60  # since its last turn; a session that was killed never 
 
 def why_open(thread: Thread, repository: Repository) -> str:
     """Empty if it is finished."""
-    if thread.id in repository.fates or thread.weight == GREETING or thread.is_done:
+    if thread.id in repository.ended or thread.weight == GREETING or thread.is_done:
         return ""
     if thread.open_because or thread.weight == SCRIPTED:
         return thread.open_because

@@ -7,7 +7,7 @@ from recall.base.turn import labelled
 from recall.digest.rows import DEED, GOAL, LAST_REPORT, NOW, TIMELINE, UNSAVED, Row, markdown_of
 from recall.git.log import MOST_COMMITS, Commit
 from recall.resume.choice import left_for_next, why_open
-from recall.resume.repository import MERGED, Repository, commits_since, deleted_files, unpushed
+from recall.resume.repository import Repository, commits_since, deleted_files, unpushed
 from recall.resume.thread import Thread
 from recall.store import corrections
 from recall.store.project import Project
@@ -20,7 +20,7 @@ def as_given(thread: Thread, repository: Repository, *remarks: str, in_brief: bo
     """Where git can tell what is committed and pushed, it speaks in place of the tool calls."""
     commits = commits_since(repository, thread)
     facts = [*remarks, *_place(thread, repository), *_changes(thread, repository, commits)]
-    is_merged = repository.fates.get(thread.id) == MERGED
+    is_merged = thread.id in repository.merged
     if not is_merged and (count := unpushed(repository, thread)) is not None:
         facts.append(f"No remote has {counted(count, 'commit')} of this work." if count else "Its commits are pushed.")
     is_known = is_merged or repository.can_see(thread)
@@ -70,7 +70,7 @@ def line_for(thread: Thread, repository: Repository) -> str:
 def _place(thread: Thread, repository: Repository) -> Iterator[str]:
     yield f"Last worked on: {clock.age(thread.time)}."
     branch = code(thread.branch)
-    if repository.fates.get(thread.id) == MERGED:
+    if thread.id in repository.merged:
         yield f"The branch {branch} has been merged."
     elif thread.id in repository.absent:
         yield f"That was on {branch}, which this clone lacks, and which git does not show as merged."
@@ -96,5 +96,5 @@ def _changes(thread: Thread, repository: Repository, commits: list[Commit]) -> I
         dirty = repository.uncommitted
         yield f"Uncommitted now: {listed(dirty)}." if dirty else "Nothing is uncommitted now."
         lost = [path for path in thread.unsaved if path not in touched and not repository.holds_uncommitted([path])]
-        if lost and repository.has_stash and thread.id not in repository.fates:
+        if lost and repository.has_stash and thread.id not in repository.ended:
             yield f"Its changes to {listed(lost)} are neither here nor in a later commit. See `git stash list`."

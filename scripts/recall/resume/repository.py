@@ -1,7 +1,7 @@
 """Checking threads against the repository as it is now. Where git cannot tell in time, nothing is said."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from typing import NamedTuple, Optional
 
 from recall.base import clock, files
@@ -11,10 +11,8 @@ from recall.git.refs import current_branch, has_stash, other_worktrees
 from recall.resume.thread import Thread
 from recall.store.project import Project
 
-MERGED = "merged"
-GONE = "gone"  # the branch is not here, and the work is old enough to count as given up
 TRUNK_REFS = [folder + name for name in TRUNKS for folder in (log.LOCAL, log.ORIGIN)]
-_ABSENT = "absent"
+_MERGED, _ABSENT = "merged", "absent"
 _MOST_UNNAMED = 100  # files
 
 
@@ -23,11 +21,12 @@ class Repository(NamedTuple):
     branch: str = ""
     uncommitted: Optional[tuple[str, ...]] = None
     project: Optional[Project] = None
-    fates: dict[str, str] = {}  # noqa: RUF012 - MERGED or GONE, by the id of a thread whose branch is; never changed
     worktrees: dict[str, str] = {}  # noqa: RUF012 - the other ones, by their branch; never changed
     has_stash: bool = False
-    absent: frozenset[str] = frozenset()  # the ids of threads whose branch was deleted unmerged, or was never fetched
-    unnamed: frozenset[str] = frozenset()  # the ids of threads during which uncommitted files changed, though unnamed
+    merged: Set[str] = frozenset()  # the ids of threads whose branch was merged
+    absent: Set[str] = frozenset()  # of those whose branch was deleted unmerged, or was never fetched
+    ended: Set[str] = frozenset()  # of those that are merged, or absent and old enough to count as given up
+    unnamed: Set[str] = frozenset()  # of those during which uncommitted files changed, though unnamed
     last_change: str = ""  # outside git, when the user's work last changed anything
 
     def can_see(self, thread: Thread) -> bool:
@@ -53,15 +52,13 @@ def look_at(project: Project, threads: Sequence[Thread]) -> Repository:
     repository = repository._replace(
         uncommitted=uncommitted(), worktrees=other_worktrees(checkout), has_stash=has_stash(checkout)
     )
-    absent = [thread for thread in threads if found.get(thread.id) == _ABSENT]
-    given_up = (each for each in absent if not each.is_recent and not repository.holds_uncommitted(each.unsaved))
-    ended = {id: fate for id, fate in found.items() if fate == MERGED} | {thread.id: GONE for thread in given_up}
-    return repository._replace(
-        fates=ended, absent=frozenset(each.id for each in absent), unnamed=_unnamed(repository, threads)
-    )
+    merged, absent = ({id for id, fate in found.items() if fate == wanted} for wanted in (_MERGED, _ABSENT))
+    old = (each for each in threads if each.id in absent and not each.is_recent)
+    ended = merged | {each.id for each in old if not repository.holds_uncommitted(each.unsaved)}
+    return repository._replace(merged=merged, absent=absent, ended=ended, unnamed=_unnamed(repository, threads))
 
 
-def _unnamed(repository: Repository, threads: Sequence[Thread]) -> frozenset[str]:
+def _unnamed(repository: Repository, threads: Sequence[Thread]) -> set[str]:
     """A script can change files that no tool call names. Each counts for the last thread begun before it changed."""
     named = {path for thread in threads for path in thread.files}
     paths = [path for path in repository.uncommitted or () if path not in named][:_MOST_UNNAMED]
@@ -69,7 +66,7 @@ def _unnamed(repository: Repository, threads: Sequence[Thread]) -> frozenset[str
     times = set(map(clock.from_epoch, changed))
     newest = sorted((thread for thread in threads if not thread.teammate), key=lambda each: each.started, reverse=True)
     during = (next((thread for thread in newest if thread.started <= time), None) for time in times)
-    return frozenset(thread.id for thread in during if thread and thread.has_run)
+    return {thread.id for thread in during if thread and thread.has_run}
 
 
 def unpushed(repository: Repository, thread: Thread) -> Optional[int]:
@@ -117,7 +114,7 @@ def _fates(repository: Repository, threads: Sequence[Thread]) -> dict[str, str]:
     committed = [each for each in followed if not fates[each.id] and each.commits and not each.unsaved]
     if committed and (trunk := next((name for name in TRUNKS if name in branches), "")):
         merged = log.merged_into(top, trunk)  # however long ago
-        fates.update((each.id, MERGED) for each in committed if each.branch in merged)
+        fates.update((each.id, _MERGED) for each in committed if each.branch in merged)
     return fates
 
 
@@ -126,10 +123,10 @@ def _fate(repository: Repository, thread: Thread, tip: str, landed: Sequence[log
     later = [commit for commit in landed if commit.time[:19] >= (thread.worked or thread.time)[:19]]
     touching = [commit for commit in later if not commit.blobs.keys().isdisjoint(thread.files)]
     if _is_named_in(thread, later) or _is_quoted_in(thread, touching):
-        return MERGED
+        return _MERGED
     is_reached = any(commit.id == tip for commit in later)
     if tip and touching and (is_reached or log.is_squashed(repository.top, tip, thread.files, touching)):
-        return MERGED
+        return _MERGED
     is_here = tip.startswith(log.LOCAL) or thread.branch == repository.branch  # one with no commit yet is not listed
     return "" if is_here else _ABSENT
 

@@ -58,7 +58,7 @@ def digest_for(project: Project, event: Event) -> Digest:
         return Digest(with_note(project, others and f"# {title}\n{others}", threads), is_open=False)
     is_open = bool(choice.why_open(lead, repository))
     remarks = ["Another terminal may still be at work on this."] if not own and choice.is_live(lead, known) else []
-    is_over = lead.is_done or lead.id in repository.fates
+    is_over = lead.is_done or lead.id in repository.ended
     is_written = any(row.section == WRITTEN for row in lead.rows)  # it is short, and the user had it written for this
     text = as_given(lead, repository, *remarks, in_brief=not (is_open or own or (is_written and not is_over)))
     text = with_note(project, text + others, threads)

@@ -22,7 +22,7 @@ from recall.resume.answers.parts import commits_in, pull_requests_in, standing_p
 from recall.resume.answers.record import Record
 from recall.resume.choice import why_open
 from recall.resume.current import current
-from recall.resume.repository import MERGED, TRUNK_REFS, Repository, look_at
+from recall.resume.repository import TRUNK_REFS, Repository, look_at
 from recall.resume.thread import SCRIPTED, Thread
 from recall.resume.threads import out_of_view
 from recall.search.index.deeds import ANY, END_OF_TIME, NAMED, SAVED, keys_of_entry
@@ -185,7 +185,7 @@ def _item(
     is_in = any(landed.get(key, "") >= since for entry, _ in last for key in keys_of_entry(entry))
     state = "merged" if is_feature_branch(branch) and is_in else "not merged"
     if branch == thread.branch and (state != "merged" or thread.unsaved):
-        state = "merged" if repository.fates.get(thread.id) == MERGED else why_open(thread, repository) or "finished"
+        state = "merged" if thread.id in repository.merged else why_open(thread, repository) or "finished"
     return Item(
         id=thread.id,
         title=_title(record, thread, parts, is_apart=branch != thread.branch),
