@@ -105,17 +105,15 @@ def of_session(project: Project, session: str) -> Thread | None:
         return _thread(reader, parts) if parts else None
 
 
-def whole_work(reader: Reader, thread: Thread) -> tuple[Work, Reader]:
-    """Its turns as they are now, with those before the limit on input, and a reader that has no such limit.
-
-    Call with the store locked.
-    """
-    whole = Reader(reader.project, is_whole=True)
-    firsts = {session: turn.time for session, _, _ in thread.parts for turn in reader.turns(session)[:1]}
-    spans = [[session, "" if start <= firsts.get(session, "") else start, end] for session, start, end in thread.parts]
-    if not (turns := _turns(whole, spans)):
-        raise RecallError("That thread has just been forgotten", "`recall resume` lists the others.")
-    return whole.work(turns), whole
+def whole_work(project: Project, thread: Thread) -> Work:
+    """Its turns as they are now, with those before the limit on input."""
+    with locked(project):
+        reader, whole = Reader(project), Reader(project, is_whole=True)
+        firsts = {session: turn.time for session in thread.sessions for turn in reader.turns(session)[:1]}
+        spans = [[id, "" if start <= firsts.get(id, "") else start, end] for id, start, end in thread.parts]
+        if not (turns := _turns(whole, spans)):
+            raise RecallError("That thread has just been forgotten", "`recall resume` lists the others.")
+        return whole.work(turns)
 
 
 def _parts(reader: Reader, record: Record, teammate: str) -> list[Part]:
