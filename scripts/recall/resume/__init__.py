@@ -1,1 +1,1 @@
-"""What a session is given when it starts."""
+"""Threads and know-how: working them out from the history, correcting them, and giving them to a session."""

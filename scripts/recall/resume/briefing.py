@@ -19,21 +19,21 @@ from recall.text.lines import counted
 __all__ = ["Opening", "brief", "fit", "mark_given", "next_briefing", "next_start", "session_digest", "session_notes"]
 
 _ASK = (
-    "If the user's first message sets a task, do that, and use the memory below as background. Otherwise say in one "
+    "If the user's first message asks for work, do that, and use the memory below as background. Otherwise say in one "
     "line where the work stopped, and ask whether to pick up there."
 )
 _AUTO = (
     "Use the memory below to pick up where the work stopped, without a recap and without asking. What the user says "
     "now comes first."
 )
-_BACKGROUND = "Use the memory below as background to the task that you are given."
+_BACKGROUND = "Use the memory below as background to what you are asked to do."
 _FINISHED = "The work in the memory below is finished. Use it as background, and do not offer to resume it."
 _COMPACTED = "The memory below is from this same session, before it was compacted."
 _NOTES = "Its notes record lasting preferences, decisions and lessons: take into account those that apply."
 _SEARCH = "For anything else from earlier sessions, search the memory with Recall's `search` tool or `recall search`."
 _CUT = "[The rest did not fit. It is in context.md, in Recall's folder.]"
 
-# Of the client's limit, what notes may take even if the digest is cut for it. They also get whatever it leaves.
+# Of the client's limit, what notes may take even if the handoff is cut for it. They also get whatever it leaves.
 _PINNED_SHARE = 0.4
 _OTHERS_SHARE = 0.15
 
@@ -76,9 +76,9 @@ def brief(project: Project, event: Event, digest: Digest, notes: Opening, room_a
     if not digest.text.strip():
         return Response(text, f"Recall: loaded {counted(count, 'note')}." if count else "")
     if event.source == COMPACTED:
-        return Response(text, "Recall: restored this session's digest.")
+        return Response(text, "Recall: restored this session's handoff.")
     label = "open" if digest.is_open else "last done"
-    notice = f"Recall: {label} — {digest.headline}" if digest.headline else "Recall: loaded the digest."
+    notice = f"Recall: {label} — {digest.headline}" if digest.headline else "Recall: loaded the handoff."
     return Response(text, f"{notice} (and {counted(count, 'note')})" if count else notice)
 
 
@@ -121,7 +121,7 @@ def fit(text: str, wrap: Callable[[str], str], room_after: Callable[[str], int])
 
 
 def _wrap(project: Project, event: Event, digest: Digest, notes: Opening, memory: str) -> str:
-    """The notes come first, so that what is cut is the end of the digest."""
+    """The notes come first, so that what is cut is the end of the handoff."""
     lines = [*notes.pinned, *notes.others]
     if notes.left_out:
         lines.append(spelled(f"[{notes.left_out} more pinned did not fit. `recall notes --pinned` lists them.]"))

@@ -30,7 +30,7 @@ def why_open(thread: Thread, repository: Repository) -> str:
 
 
 def left_for_next(project: Project, kind: str, threads: Sequence[Thread]) -> str:
-    """The text of the user's note or lead. Either lapses once more than a quick fix has been done after it."""
+    """The text of the user's message or lead. Either lapses once more than a quick fix has been done after it."""
     for left in corrections.load(project, kind):
         worked = (thread.worked for thread in threads if thread.weight == WORK and not thread.teammate)
         if not any(left.time < time and not clock.is_future(time) for time in worked):

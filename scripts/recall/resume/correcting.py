@@ -1,4 +1,4 @@
-"""Closing a step, striking a statement, taking either back, and leaving the next session a note or a thread."""
+"""Closing a step, striking a statement, taking either back, and leaving the next session a message or a thread."""
 
 from __future__ import annotations
 
@@ -29,7 +29,7 @@ from recall.text.terms import analyse
 from recall.text.wording import wording
 from textrank import split_line
 
-MAX_NOTE_CHARS = 2000
+_MAX_MESSAGE_CHARS = 2000
 _MOST_LISTED = 8
 _FORGOTTEN = "(words that have been forgotten)"
 
@@ -119,16 +119,15 @@ def undo(project: Project, kind: str, words: str) -> str:
 def leave_note(project: Project, text: str) -> str:
     """Returns it as it was kept."""
     kept = scrub(text.strip(), project.settings, known=known_now(project))
-    if len(kept) > MAX_NOTE_CHARS:
-        raise RecallError(
-            f"That note has over {MAX_NOTE_CHARS:,} characters", "Shorten it, or keep it with `recall remember`."
-        )
+    if len(kept) > _MAX_MESSAGE_CHARS:
+        cause = f"That message has over {_MAX_MESSAGE_CHARS:,} characters"
+        raise RecallError(cause, "Shorten it, or keep it with `recall remember`.")
     corrections.add(project, Correction(NOTE, kept, "", clock.now()))
     return kept
 
 
 def withdraw(project: Project, kind: str) -> None:
-    """The note, or the lead."""
+    """The message, or the lead."""
     corrections.remove(project, lambda each: each.kind == kind)
     current(project)
 

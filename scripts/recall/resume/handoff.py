@@ -47,12 +47,12 @@ def _in_brief(row: Row) -> Row:
 
 
 def with_note(project: Project, handoff: str, threads: Sequence[Thread]) -> str:
-    """With the user's note at its top."""
+    """With the user's message at its top."""
     if not (note := left_for_next(project, corrections.NOTE, threads)):
         return handoff
     title, _, rest = (handoff or "# Handoff\n").partition("\n")
     quoted = "".join(f"> {inert(line)}".rstrip() + "\n" for line in note.split("\n"))
-    return f"{title}\n\n## The user's note to this session\n\n{quoted}{rest}"
+    return f"{title}\n\n## The user's message to this session\n\n{quoted}{rest}"
 
 
 def headline_of(thread: Thread) -> str:
