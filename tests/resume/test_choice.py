@@ -75,6 +75,21 @@ def test_one_file_in_common_does_not_tie_two_subjects(repo):
     assert len(threads(repo)) == 2
 
 
+@pytest.mark.parametrize(
+    ("prompt", "is_tied"),
+    [
+        ("Log each query that takes over a second", False),
+        ("Carry on", True),
+        ("The invoice export misses the totals", True),
+    ],
+)
+def test_after_a_commit_on_main_the_same_files_do_not_tie_another_subject(repo, prompt, is_tied):
+    first = work(repo.session(start=ago(hours=1)), "Export the invoice totals", "Done.", "api.py", "db.py")
+    repo.stop(first.prompt("Commit").bash("git commit -am Export", "[main 1a2b3c4] Export").reply("Committed."))
+    second = repo.stop(work(repo.session(), prompt, "Done.", "api.py", "db.py"))
+    assert ("Export the invoice totals" in repo.cli("resume", second.session)) == is_tied
+
+
 def test_finished_work_is_given_in_a_few_lines_unless_this_terminal_was_cleared(repo):
     session = work(started(repo), f"{FEATURE}. Never round.", "It exports.", "a.py", "b.py").turn("Thanks", "Welcome.")
     repo.commit("Export invoices")

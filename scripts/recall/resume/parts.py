@@ -9,6 +9,7 @@ from recall.base import turn as kinds
 from recall.base.ids import stable_id
 from recall.base.turn import Turn, entries
 from recall.digest.requests import asked_in, by_request, plan_in
+from recall.digest.state import unsaved
 from recall.digest.work import did_work, files_of, is_brief, prompt_of, report_of
 from recall.git.checkout import is_feature_branch
 from recall.text.similarity import telling_terms
@@ -29,6 +30,7 @@ class Part(NamedTuple):
     folder: str
     is_scripted: bool
     did_work: bool
+    is_committed: bool  # it made commits, and left no change out of them
     opens_briefly: bool  # as with "Carry on"
     asked: list[str]  # the telling terms of its first message
     answered: list[str]  # and of the report on that
@@ -64,6 +66,7 @@ def _part(turns: Sequence[Turn], teammate: str) -> Part:
         folder=first.folder,
         is_scripted=all(turn.scripted for turn in turns),
         did_work=did_work(turns) or any(entries(turns, kinds.PLAN, kinds.TASK)),
+        is_committed=any(entries(turns, kinds.COMMIT)) and not unsaved(turns)[0],
         opens_briefly=is_brief(opening) and len(opening.split()) <= 3 and not opening.startswith("/"),
         asked=sorted(asked_in(first)),
         answered=sorted(_reported(first))[:_MOST_TERMS],
