@@ -18,6 +18,7 @@ FORMAT_MARK = b"<!-- recall history, format "
 PREAMBLE = b"# Project history\n\n%s%d --> <!-- markdownlint-disable-file -->\n\n" % (FORMAT_MARK, FORMAT)
 OPENING = b"<!-- turn "
 CLOSING = b"<!-- end "
+LEGACY_HEADING = b"## Session "  # see `legacy.py`
 
 # When both sides of a git merge share more than three lines in a row, git keeps them once and shuffles the two
 # blocks together. So in a shared history every fourth line carries the turn's id.

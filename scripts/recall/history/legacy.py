@@ -3,27 +3,38 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
 
 from recall.base.ids import stable_id
 from recall.base.turn import COMMAND, FILE, PROMPT, REPLY, Entry, Turn
-from recall.history.blocks import Block
+from recall.history.blocks import FORMAT_MARK, OPENING, Block
 
 _HEADING = re.compile(r"## Session (\S+) — (\d{4}-\d\d-\d\d) (\d\d:\d\d)\s*")
+_SESSION_ENDS = (OPENING, FORMAT_MARK, b"# Project history")
 _TOOL = re.compile(r"\s+- `(\w+)(?:: (.*))?`\s*")
 _SPEAKERS = {"**You:**": PROMPT, "**Claude:**": REPLY}
 _TOOLS = {"Bash": COMMAND, "Edit": FILE, "MultiEdit": FILE, "Write": FILE, "NotebookEdit": FILE}
 
 
-def read_heading(line: bytes) -> Turn | None:
-    """The session and time that a heading line announces, as a turn without an id or entries."""
-    found = _HEADING.fullmatch(line.decode("utf-8", "replace"))
-    return Turn("", found[1], "claude-code", f"{found[2]}T{found[3]}:00.000Z", "", ()) if found else None
-
-
-def read_header(session: Turn, data: bytes) -> Block:
-    """A turn without its entries. Its id comes from its words, since forgetting another turn changes its place."""
-    words = data.decode("utf-8", "replace").split()
-    return Block(session._replace(id=stable_id(session.session, session.time, *words)))
+def scan_session(path: str, start: int) -> Iterator[tuple[int, int, Block]]:
+    """The start, end and header of each turn below the heading at `start`. A turn runs up to the next."""
+    turns: list[tuple[int, bytearray]] = []
+    with open(path, "rb") as stream:
+        stream.seek(start)
+        if not (heading := _HEADING.fullmatch(stream.readline().decode("utf-8", "replace"))):
+            return
+        for line in stream:
+            if line.startswith(_SESSION_ENDS) or _HEADING.fullmatch(line.decode("utf-8", "replace")):
+                break
+            if line.startswith(b"**You:**") or (line.startswith(b"**Claude:**") and not turns):
+                turns.append((stream.tell() - len(line), bytearray()))
+            if turns:
+                turns[-1][1].extend(line)
+    session, time = heading[1], f"{heading[2]}T{heading[3]}:00.000Z"
+    for begin, data in turns:
+        # The id comes from the words, since forgetting another turn changes this one's place.
+        identity = stable_id(session, time, *data.decode("utf-8", "replace").split())
+        yield begin, begin + len(data), Block(Turn(identity, session, "claude-code", time, "", ()))
 
 
 def read_entries(data: bytes, project_name: str) -> tuple[Entry, ...]:

@@ -8,7 +8,7 @@ from collections.abc import Container, Iterable, Iterator
 from typing import BinaryIO, NamedTuple
 
 from recall.base import files
-from recall.history.blocks import CLOSING, OPENING
+from recall.history.blocks import CLOSING, LEGACY_HEADING, OPENING
 from recall.history.scan import scan_file
 
 _TAIL_BYTES = 4 * 1024 * 1024  # more than one append ever adds
@@ -100,7 +100,7 @@ def cut_torn_block(path: str) -> bool:
         start = tail.rfind(b"\n") + 1
         if not (start and tail[start:] and OPENING.startswith(tail[start:])):
             return False
-    elif b"\n## Session " in tail[start:]:  # the earlier plugin has written after it
+    elif b"\n" + LEGACY_HEADING in tail[start:]:  # the earlier plugin has written after it
         return False
     os.truncate(path, offset + start)
     return True

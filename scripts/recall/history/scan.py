@@ -5,24 +5,20 @@ import re
 from codecs import BOM_UTF8
 from collections.abc import Iterable, Iterator, Set
 from itertools import islice
-from typing import TYPE_CHECKING, NamedTuple, Optional
+from typing import TYPE_CHECKING, NamedTuple
 
 from recall import RULES
 from recall.base import files
 from recall.base.errors import RecallError
-from recall.base.turn import SUMMARY_KINDS, Turn
-from recall.history.blocks import CLOSING, FORMAT, FORMAT_MARK, OPENING, Block, read_block, read_header
+from recall.base.turn import SUMMARY_KINDS
+from recall.history.blocks import CLOSING, FORMAT, FORMAT_MARK, LEGACY_HEADING, OPENING, Block, read_block, read_header
 from recall.store import exclusions
 from recall.store.project import FORGOTTEN, HISTORY, Project
 
 if TYPE_CHECKING:
     from recall.redact.conversation import Conversation
 
-_LEGACY_HEADING = b"## Session "
-_LEGACY_PROMPT = b"**You:**"
-_LEGACY_REPLY = b"**Claude:**"
-_LEGACY_LINES = (_LEGACY_HEADING, _LEGACY_PROMPT, _LEGACY_REPLY, b"# Project history")
-_FIRST_BYTES = frozenset(line[0] for line in (OPENING, BOM_UTF8, *_LEGACY_LINES))
+_FIRST_BYTES = frozenset(line[0] for line in (OPENING, BOM_UTF8, LEGACY_HEADING))
 _CHUNK_BYTES = 1024 * 1024
 
 
@@ -61,7 +57,6 @@ def scan_file(path: str, start: int = 0) -> Iterator[Place]:
     if not os.path.isfile(path):
         return
     unclosed: dict[bytes, tuple[int, bytes]] = {}
-    old = _LegacyScan(path)
     position = start
     with open(path, "rb") as stream:
         stream.seek(start)
@@ -72,7 +67,6 @@ def scan_file(path: str, start: int = 0) -> Iterator[Place]:
             if here == 0 and line.startswith(BOM_UTF8):
                 here, line = len(BOM_UTF8), line[len(BOM_UTF8) :]
             if line.startswith(OPENING):
-                yield from old.close(here)
                 unclosed[line[len(OPENING) :].partition(b" ")[0]] = (here, line)
             elif line.startswith(CLOSING) and line.rstrip().endswith(b"-->"):
                 begin, opening = unclosed.pop(line[len(CLOSING) :].partition(b" ")[0], (0, b""))
@@ -81,10 +75,10 @@ def scan_file(path: str, start: int = 0) -> Iterator[Place]:
                     yield Place(begin, position, header)
             elif line.startswith(FORMAT_MARK):
                 _refuse_newer_format(path, line)
-                yield from old.close(here)
-            elif line.startswith(_LEGACY_LINES):
-                yield from old.see(here, line)
-    yield from old.close(position)
+            elif line.startswith(LEGACY_HEADING):
+                from recall.history.legacy import scan_session
+
+                yield from map(Place._make, scan_session(path, here))
 
 
 def read_places(project: Project, places: Iterable[Place], path: str = "") -> Iterator[Block]:
@@ -143,36 +137,3 @@ def _refuse_newer_format(path: str, line: bytes) -> None:
     version = line[len(FORMAT_MARK) :].partition(b" ")[0][:9]
     if version.isdigit() and int(version) > FORMAT:
         raise RecallError(f"{path} is in format {int(version)}, from a newer Recall", "Update Recall.")
-
-
-class _LegacyScan:
-    """Cuts the earlier plugin's sessions into turns. They have no closing line: each runs up to the next."""
-
-    def __init__(self, path: str) -> None:
-        self._path = path
-        self._session: Optional[Turn] = None
-        self._start: Optional[int] = None
-
-    def see(self, position: int, line: bytes) -> Iterator[Place]:
-        from recall.history.legacy import read_heading
-
-        session = read_heading(line)
-        if session or line.startswith(b"# "):
-            yield from self.close(position)
-            self._session = session
-        elif line.startswith(_LEGACY_PROMPT) or (line.startswith(_LEGACY_REPLY) and self._start is None):
-            yield from self._end_turn(position)
-            self._start = position
-
-    def close(self, position: int) -> Iterator[Place]:
-        yield from self._end_turn(position)
-        self._session = None
-
-    def _end_turn(self, end: int) -> Iterator[Place]:
-        start, self._start = self._start, None
-        if self._session and start is not None:
-            from recall.history.legacy import read_header
-
-            with open(self._path, "rb") as stream:
-                stream.seek(start)
-                yield Place(start, end, read_header(self._session, stream.read(end - start)))
