@@ -7,7 +7,9 @@ import os
 import sys
 import time
 from _thread import get_ident
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from typing import BinaryIO
 from zlib import crc32
 
 from recall.base.errors import RecallError
@@ -16,6 +18,7 @@ PRIVATE = 0o600
 TEMPORARY = ".tmp"
 CONVERT = "Save it as UTF-8, or run `recall doctor --fix` to convert it from Windows-1252."
 _BINARY = getattr(os, "O_BINARY", 0)
+_CHUNK_BYTES = 1024 * 1024
 _PATIENCE = 2.0  # seconds; a reader or a virus scanner keeps a file for much less
 
 
@@ -39,6 +42,12 @@ def read_tail(path: str, count: int) -> tuple[int, bytes]:
     """Where a file's last `count` bytes begin, and those bytes."""
     with open(path, "rb") as stream:
         return stream.seek(max(stream.seek(0, os.SEEK_END) - count, 0)), stream.read()
+
+
+def chunks(stream: BinaryIO, end: int = sys.maxsize) -> Iterator[bytes]:
+    """Read on up to byte `end`, with little memory. Each chunk but the last ends with a whole line."""
+    while stream.tell() < end and (data := stream.read(min(end - stream.tell(), _CHUNK_BYTES))):
+        yield data + stream.readline(end - stream.tell())
 
 
 def decode(data: bytes, name: str) -> str:
@@ -115,10 +124,8 @@ def append(path: str, data: bytes) -> int:
 
 
 def remove(path: str) -> None:
-    try:
+    with suppress(FileNotFoundError):
         _when_closed(os.remove, path)
-    except FileNotFoundError:
-        pass
 
 
 def remove_tree(path: str) -> None:

@@ -10,8 +10,6 @@ from recall.base import files
 from recall.store import cache
 from recall.store.project import FORGOTTEN, HISTORY, Project
 
-_CHUNK_BYTES = 1024 * 1024
-
 
 class Fingerprint(NamedTuple):
     """It goes by the content, so it outlasts a `touch` or a copy."""
@@ -64,6 +62,6 @@ def _checksum(path: str, start: int, end: int, checksum: int) -> int:
     if start < end:
         with open(path, "rb") as stream:
             stream.seek(start)
-            for position in range(start, end, _CHUNK_BYTES):
-                checksum = crc32(stream.read(min(end - position, _CHUNK_BYTES)), checksum)
+            for data in files.chunks(stream, end):
+                checksum = crc32(data, checksum)
     return checksum

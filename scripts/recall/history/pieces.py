@@ -5,14 +5,13 @@ from __future__ import annotations
 import os
 from collections import Counter, defaultdict
 from collections.abc import Container, Iterable, Iterator
-from typing import BinaryIO, NamedTuple
+from typing import NamedTuple
 
 from recall.base import files
 from recall.history.blocks import CLOSING, LEGACY_HEADING, OPENING
 from recall.history.scan import scan_file
 
 _TAIL_BYTES = 4 * 1024 * 1024  # more than one append ever adds
-_CHUNK_BYTES = 1024 * 1024
 
 
 class Piece(NamedTuple):
@@ -67,12 +66,12 @@ def spliced(path: str, changes: Iterable[tuple[Piece, bytes]] = ()) -> Iterator[
     """The file with some blocks replaced, in their order. What lies between blocks is not Recall's, and stays."""
     with open(path, "rb") as stream:
         for piece, data in changes:
-            yield from _up_to(stream, piece.start)
+            yield from files.chunks(stream, piece.start)
             yield data
             stream.seek(max(piece.end, stream.tell()))
             if not data and stream.peek(1)[:1] == b"\n":
                 stream.read(1)
-        yield from _up_to(stream, os.fstat(stream.fileno()).st_size)
+        yield from files.chunks(stream)
 
 
 def remove_pieces(path: str, pieces: list[Piece]) -> None:
@@ -104,11 +103,6 @@ def cut_torn_block(path: str) -> bool:
         return False
     os.truncate(path, offset + start)
     return True
-
-
-def _up_to(stream: BinaryIO, end: int) -> Iterator[bytes]:
-    while stream.tell() < end and (data := stream.read(min(end - stream.tell(), _CHUNK_BYTES))):
-        yield data
 
 
 def _bits(piece: Piece) -> int:

@@ -16,7 +16,6 @@ from recall.store.project import HISTORY, Project
 
 _CONFLICT_MARKERS = (b"<<<<<<< ", b"||||||| ", b">>>>>>> ")
 _ZEROS = b"\0" * 8  # what a crash of the machine leaves in place of data; no encoding of text has so many in a row
-_CHUNK_BYTES = 1024 * 1024
 
 
 def transfer(project: Project, source: str, target: str, pieces: list[Piece]) -> None:
@@ -84,10 +83,9 @@ def _untangled(data: bytes) -> bytes:
 
 
 def _chunks(path: str) -> Iterator[bytes]:
-    """Each ends with a whole line."""
     if os.path.isfile(path):
         with open(path, "rb") as stream:
-            yield from iter(lambda: stream.read(_CHUNK_BYTES) + stream.readline(), b"")
+            yield from files.chunks(stream)
 
 
 def _rewritten(path: str, change: Callable[[Piece, bytes], bytes]) -> Iterator[bytes]:

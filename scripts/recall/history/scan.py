@@ -19,7 +19,6 @@ if TYPE_CHECKING:
     from recall.redact.conversation import Conversation
 
 _FIRST_BYTES = frozenset(line[0] for line in (OPENING, BOM_UTF8, LEGACY_HEADING))
-_CHUNK_BYTES = 1024 * 1024
 
 
 class Place(NamedTuple):
@@ -43,7 +42,7 @@ def handoffs_covering(path: str, ids: Set[str]) -> Iterator[Place]:
         return
     starts = []
     with open(path, "rb") as stream:
-        while lines := stream.read(_CHUNK_BYTES) + stream.readline():
+        for lines in files.chunks(stream):
             offset = stream.tell() - len(lines)
             starts += [offset + lines.rfind(b"\n", 0, each.start()) + 1 for each in re.finditer(b'"covers":', lines)]
     for start in starts:
