@@ -10,8 +10,7 @@ from typing import NamedTuple, Optional
 
 from recall.base import clock, files
 from recall.base.turn import Entry, Turn, author_name, plain_author
-from recall.history.entries import read_entries, write_entries
-from recall.history.escape import escape_line
+from recall.history.entries import escape_line, read_entries, write_entries
 
 FORMAT = 1
 FORMAT_MARK = b"<!-- recall history, format "

@@ -5,15 +5,18 @@
 - Ran (failed): `pytest`
   > 1 failed, 11 passed
 - Task 2 (done): Write the schema
+
+Text is escaped so that it reads back the same, and cannot pose as structure. The escapes are HTML character references,
+which a Markdown viewer shows as the character itself.
 """
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Iterator
 
 from recall.base import turn
 from recall.base.turn import COMMAND, FILE, MESSAGE_KINDS, Entry
-from recall.history.escape import escape, escape_label, escape_line, unescape
 
 _LABELS = {
     turn.PROMPT: "**You**",
@@ -42,6 +45,8 @@ _KINDS = {label: kind for kind, label in _LABELS.items()}
 TITLE_LINE = f"\n{_LABELS[turn.TITLE]}".encode()
 RECAP_LINE = f"\n{_LABELS[turn.RECAP]}".encode()
 _CODE_KINDS = (FILE, COMMAND)
+# Control characters but tab and newline; what some readers take for a line end; what UTF-8 cannot hold.
+_UNSAFE = "[\0-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]"
 
 
 def write_entries(entries: Iterable[Entry]) -> Iterator[str]:
@@ -60,7 +65,7 @@ def write_entries(entries: Iterable[Entry]) -> Iterator[str]:
         yield _write_head(entry, tag, inline)
         if body:
             quote = ">" if is_prose else "  >"
-            yield from (f"{quote} {line}" if line else quote for line in escape(body).split("\n"))
+            yield from (f"{quote} {line}" if line else quote for line in _escape(body).split("\n"))
 
 
 def read_entries(lines: Iterable[str]) -> Iterator[Entry]:
@@ -76,7 +81,7 @@ def read_entries(lines: Iterable[str]) -> Iterator[Entry]:
         elif line.startswith("  >"):
             body.append(line[3:].removeprefix(" "))
     for head, body in parts:
-        entry = _read_entry(head, unescape("\n".join(body)))
+        entry = _read_entry(head, _unescape("\n".join(body)))
         if entry:
             yield entry
 
@@ -84,9 +89,9 @@ def read_entries(lines: Iterable[str]) -> Iterator[Entry]:
 def _write_head(entry: Entry, tag: str, inline: str) -> str:
     head = _LABELS[entry.kind]
     if tag:
-        head += f" {escape_label(tag)}"
+        head += f" {_escape_label(tag)}"
     if entry.status:
-        head += f" ({escape_label(entry.status)})"
+        head += f" ({_escape_label(entry.status)})"
     if not inline:
         return head
     inline = escape_line(inline)
@@ -104,7 +109,27 @@ def _read_entry(head: str, body: str) -> Entry | None:
     kind = _KINDS[label]
     if kind in _CODE_KINDS:
         inline = inline[3:-3] if inline.startswith("`` ") else inline[1:-1]
-    inline, status = unescape(inline), unescape(status[:-1])
+    inline, status = _unescape(inline), _unescape(status[:-1])
     if kind in MESSAGE_KINDS:
         return Entry(kind, body, status, inline)
-    return Entry(kind, inline, status, body if kind == COMMAND else unescape(head[len(label) + 1 :]))
+    return Entry(kind, inline, status, body if kind == COMMAND else _unescape(head[len(label) + 1 :]))
+
+
+def _escape(text: str) -> str:
+    text = text.replace("&#", "&#38;#").replace("<!--", "&#60;!--")
+    if text.replace("\n", "").replace("\t", "").isprintable():
+        return text
+    return re.sub(_UNSAFE, lambda found: f"&#{ord(found[0])};", text)
+
+
+def escape_line(text: str) -> str:
+    return _escape(text).replace("\n", "&#10;")
+
+
+def _escape_label(text: str) -> str:
+    """For the part of a line where brackets and colons are structure."""
+    return escape_line(text).replace("(", "&#40;").replace(")", "&#41;").replace(":", "&#58;")
+
+
+def _unescape(text: str) -> str:
+    return re.sub(r"&#([0-9]{1,5});", lambda found: chr(int(found[1])), text)
