@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import os
 from collections import Counter, defaultdict
-from collections.abc import Container, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from recall.base import files
 from recall.history.blocks import CLOSING, LEGACY_HEADING, OPENING
-from recall.history.scan import scan_file
+from recall.history.scan import Place, scan_file
 
 _TAIL_BYTES = 4 * 1024 * 1024  # more than one append ever adds
 
@@ -24,10 +24,13 @@ class Piece(NamedTuple):
     total: int  # 0 for a turn of the earlier plugin
 
 
-def pieces_of(path: str, start: int = 0) -> list[Piece]:
-    return sorted(
-        Piece(begin, end, block.turn.id, block.skip, block.total) for begin, end, block in scan_file(path, start)
-    )
+def piece_of(place: Place) -> Piece:
+    start, end, block = place
+    return Piece(start, end, block.turn.id, block.skip, block.total)
+
+
+def pieces_of(path: str) -> list[Piece]:
+    return sorted(map(piece_of, scan_file(path)))
 
 
 def lacking(wanted: Iterable[Piece], held: Iterable[Piece]) -> list[Piece]:
@@ -53,13 +56,13 @@ def lacking(wanted: Iterable[Piece], held: Iterable[Piece]) -> list[Piece]:
     return found
 
 
-def read_pieces(path: str, pieces: Iterable[Piece]) -> Iterator[bytes]:
+def read_pieces(path: str, pieces: Iterable[Piece]) -> Iterator[tuple[Piece, bytes]]:
     if not os.path.isfile(path):
         return
     with open(path, "rb") as stream:
         for piece in pieces:
             stream.seek(piece.start)
-            yield stream.read(piece.end - piece.start)
+            yield piece, stream.read(piece.end - piece.start)
 
 
 def spliced(path: str, changes: Iterable[tuple[Piece, bytes]] = ()) -> Iterator[bytes]:
@@ -76,10 +79,6 @@ def spliced(path: str, changes: Iterable[tuple[Piece, bytes]] = ()) -> Iterator[
 
 def remove_pieces(path: str, pieces: list[Piece]) -> None:
     change_pieces(path, [(piece, b"") for piece in pieces])
-
-
-def remove_turns(path: str, ids: Container[str]) -> None:
-    remove_pieces(path, [piece for piece in pieces_of(path) if piece.id in ids])
 
 
 def change_pieces(path: str, changes: list[tuple[Piece, bytes]]) -> None:

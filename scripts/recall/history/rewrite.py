@@ -4,14 +4,17 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator
+from functools import cache
 from itertools import chain
 
 from recall.base import files
 from recall.base.errors import RecallError
 from recall.history.blocks import OPENING, lead_in, read_block, stitch, write_block
-from recall.history.pieces import Piece, pieces_of, read_pieces, remove_pieces, spliced
-from recall.history.scan import read_places, scan_file
+from recall.history.entries import RECAP_LINE, TITLE_LINE
+from recall.history.pieces import Piece, change_pieces, piece_of, pieces_of, read_pieces, remove_pieces, spliced
+from recall.history.scan import Place, read_places, scan_file, without_summaries
+from recall.store.exclusions import summaries_key
 from recall.store.project import HISTORY, Project
 
 _CONFLICT_MARKERS = (b"<<<<<<< ", b"||||||| ", b">>>>>>> ")
@@ -31,11 +34,10 @@ def transfer(project: Project, source: str, target: str, pieces: list[Piece]) ->
         return
     starts = {piece.start for piece in pieces if not piece.total}
     old = read_places(project, (place for place in scan_file(source) if place.start in starts), source)
-    ours = [piece for piece in pieces if piece.total]
-    blocks = zip(map(_untangled, read_pieces(source, ours)), ours)
+    ours = read_pieces(source, (piece for piece in pieces if piece.total))
     added = chain(
         (write_block(block, stitched=target == tracked) for block in (old if starts else ())),
-        (stitch(data, piece.id) if target == tracked else data for data, piece in blocks),
+        (stitch(_untangled(data), piece.id) if target == tracked else _untangled(data) for piece, data in ours),
     )
     before = spliced(target) if os.path.exists(target) else ()
     files.replace(target, chain(before, [lead_in(target)], (data + b"\n" for data in added)), durable=True)
@@ -49,9 +51,28 @@ def stitch_all(path: str) -> None:
 def drop_zeroed(path: str) -> None:
     """Remove stretches of NULs, and the blocks that have one inside, so that the safe copy's are not overwritten."""
     if any(_ZEROS in chunk for chunk in _chunks(path)):
-        pieces = pieces_of(path)
-        remove_pieces(path, [piece for data, piece in zip(read_pieces(path, pieces), pieces) if _ZEROS in data])
+        remove_pieces(path, [piece for piece, data in read_pieces(path, pieces_of(path)) if _ZEROS in data])
         files.replace(path, (re.sub(_ZEROS + b"+", b"\n", chunk) for chunk in _chunks(path)), durable=True)
+
+
+def remove_turns(path: str, ids: Container[str]) -> None:
+    remove_pieces(path, [piece for piece in pieces_of(path) if piece.id in ids])
+
+
+def remove_summaries(path: str, forgotten: Container[str]) -> None:
+    """Titles and recaps may repeat what was forgotten. Remove those of the listed sessions; an emptied block stays."""
+    is_wanted = cache(lambda session: summaries_key(session) in forgotten)
+    places = (place for place in scan_file(path) if is_wanted(place.header.turn.session))
+    change_pieces(path, summaries_taken_out(path, places))
+
+
+def summaries_taken_out(path: str, places: Iterable[Place]) -> list[tuple[Piece, bytes]]:
+    """Each of these blocks that has a title or a recap, with its bytes as they would be without."""
+    changes = []
+    for piece, data in read_pieces(path, sorted(map(piece_of, places))):
+        if data.startswith(OPENING) and (TITLE_LINE in data or RECAP_LINE in data) and (block := read_block(data)):
+            changes.append((piece, write_block(without_summaries(block), stitched=f"<!--{piece.id}".encode() in data)))
+    return changes
 
 
 def has_conflict(project: Project) -> bool:
@@ -89,6 +110,5 @@ def _chunks(path: str) -> Iterator[bytes]:
 
 
 def _rewritten(path: str, change: Callable[[Piece, bytes], bytes]) -> Iterator[bytes]:
-    pieces = pieces_of(path)
-    blocks = zip(read_pieces(path, pieces), pieces)
-    return spliced(path, ((piece, change(piece, data) if data.startswith(OPENING) else data) for data, piece in blocks))
+    blocks = read_pieces(path, pieces_of(path))
+    return spliced(path, ((piece, change(piece, data)) for piece, data in blocks if data.startswith(OPENING)))

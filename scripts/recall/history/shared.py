@@ -14,10 +14,9 @@ from recall.base import files
 from recall.base.errors import RecallError
 from recall.git import tracking
 from recall.history.blocks import CLOSING, stitch
-from recall.history.pieces import Piece, change_pieces, lacking, pieces_of, read_pieces, remove_pieces, remove_turns
-from recall.history.rewrite import drop_zeroed, has_conflict, transfer
+from recall.history.pieces import Piece, change_pieces, lacking, piece_of, pieces_of, read_pieces, remove_pieces
+from recall.history.rewrite import drop_zeroed, has_conflict, remove_turns, summaries_taken_out, transfer
 from recall.history.scan import Place, scan_file
-from recall.history.summaries import summaries_taken_out
 from recall.store import authors, exclusions
 from recall.store.folders import IGNORE_EVERYTHING
 from recall.store.project import (
@@ -93,9 +92,9 @@ def take_in(project: Project, own: set[str]) -> None:
     offered = [piece for piece in pieces_of(source) if piece.id not in unwanted]
     theirs = {piece.id for piece in offered} - own
     _save_borrowed(project, was_borrowed | theirs)  # first, so that after a crash none passes for the user's
-    current = set(map(hash, read_pieces(source, offered)))
-    old = [piece for piece in present if piece.id in was_borrowed]
-    stale = [piece for data, piece in zip(read_pieces(path, old), old) if hash(data) not in current]
+    current = {hash(data) for _, data in read_pieces(source, offered)}
+    old = read_pieces(path, (piece for piece in present if piece.id in was_borrowed))
+    stale = [piece for piece, data in old if hash(data) not in current]
     remove_pieces(path, stale)
     transfer(project, source, path, lacking(offered, pieces_of(path) if stale else present))
     _save_borrowed(project, theirs)
@@ -112,18 +111,17 @@ def follow_edits(project: Project) -> list[Piece]:
         return []
     drop_zeroed(source)
     places, there = _publishable(project), pieces_of(source)
-    own = _pieces(places)
+    own = list(map(piece_of, places))
     missing = lacking(own, there)
     if tracking.is_unchanged(project.store, HISTORY):
         ids = {piece.id for piece in there}
         last = {place.header.turn.session: place.start for place in places if place.header.turn.id in ids}
         before = {place.start for place in places if place.start < last.get(place.header.turn.session, 0)}
         return [piece for piece in missing if piece.start in before and piece.id not in ids]
-    edited = {piece[2:]: data for data, piece in zip(read_pieces(source, there), there)}
-    own = [piece for piece in own if piece.skip < piece.total and piece[2:] in edited]
-    blocks = zip(read_pieces(path, own), own)
-    change_pieces(path, [(at, edited[at[2:]]) for data, at in blocks if stitch(data, at.id) != edited[at[2:]]])
-    return lacking(_pieces(_publishable(project)), there)
+    edited = {piece[2:]: data for piece, data in read_pieces(source, there)}
+    blocks = read_pieces(path, (piece for piece in own if piece.skip < piece.total and piece[2:] in edited))
+    change_pieces(path, [(at, edited[at[2:]]) for at, data in blocks if stitch(data, at.id) != edited[at[2:]]])
+    return lacking(map(piece_of, _publishable(project)), there)
 
 
 def publish(project: Project) -> None:
@@ -132,14 +130,14 @@ def publish(project: Project) -> None:
     if has_conflict(project):
         return
     if project.is_publishing and project.backup:
-        missing = lacking(_pieces(_publishable(project)), pieces_of(target))
+        missing = lacking(map(piece_of, _publishable(project)), pieces_of(target))
         transfer(project, project.path(HISTORY), target, missing)
     if project.is_publishing and (listed := _listed(project)):  # a merge has brought back what its author took out
         remove_turns(target, listed)
     if forgotten := exclusions.load(project, FORGOTTEN).ids:
         # A turn without an author counts as its reader's, which is no licence to change a file that is not theirs.
         places = [each for each in _of_user(project, target) if project.is_publishing or each.header.turn.author]
-        gone = _pieces([place for place in places if place.header.turn.id in forgotten])
+        gone = [piece_of(place) for place in places if place.header.turn.id in forgotten]
         staying = (place for place in places if place.header.turn.id not in forgotten)
         untitled = (place for place in staying if exclusions.summaries_key(place.header.turn.session) in forgotten)
         if project.is_publishing:  # or a merge would bring them back to teammates
@@ -174,10 +172,6 @@ def _of_user(project: Project, path: str) -> list[Place]:
     places = sorted(scan_file(path), key=lambda place: place.start)
     teammates = authors.teammates(project, (place.header.turn.author for place in places))
     return [place for place in places if place.header.turn.author not in teammates]
-
-
-def _pieces(places: list[Place]) -> list[Piece]:
-    return [Piece(start, end, block.turn.id, block.skip, block.total) for start, end, block in places]
 
 
 def _listed(project: Project) -> set[str]:

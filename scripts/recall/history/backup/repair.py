@@ -8,8 +8,8 @@ from recall.base import files
 from recall.git import tracking
 from recall.history import backup, shared
 from recall.history.backup import HISTORY_SEEN, SET_ASIDE, saved_notes, saved_turns, staged
-from recall.history.pieces import cut_torn_block, pieces_of, remove_turns
-from recall.history.rewrite import has_conflict
+from recall.history.pieces import cut_torn_block, pieces_of
+from recall.history.rewrite import has_conflict, remove_turns
 from recall.store import cache, consent, exclusions, faults, known_projects, sessions
 from recall.store.opening import locked
 from recall.store.project import DECIDED, FORGOTTEN, HISTORY, LOCAL, NOTES, Project
