@@ -14,7 +14,7 @@ from recall.capture.sanitize import scrub
 from recall.history import backup
 from recall.history.backup.settle import mend_if_changed
 from recall.history.blocks import write_block
-from recall.history.pieces import Piece, change_pieces, read_pieces
+from recall.history.pieces import Piece, change_pieces, piece_of, read_pieces
 from recall.history.scan import read_as_stored, redacted, scan_file
 from recall.notes import caches, markdown
 from recall.notes.editing import slug
@@ -62,14 +62,11 @@ def _changes(project: Project, path: str) -> list[tuple[Piece, bytes]]:
     if project.is_shared:
         places = [place for place in places if authors.is_own(project, place.header.turn.author)]
     stored, again = tee(read_as_stored(project, places, path))
-    changed = {
-        Piece(start, end, old.turn.id, old.skip, old.total): new
-        for (start, end, _), old, new in zip(places, stored, redacted(project, again))
-        if new.turn != old.turn
-    }
+    blocks = zip(places, stored, redacted(project, again))
+    changed = {piece_of(place): new for place, old, new in blocks if new.turn != old.turn}
     return [
         (piece, write_block(changed[piece], stitched=f"<!--{piece.id}".encode() in data))
-        for data, piece in zip(read_pieces(path, changed) if changed else (), changed)
+        for piece, data in read_pieces(path, changed)
     ]
 
 

@@ -13,9 +13,9 @@ from recall.history.backup.repair import mend
 from recall.history.backup.saved_turns import OLD_LINK
 from recall.history.backup.settle import mend_if_changed
 from recall.history.catalog import Catalog
-from recall.history.pieces import Piece, change_pieces, remove_turns
+from recall.history.pieces import change_pieces, piece_of
+from recall.history.rewrite import remove_summaries, remove_turns, summaries_taken_out
 from recall.history.scan import scan_file
-from recall.history.summaries import remove_summaries, summaries_taken_out
 from recall.notes import caches
 from recall.resume.preparing import prepare
 from recall.search.index import indexing as index
@@ -51,7 +51,7 @@ def cut_out(catalog: Catalog, ids: frozenset[str], sessions: frozenset[str]) -> 
             _clean(each, exclusions.load(project, FORGOTTEN).ids)
         backup.note_seen(project, backup.HISTORY_SEEN)
         return
-    changes = summaries_taken_out(path, staying) + [(Piece(start, end, "", 0, 0), b"") for start, end, _ in going]
+    changes = summaries_taken_out(path, staying) + [(piece_of(place), b"") for place in going]
     if project.backup and os.path.isfile(copy):
         if os.path.isfile(path) and filecmp.cmp(path, copy, shallow=False):
             change_pieces(copy, changes)
