@@ -3,7 +3,7 @@
 import os
 import re
 from json import JSONDecodeError
-from typing import Any, NamedTuple, Optional
+from typing import Any, NamedTuple
 
 from recall.base import files, jsonc
 from recall.base.errors import RecallError
@@ -65,7 +65,7 @@ def of_project(root: str, users: Settings) -> tuple[Settings, tuple[str, ...]]:
 def _overlay(base: Settings, path: str, *, is_trusted: bool) -> tuple[Settings, tuple[str, ...]]:
     values: dict[str, Any] = {}
     warnings = []
-    for key, value in read_file(path).items():
+    for key, value in _read(path).items():
         if key.startswith(("$", "_", "//")):  # "$schema", and the ways people write comments in JSON
             continue
         if key in USER_ONLY and not is_trusted:
@@ -79,7 +79,7 @@ def _overlay(base: Settings, path: str, *, is_trusted: bool) -> tuple[Settings, 
     return base._replace(**values), tuple(warnings)
 
 
-def read_file(path: str) -> dict[str, Any]:
+def _read(path: str) -> dict[str, Any]:
     if not os.path.lexists(path):
         return {}
     try:
@@ -120,7 +120,9 @@ def _convert(key: str, value: object) -> object:
     if isinstance(default, bool):
         return _SWITCHES[word] if word in _SWITCHES else _refuse(key, "true or false")
     if isinstance(default, int):
-        return _number(key, word)
+        (low, high), digits = _RANGES[key], word.removesuffix(".0")
+        is_valid = len(digits) < 20 and digits.isdecimal() and low <= int(digits) <= high
+        return int(digits) if is_valid else _refuse(key, f"a whole number from {low} to {high}")
     if isinstance(default, tuple):
         return _strings(key, value)
     if key in _CHOICES:
@@ -129,34 +131,20 @@ def _convert(key: str, value: object) -> object:
     return value.strip() if isinstance(value, str) and "\0" not in value else _refuse(key, "text in quotes")
 
 
-def _number(key: str, word: str) -> object:
-    low, high = _RANGES[key]
-    digits = word.removesuffix(".0")
-    if len(digits) < 20 and digits.isdecimal() and low <= int(digits) <= high:
-        return int(digits)
-    return _refuse(key, f"a whole number from {low} to {high}")
-
-
-def _strings(key: str, value: object) -> object:
+def _strings(key: str, value: object) -> tuple[str, ...]:
+    """A wrong list is an error rather than a warning: passing over it would let a secret or a folder be recorded."""
     strings = [value] if isinstance(value, str) else value
+    wrong = f'"{key}" must be a list of {"folders" if key == "exclude" else "texts"} in quotes'
     if not isinstance(strings, list) or not all(isinstance(each, str) for each in strings):
-        strings = None
-    if key == "redact_patterns":
-        _check_patterns(strings)
-    if key == "exclude" and (strings is None or "\0" in "".join(strings)):  # passing over it would record those folders
-        raise _unreadable(user_file(), '"exclude" must be a list of folders in quotes')
-    return _refuse(key, "a list of texts in quotes") if strings is None else tuple(strings)
-
-
-def _check_patterns(patterns: Optional[list[str]]) -> None:
-    """A pattern that was passed over would let its secret through, so this is an error rather than a warning."""
-    if patterns is None:
-        raise _unreadable(user_file(), '"redact_patterns" must be a list of texts in quotes')
-    for number, pattern in enumerate(patterns, 1):
+        raise _unreadable(user_file(), wrong)
+    if key == "exclude" and "\0" in "".join(strings):
+        raise _unreadable(user_file(), wrong)
+    for number, pattern in enumerate(strings if key == "redact_patterns" else (), 1):
         try:
             re.compile(pattern)
         except (re.error, RecursionError, OverflowError) as error:
-            raise _unreadable(user_file(), f'pattern {number} of "redact_patterns" is not valid ({error})') from error
+            raise _unreadable(user_file(), f'pattern {number} of "{key}" is not valid ({error})') from error
+    return tuple(strings)
 
 
 def _refuse(key: str, expected: str) -> object:
