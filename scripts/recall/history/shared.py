@@ -155,7 +155,7 @@ def withdraw(project: Project, own: Container[str]) -> None:
     if lines := _listed(project) & set(exclusions.read_list(project.kept(FORGOTTEN))):
         lines -= set(tracking.lines_in(project.store, FORGOTTEN, "HEAD"))
     if lines:
-        files.replace(listed, (f"{line}\n".encode() for line in exclusions.read_list(listed) if line not in lines))
+        exclusions.write_list(listed, (line for line in exclusions.read_list(listed) if line not in lines))
     emptied = {HISTORY: bool(mine) and not pieces_of(history), FORGOTTEN: bool(lines) and not _listed(project)}
     for name in (name for name, is_empty in emptied.items() if is_empty):
         if name not in (tracking.in_index(project.store) or ()):
@@ -180,4 +180,4 @@ def _listed(project: Project) -> set[str]:
 
 def _save_borrowed(project: Project, ids: set[str]) -> None:
     if ids != borrowed(project):
-        files.replace(project.path(_BORROWED), "".join(f"{id}\n" for id in sorted(ids)).encode(), durable=True)
+        exclusions.write_list(project.path(_BORROWED), sorted(ids))

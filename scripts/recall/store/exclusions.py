@@ -7,10 +7,13 @@ transcripts outlast a repository that is deleted and cloned again. A line counts
 """
 
 import os
-from collections.abc import Iterable
+import re
+import time
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from typing import NamedTuple
 
-from recall.base import files
+from recall.base import clock, files
 from recall.base.file_lock import FileLock
 from recall.base.ids import short_session, stable_id
 from recall.base.turn import Turn
@@ -20,6 +23,11 @@ from recall.store.project import DECIDED, FORGOTTEN, FORGOTTEN_HERE, FROM_HOOKS,
 DAWN = "0000-01-01T00:00:00.000Z"
 END_OF_TIME = "9999-12-31T23:59:59.999Z"
 _USERS_FORGETTINGS = "forgettings"  # in the user's folder: an empty line for each
+# A turn may have begun this long before Recall next runs. The turns that `forget` saw stay out by their ids.
+_MARGIN_SECONDS = 3600
+_SESSION_SPAN = rf"{DAWN} (\S+) \w"
+# Among the pauses, a span that names a session is none of `forget`'s, and has no ids to fall back on.
+_FORGETS_SPANS = {PAUSED: rf"{DAWN} (\S+)(?![ \S])", FORGOTTEN: _SESSION_SPAN, FORGOTTEN_HERE: _SESSION_SPAN}
 
 
 class Exclusions(NamedTuple):
@@ -28,16 +36,16 @@ class Exclusions(NamedTuple):
 
     def covers(self, turn: Turn) -> bool:
         """A handoff goes with any turn that it covers."""
-        return not self.ids.isdisjoint((turn.id, *turn.covers)) or any(
-            start <= turn.time <= end and session in ([], [_key(turn.session)]) for start, end, *session in self.spans
-        )
+        is_named = not self.ids.isdisjoint((turn.id, *turn.covers))
+        return is_named or any(start <= turn.time <= end for start, end in self._spans_of(turn.session))
 
     def lies_between(self, before: Turn, turn: Turn) -> bool:
         """Whether something may have been kept out between two turns of a session."""
-        return any(
-            start < turn.time and before.time < end and session in ([], [_key(turn.session)])
-            for start, end, *session in self.spans
-        )
+        return any(start < turn.time and before.time < end for start, end in self._spans_of(turn.session))
+
+    def _spans_of(self, session: str) -> Iterator[tuple[str, ...]]:
+        wanted = ((), (_key(session),))
+        return (span[:2] for span in self.spans if span[2:] in wanted)
 
 
 def load(project: Project, *names: str) -> Exclusions:
@@ -54,9 +62,8 @@ def of_all_projects() -> Exclusions:
     """The turns and sessions that any project of this user keeps out, whether or not that project still exists."""
     parent = os.path.dirname(user_safe_folder(""))
     folders = [entry.path for entry in os.scandir(parent) if entry.is_dir()] if os.path.isdir(parent) else []
-    found = parse(
-        line for each in folders for name in (PAUSED, FORGOTTEN) for line in read_list(os.path.join(each, name))
-    )
+    paths = (os.path.join(folder, name) for folder in folders for name in (PAUSED, FORGOTTEN))
+    found = parse(line for path in paths for line in read_list(path))
     return found._replace(spans=tuple(span for span in found.spans if span[2:]))
 
 
@@ -88,8 +95,6 @@ def secure(project: Project, name: str, lines: list[str]) -> None:
     if lines and project.has_safe_folder:
         extend_locked(project.safe_folder, name, lines)
         if project.checkout and name in (FORGOTTEN, FORGOTTEN_HERE, PAUSED, DECIDED):
-            from contextlib import suppress
-
             with suppress(OSError):  # a user folder that cannot be written must not stop a pause
                 extend_locked(_users_folder(project), name, lines)
 
@@ -106,6 +111,10 @@ def read_list(path: str) -> list[str]:
     return [line for line in files.skim(files.read(path)).split("\n") if line.strip()]
 
 
+def write_list(path: str, lines: Iterable[str]) -> None:
+    files.replace(path, (f"{line}\n".encode() for line in lines), durable=True)
+
+
 def extend_list(path: str, lines: Iterable[str]) -> None:
     """Of the spans that differ only in their end the longest stays, so a long pause takes one line."""
     old = read_list(path)
@@ -115,7 +124,23 @@ def extend_list(path: str, lines: Iterable[str]) -> None:
         key = (first, *rest[1:])
         longest[key] = max(line, longest.get(key, ""))
     if list(longest.values()) != old:
-        files.replace(path, "".join(f"{line}\n" for line in longest.values()).encode(), durable=True)
+        write_list(path, longest.values())
+
+
+def cut_back_spans(project: Project) -> None:
+    """Mend the spans that `forget` wrote while the clock was ahead, which would keep out all that is said till then."""
+    for name, pattern in _FORGETS_SPANS.items():
+        for path in list_paths(project, name):
+            text, folder = files.skim(files.read(path)), os.path.dirname(path)
+            is_ahead = DAWN in text and max(re.findall(pattern, text), default="") > clock.now()
+            if is_ahead and os.access(folder, os.W_OK):
+                with FileLock(os.path.join(folder, LOCK)):
+                    write_list(path, (re.sub(pattern, _cut_back, line) for line in read_list(path)))
+
+
+def _cut_back(found: re.Match[str]) -> str:
+    end = found[1] if found[1] <= clock.now() else clock.from_epoch(time.time() - _MARGIN_SECONDS)
+    return found[0].replace(found[1], end)
 
 
 def summaries_key(session: str) -> str:
