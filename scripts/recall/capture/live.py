@@ -16,7 +16,6 @@ from recall.store import exclusions, sessions
 from recall.store.opening import locked
 from recall.store.project import PAUSE, PAUSED, Project
 from recall.store.sessions import Record
-from recall.store.wrong_clock import cut_back_spans
 
 if TYPE_CHECKING:
     from recall.capture.recorder import Recorder
@@ -30,7 +29,7 @@ def catch_up(project: Project, agent: str = "", event: Event | None = None) -> N
 
     A session that was interrupted or killed fires no hook of its own, so every hook looks after all of them.
     """
-    cut_back_spans(project)
+    exclusions.cut_back_spans(project)
     if not backup.is_settled(project):
         from recall.history.backup.repair import mend_all
 
