@@ -75,6 +75,11 @@ def log(paths: list[str], message: str, trace: str = "", *, is_error: bool = Tru
     return _write(paths, [*others, Fault(clock.now(), message, trace, is_error, told if is_fresh else "")])
 
 
+def tell(project: Project, message: str) -> None:
+    """Leave a notice that is no error, for the next hook to show."""
+    log(log_paths(project.root, project), message, is_error=False)
+
+
 def take_untold(paths: list[str]) -> list[str]:
     faults = read(paths)
     untold = [fault.message for fault in faults if not fault.told]
@@ -113,7 +118,6 @@ def _write(paths: list[str], faults: list[Fault]) -> bool:
     for path in paths:
         try:
             if path == paths[-1]:
-                files.make_folder(user_folder())
                 files.make_folder(os.path.dirname(path))
             files.replace(path, content)
         except OSError:

@@ -108,4 +108,4 @@ def _tell_of_setting_aside(project: Project, names: list[str]) -> None:
     turns = [name for name in dict.fromkeys(names) if name.isalnum()]  # a note's name would give its words away
     listed = f" ({', '.join(turns[:_NAMED])}{', …' if turns[_NAMED:] else ''})" if turns else ""
     message = f"Memory has vanished from {project.store}{listed}. It is set aside, and no agent is given it. "
-    faults.log(faults.log_paths(project.root, project), message + RESTORE_OR_REMOVE, is_error=False)
+    faults.tell(project, message + RESTORE_OR_REMOVE)

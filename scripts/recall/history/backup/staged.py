@@ -6,8 +6,7 @@ from recall.base import files
 from recall.git import tracking
 from recall.git.commands import run_on_work_tree
 from recall.history import backup, shared
-from recall.history.backup import saved_notes
-from recall.history.backup.saved_notes import writer_of
+from recall.history.backup.saved_notes import are_shared, writer_of
 from recall.history.pieces import pieces_of
 from recall.store import authors, exclusions, faults
 from recall.store.project import EVERYTHING, FORGOTTEN, HISTORY, NOTES, NOTHING, Project
@@ -15,7 +14,7 @@ from recall.store.project import EVERYTHING, FORGOTTEN, HISTORY, NOTES, NOTHING,
 
 def names(project: Project) -> list[str]:
     """The files in the store that the next commit would publish it with."""
-    if not (project.checkout and project.backup and saved_notes.are_shared(project)) or project.consent == EVERYTHING:
+    if not (project.checkout and project.backup and are_shared(project)) or project.consent == EVERYTHING:
         return []
     found, store = [], project.store
     if turns := shared.turns_in(project, tracking.INDEX) - shared.turns_in(project, "HEAD"):
@@ -38,4 +37,4 @@ def unstage(project: Project) -> None:
         run_on_work_tree(project.store, "update-index", *([] if is_needed else ["--force-remove"]), "--", name)
     message = "Turns or notes of yours were staged for a commit, though you have not run `recall share`. "
     message += "They still are: run `recall doctor --fix` first." if names(project) else "They no longer are."
-    faults.log(faults.log_paths(project.root, project), message, is_error=False)
+    faults.tell(project, message)
