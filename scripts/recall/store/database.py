@@ -158,7 +158,7 @@ def _create(project: Project) -> Connection:
         database.executescript(f"PRAGMA page_size = {_PAGE_BYTES}; BEGIN; {_SCHEMA} PRAGMA user_version = {mark};")
         if earlier := _if_sealed(project, version):
             with closing(earlier):
-                copy_vectors(project.cache, earlier, database)
+                copy_vectors(project, earlier, database)
         database.commit()
     cache.remove(project, cache.INDEX)
     files.rename(new, path)

@@ -56,7 +56,7 @@ def make_folders(project: Project) -> None:
         elif project.backup and not os.path.exists(os.path.join(project.backup, PLACE)):
             _make_safe_copy(project, project.checkout)
         files.make_folder(project.cache)
-        take_over.move_state(project.cache, project.state)
+        take_over.move_state(project)
 
 
 def _make_safe_copy(project: Project, checkout: Checkout) -> None:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import os
 from array import array
 from collections import defaultdict
@@ -11,6 +10,8 @@ from zlib import crc32
 
 from recall.base import files
 from recall.base.ids import stable_id
+from recall.store import cache, state
+from recall.store.project import LIVE, Project
 
 if TYPE_CHECKING:
     from sqlite3 import Connection
@@ -25,23 +26,23 @@ _POSITION = ("agent", "transcript", "offset", "landmark", "size", "bookmarks")
 _LINK = ("handed", "chosen", "ended", "was_cleared", "terminal")
 
 
-def move_state(cache: str, state: str) -> None:
+def move_state(project: Project) -> None:
     """From the cache's folder to the state's. It can be cut short and run again. Call with the store locked."""
-    files.make_folder(os.path.join(state, "live"))
-    for session, record in _records(cache).items():
-        if not os.path.exists(path := os.path.join(state, "live", stable_id(session))):
-            files.write_sealed(path, json.dumps({"id": session, **record}).encode())
-    if silences := files.read_sealed(os.path.join(cache, "silences.json")):
-        files.write_sealed(os.path.join(state, "silences.json"), silences)
+    files.make_folder(state.path(project, LIVE))
+    for session, record in _records(project).items():
+        if not os.path.exists(path := state.path(project, LIVE, stable_id(session))):
+            state.save(path, {"id": session, **record})
+    if silences := cache.load(project, "silences.json"):
+        state.save(state.path(project, state.SILENCES), silences)
     for name in _PLAIN_FILES:
-        if os.path.isfile(os.path.join(cache, name)):
-            files.rename(os.path.join(cache, name), os.path.join(state, name))
+        if os.path.isfile(cache.path(project, name)):
+            files.rename(cache.path(project, name), state.path(project, name))
     for name in _OBSOLETE:
-        files.remove(os.path.join(cache, name))
-    files.remove_tree(os.path.join(cache, "catalog"))
+        cache.remove(project, name)
+    files.remove_tree(cache.path(project, "catalog"))
 
 
-def copy_vectors(cache: str, old: Connection, new: Connection) -> None:
+def copy_vectors(project: Project, old: Connection, new: Connection) -> None:
     """From the index of any earlier version. Sessions get them back as they are indexed: see `vectors.keep`."""
     columns = {name for _, name, *_ in old.execute("PRAGMA table_info(vectors)")}
     if "keys" in columns:
@@ -51,34 +52,29 @@ def copy_vectors(cache: str, old: Connection, new: Connection) -> None:
         for number, session, positions, data in old.execute(sql):
             texts = dict(old.execute("SELECT position, text FROM passages WHERE number = ?", (number,)))
             keys = array("I", (crc32(texts[position].encode()) for position in array("I", positions)))
-            new.execute(
-                "INSERT INTO vectors VALUES (?, 0, ?, ?, ?)", (stable_id(session), positions, bytes(keys), data)
-            )
+            row = (stable_id(session), positions, bytes(keys), data)
+            new.execute("INSERT INTO vectors VALUES (?, 0, ?, ?, ?)", row)
     if columns:
         new.execute("UPDATE state SET model = ?", old.execute("SELECT model FROM state").fetchone())
-    of_notes = _load(cache, "notes-vectors.json").items()
+    of_notes = (cache.load(project, "notes-vectors.json") or {}).items()
     new.executemany("INSERT INTO note_vectors VALUES (?, ?)", ((key, bytes.fromhex(data)) for key, data in of_notes))
-    files.remove(os.path.join(cache, "notes-vectors.json"))
+    cache.remove(project, "notes-vectors.json")
 
 
-def _records(cache: str) -> dict[str, dict[str, Any]]:
+def _records(project: Project) -> dict[str, dict[str, Any]]:
     records: defaultdict[str, dict[str, Any]] = defaultdict(dict)
-    for session, row in _load(cache, "positions.json").items():
+    for session, row in (cache.load(project, "positions.json") or {}).items():
         records[session].update(zip(_POSITION, row))
-    for session, row in _load(cache, "links.json").items():
+    for session, row in (cache.load(project, "links.json") or {}).items():
         records[session].update(zip(_LINK, row), has_started=True)
-    for session, agent in _load(cache, "unfinished.json").items():
+    for session, agent in (cache.load(project, "unfinished.json") or {}).items():
         records[session].update(agent=agent, is_in_turn=True)
-    if owed := _load(cache, "briefing-owed.json"):
+    if owed := cache.load(project, "briefing-owed.json"):
         records[owed]["is_owed_briefing"] = True
     # A line of this file is a listener's key and the checksums of what it was shown.
-    shown = [line.split() for line in files.skim(files.read(os.path.join(cache, "notes-shown"))).splitlines()]
+    shown = [line.split() for line in files.skim(files.read(cache.path(project, "notes-shown"))).splitlines()]
     for session, record in records.items():
         told = " ".join(" ".join(line[1:]) for line in shown if line[:1] == [stable_id(session)])
         record["told"] = {"": told.rpartition("afresh")[2].split()}
         record["has_asked"] = any(line[:1] == [stable_id(f"{session} first request")] for line in shown)
     return records
-
-
-def _load(cache: str, name: str) -> Any:
-    return json.loads(files.read_sealed(os.path.join(cache, name)) or "{}")
