@@ -142,6 +142,11 @@ def make_folder(path: str) -> None:
         os.makedirs(path, 0o700, exist_ok=True)
 
 
+def paths_in(folder: str) -> list[str]:
+    """What a folder holds, in the order of the names; nothing if there is no such folder."""
+    return [os.path.join(folder, name) for name in sorted(os.listdir(folder))] if os.path.isdir(folder) else []
+
+
 def read_sealed(path: str) -> bytes:
     """What `write_sealed` wrote; nothing if it is damaged or was written elsewhere."""
     seal, _, body = read(path).partition(b"\n")

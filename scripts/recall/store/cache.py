@@ -51,9 +51,9 @@ def remove(project: Project, name: str) -> None:
 
 def clear(project: Project) -> None:
     """Remove everything that may quote the memory, whichever version wrote it, except the index."""
-    for entry in list(os.scandir(project.cache)) if os.path.isdir(project.cache) else ():
-        if entry.name not in WORDLESS and entry.name not in (INDEX, f"{INDEX}-journal"):
-            (files.remove_tree if entry.is_dir() else files.remove)(entry.path)
+    for each in files.paths_in(project.cache):
+        if os.path.basename(each) not in (*WORDLESS, INDEX, f"{INDEX}-journal"):
+            (files.remove_tree if os.path.isdir(each) else files.remove)(each)
 
 
 def drop_quotations(project: Project) -> None:

@@ -60,8 +60,7 @@ def list_paths(project: Project, name: str) -> list[str]:
 
 def of_all_projects() -> Exclusions:
     """The turns and sessions that any project of this user keeps out, whether or not that project still exists."""
-    parent = os.path.dirname(user_safe_folder(""))
-    folders = [entry.path for entry in os.scandir(parent) if entry.is_dir()] if os.path.isdir(parent) else []
+    folders = files.paths_in(os.path.dirname(user_safe_folder("")))
     paths = (os.path.join(folder, name) for folder in folders for name in (PAUSED, FORGOTTEN))
     found = parse(line for path in paths for line in read_list(path))
     return found._replace(spans=tuple(span for span in found.spans if span[2:]))

@@ -24,24 +24,20 @@ def register(project: Project) -> None:
     """Add the project, or bring its entry up to date. If it was moved here, its old entry goes."""
     if not project.exists:
         return
-    try:
+    with suppress(OSError):  # a sandbox allows writes to the project alone, and a later hook adds the entry
         entry = Known(project.root, _mark(project), remote_key(remote_of(project.checkout)))
         content = b"\0".join(map(os.fsencode, entry))
         if files.read(_path(project.root)) == content:
             return
-        files.make_folder(user_folder())
         files.make_folder(_folder())
         files.replace(_path(project.root), content)
         for other in entries():
             if other.mark == entry.mark and not os.path.exists(other.root):
                 drop(other.root)
-    except OSError:
-        pass  # a sandbox allows writes to the project alone and a later hook adds the entry
 
 
 def entries() -> list[Known]:
-    names = os.listdir(_folder()) if os.path.isdir(_folder()) else []
-    contents = (files.read(os.path.join(_folder(), name)) for name in names if "." not in name)
+    contents = (files.read(path) for path in files.paths_in(_folder()) if "." not in os.path.basename(path))
     found = (Known(*map(files.decode_path, content.split(b"\0")[: len(Known._fields)])) for content in contents)
     return sorted(entry for entry in found if os.path.isabs(entry.root))
 

@@ -67,18 +67,18 @@ class Record(NamedTuple):
 
 def load(project: Project, session: str) -> Record:
     """An empty record if there is none."""
-    found = (_read(project, state.path(project, folder, stable_id(session))) for folder in (LIVE, ENDED))
+    found = (_read(project, _path(project, folder, session)) for folder in (LIVE, ENDED))
     return next(filter(None, found), Record(session))
 
 
 def live(project: Project) -> list[Record]:
     """The least recently active first."""
-    return _latest(project, _paths(project, LIVE))
+    return _latest(project, [LIVE])
 
 
 def latest(project: Project, count: int) -> list[Record]:
     """Whether or not they have ended."""
-    return _latest(project, [*_paths(project, ENDED), *_paths(project, LIVE)], count)
+    return _latest(project, [ENDED, LIVE], count)
 
 
 def active(project: Project, seconds: float) -> list[str]:
@@ -91,12 +91,12 @@ def update(project: Project, session: str, **fields: Any) -> None:
     """Change these fields, and follow the session again if it had ended. This makes no store."""
     if project.may_write and session:
         with lock(project):
-            old, name = load(project, session), stable_id(session)
-            if (new := old._replace(**fields)) != old or not os.path.exists(state.path(project, LIVE, name)):
+            old, path = load(project, session), _path(project, LIVE, session)
+            if (new := old._replace(**fields)) != old or not os.path.exists(path):
                 changed = {key: value for key, value in new._asdict().items() if value != new._field_defaults.get(key)}
                 files.make_folder(state.path(project, LIVE))
-                state.save(state.path(project, LIVE, name), changed)
-                files.remove(state.path(project, ENDED, name))
+                state.save(path, changed)
+                files.remove(_path(project, ENDED, session))
 
 
 def lock(project: Project) -> FileLock:
@@ -141,27 +141,25 @@ def retire(project: Project) -> None:
     """Stop following the sessions that are over. Call when their transcripts have been read."""
     with lock(project):
         for record in live(project):
-            path = state.path(project, LIVE, stable_id(record.id))
             idle = time.time() - _last_active(project, record)
-            if idle > (_CLEAR_SECONDS if record.ended else _IDLE_SECONDS) and not (
-                record.is_in_turn or record.is_owed_handoff
-            ):
+            is_over = idle > (_CLEAR_SECONDS if record.ended else _IDLE_SECONDS)
+            if is_over and not record.is_in_turn and not record.is_owed_handoff:
                 files.make_folder(state.path(project, ENDED))
-                files.rename(path, state.path(project, ENDED, stable_id(record.id)))
+                files.rename(_path(project, LIVE, record.id), _path(project, ENDED, record.id))
 
 
 def _last_active(project: Project, record: Record) -> float:
-    return max(map(files.changed_at, (state.path(project, LIVE, stable_id(record.id)), record.transcript)))
+    return max(map(files.changed_at, (_path(project, LIVE, record.id), record.transcript)))
 
 
-def _paths(project: Project, folder: str) -> list[str]:
-    folder = state.path(project, folder)
-    names = os.listdir(folder) if os.path.isdir(folder) else []
-    return [os.path.join(folder, name) for name in names if name.isalnum()]
+def _path(project: Project, folder: str, session: str) -> str:
+    return state.path(project, folder, stable_id(session))
 
 
-def _latest(project: Project, paths: list[str], count: int = 0) -> list[Record]:
-    return list(filter(None, (_read(project, path) for path in sorted(paths, key=files.changed_at)[-count:])))
+def _latest(project: Project, folders: list[str], count: int = 0) -> list[Record]:
+    found = (path for folder in folders for path in files.paths_in(state.path(project, folder)))
+    paths = sorted((path for path in found if os.path.basename(path).isalnum()), key=files.changed_at)
+    return list(filter(None, (_read(project, path) for path in paths[-count:])))
 
 
 def _read(project: Project, path: str) -> Optional[Record]:

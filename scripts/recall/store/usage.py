@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
+
 from recall.base import clock, files
 from recall.store import state
 from recall.store.project import Project
@@ -16,11 +18,9 @@ _DAY_WIDTH = len("2026-08-03")
 def count(project: Project, what: str) -> None:
     """Note one `RECALLED` or `SEARCHED`. A line an event needs no lock, and a count is never worth a failure."""
     path = state.path(project, state.USAGE)
-    try:
+    with suppress(OSError):
         if files.append(path, f"{clock.now()[:_DAY_WIDTH]} {what}\n".encode()) > _MAX_LOG_BYTES:
             files.rename(path, state.path(project, state.OLDER_USAGE))
-    except OSError:
-        pass
 
 
 def by_day(project: Project) -> dict[str, dict[str, int]]:

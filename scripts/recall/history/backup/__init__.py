@@ -66,8 +66,7 @@ def others(project: Project) -> list[Project]:
     """The repository's other stores, present or gone: those of worktrees, and of another `output_dir`."""
     if not project.backup or not project.checkout:
         return []
-    top = os.path.dirname(project.backup)
-    folders = (os.path.join(top, name) for name in (sorted(os.listdir(top)) if os.path.isdir(top) else ()))
+    folders = files.paths_in(os.path.dirname(project.backup))
     places = {folder: files.read(os.path.join(folder, PLACE)) for folder in folders if folder != project.backup}
     linked = filter(None, map(find_checkout, linked_worktrees(project.checkout) if places else ()))
     roots = {os.path.basename(each.git_dir): each.top for each in linked}
