@@ -20,7 +20,4 @@ def _disarm(text: str) -> str:
 
     `&lt;` is one too, since Gemini CLI writes the real fence with it.
     """
-    openings = (piece[:40] for piece in text.casefold().replace("&lt;", "<").split("<")[1:])
-    if not any("recalled" in opening or "system" in opening for opening in openings):
-        return text
     return re.sub(r"(?i)(?:<|&lt;)(?=[\W_]{0,20}(?:recalled|system)[\W_]{0,3}(?:memory|reminder))", "‹", text)

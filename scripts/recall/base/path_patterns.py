@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from fnmatch import fnmatchcase
 
 _CHOICE = r"\{([^{},]*,[^{}]*)}"
 _MOST_COMMAS = 10  # each may double the work
@@ -27,12 +28,4 @@ def matches(pattern: str, path: str) -> bool:
 
 
 def _fits(wanted: str, name: str) -> bool:
-    first, *others = wanted.split("*")
-    if not others or not name.startswith(first):
-        return name == wanted
-    rest = name[len(first) :]
-    for piece in filter(None, others[:-1]):
-        _, found, rest = rest.partition(piece)
-        if not found:
-            return False
-    return rest.endswith(others[-1])
+    return fnmatchcase(name, re.sub(r"[?[]", r"[\g<0>]", wanted)) if "*" in wanted else name == wanted
