@@ -65,21 +65,17 @@ def _acquire(path: str, patience: float) -> int:
     descriptor = os.open(path, os.O_RDWR | os.O_CREAT, PRIVATE)
     give_up = time.monotonic() + patience
     try:
-        while not _try_lock(descriptor):
+        while not _try_lock(descriptor, path):
             if time.monotonic() > give_up:
                 raise Busy
             time.sleep(_POLL_SECONDS)
-    except BaseException as error:
+    except BaseException:
         os.close(descriptor)
-        if isinstance(error, OSError):
-            cause = f"The file system of {os.path.dirname(path)} cannot lock files ({error.strerror})"
-            remedy = "Recall needs locks: turn them on for that mount, or keep the project on a local disk."
-            raise RecallError(cause, remedy) from error
         raise
     return descriptor
 
 
-def _try_lock(descriptor: int) -> bool:
+def _try_lock(descriptor: int, path: str) -> bool:
     try:
         if sys.platform == "win32":
             import msvcrt
@@ -88,7 +84,9 @@ def _try_lock(descriptor: int) -> bool:
         else:
             os.lockf(descriptor, os.F_TLOCK, 0)
     except OSError as error:
-        if error.errno not in (errno.EACCES, errno.EAGAIN):
-            raise
-        return False
+        if error.errno in (errno.EACCES, errno.EAGAIN):
+            return False
+        cause = f"The file system of {os.path.dirname(path)} cannot lock files ({error.strerror})"
+        remedy = "Recall needs locks: turn them on for that mount, or keep the project on a local disk."
+        raise RecallError(cause, remedy) from error
     return True
