@@ -10,7 +10,6 @@ from recall.git.checkout import Checkout, find_checkout
 from recall.store import settings
 from recall.store.project import (
     CONTEXT,
-    COPY,
     ENDED,
     EVERYTHING,
     GITIGNORE,
@@ -20,8 +19,7 @@ from recall.store.project import (
     PLACE,
     Project,
     is_writable,
-    store_name,
-    user_safe_folder,
+    safe_places,
 )
 from recall.store.settings import Settings
 
@@ -102,11 +100,8 @@ def _project_at(root: str, checkout: Optional[Checkout], users: Settings, settin
     if chosen.output_dir != Settings().output_dir or os.path.islink(os.path.join(root, chosen.output_dir)):
         _refuse_foreign_folder(store)
     is_read_only = os.path.isdir(store) and not os.access(store, os.W_OK)
-    if checkout is None:
-        backup = "" if is_read_only else os.path.join(store, COPY)
-        return Project(root, store, None, chosen, user_safe_folder(root), backup, warnings, is_read_only=is_read_only)
-    safe_folder, name = os.path.join(checkout.common_dir, "recall"), store_name(root, store, checkout)
-    backup = os.path.join(safe_folder, "stores", name) if is_writable(safe_folder) and not is_read_only else ""
+    safe_folder, copy = safe_places(root, store, checkout)
+    backup = "" if is_read_only or (checkout and not is_writable(safe_folder)) else copy
     return Project(root, store, checkout, chosen, safe_folder, backup, warnings, is_read_only=is_read_only)
 
 

@@ -179,10 +179,13 @@ def is_writable(folder: str) -> bool:
     return os.access(folder, os.W_OK) if os.path.exists(folder) or parent == folder else is_writable(parent)
 
 
-def store_name(root: str, store: str, checkout: Checkout) -> str:
-    """The name of a store's folder inside git's."""
-    place = place_of(root, store, checkout)
-    return "main" if place == f"\0{Settings().output_dir}" else stable_id(place)
+def safe_places(root: str, store: str, checkout: Optional[Checkout]) -> tuple[str, str]:
+    """The safe folder, and the folder of the store's safe copy."""
+    if not checkout:
+        return user_safe_folder(root), os.path.join(store, COPY)
+    safe_folder, place = os.path.join(checkout.common_dir, "recall"), place_of(root, store, checkout)
+    name = "main" if place == f"\0{Settings().output_dir}" else stable_id(place)
+    return safe_folder, os.path.join(safe_folder, "stores", name)
 
 
 def remove_scratch_folders() -> None:
@@ -201,12 +204,10 @@ def _scratch_folder(project: Project) -> str:
         folder = _scratch_folders[project.store] = tempfile.mkdtemp(prefix="recall-")
         atexit.register(remove_scratch_folders)
         files.make_folder(os.path.join(folder, "cache"))
-        root, store, checkout = project[:3]
-        state = (
-            (project.safe_folder, "stores", store_name(root, store, checkout), "state") if checkout else (store, STATE)
-        )
+        _, copy = safe_places(project.root, project.store, project.checkout)
+        state = os.path.join(copy, "state") if project.checkout else project.path(STATE)
         with suppress(OSError):  # there is none, or it is another user's
-            shutil.copytree(os.path.join(*state), os.path.join(folder, "state"), copy_function=shutil.copyfile)
+            shutil.copytree(state, os.path.join(folder, "state"), copy_function=shutil.copyfile)
         for each, _, _ in os.walk(folder):
             os.chmod(each, 0o700)
     return _scratch_folders[project.store]
