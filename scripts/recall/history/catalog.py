@@ -84,8 +84,8 @@ class Catalog:
             look_up(self._index)
         elif new:
             database.use(self.project, look_up)
-        found = (table.get((column, key), ()) for table in (self._looked_up, self._unlisted) for key in keys)
-        return sorted(place for places in found for place in places)
+        tables = (self._looked_up, self._unlisted)
+        return sorted(place for table in tables for key in keys for place in table.get((column, key), ()))
 
 
 def sessions(project: Project) -> list[Session]:
@@ -195,14 +195,14 @@ def _counted(project: Project, places: Iterator[Place], sessions: dict[str, Sess
 
 
 def _row(place: Place) -> tuple[object, ...]:
-    start, end, (turn, *counts) = place
-    return start, end, turn.id, _short_key(turn.session), json.dumps([*turn[:5], turn[6:-1], turn.covers, counts])
+    start, end, header = place
+    return start, end, header.turn.id, _short_key(header.turn.session), json.dumps(header)
 
 
 def _place(start: int, end: int, header: str) -> Place:
-    identity, session, agent, time, branch, marks, covers, counts = json.loads(header)
-    turn = Turn(identity, session, agent, time, branch, (), *marks)._replace(covers=tuple(covers))
-    return Place(start, end, Block(turn, *counts))
+    fields, *counts = json.loads(header)
+    turn = Turn(*fields)
+    return Place(start, end, Block(turn._replace(entries=(), covers=tuple(turn.covers)), *counts))
 
 
 def _short_key(session: str) -> str:
