@@ -41,17 +41,17 @@ def lacking(wanted: Iterable[Piece], held: Iterable[Piece]) -> list[Piece]:
     entries: defaultdict[str, int] = defaultdict(int)  # of each turn, as a bit mask
     marks: Counter[str] = Counter()
     for piece in held:
-        entries[piece.id] |= _bits(piece)
-        if not _bits(piece):
+        if bits := _bits(piece):
+            entries[piece.id] |= bits
+        else:
             marks[piece.id] += 1
     found = []
     for piece in wanted:
-        if not _bits(piece):
+        bits = _bits(piece)
+        if not bits and marks[piece.id]:
             marks[piece.id] -= 1
-            if marks[piece.id] < 0:
-                found.append(piece)
-        elif _bits(piece) & ~entries[piece.id]:
-            entries[piece.id] |= _bits(piece)
+        elif not bits or bits & ~entries[piece.id]:
+            entries[piece.id] |= bits
             found.append(piece)
     return found
 

@@ -32,12 +32,12 @@ def transfer(project: Project, source: str, target: str, pieces: list[Piece]) ->
         unwanted = ((piece, b"") for piece in pieces_of(source) if piece not in wanted)
         files.replace(target, spliced(source, unwanted), durable=True)
         return
-    starts = {piece.start for piece in pieces if not piece.total}
-    old = read_places(project, (place for place in scan_file(source) if place.start in starts), source)
+    is_stitched, legacy = target == tracked, {piece.start for piece in pieces if not piece.total}
+    old = read_places(project, (place for place in scan_file(source) if place.start in legacy), source)
     ours = read_pieces(source, (piece for piece in pieces if piece.total))
     added = chain(
-        (write_block(block, stitched=target == tracked) for block in (old if starts else ())),
-        (stitch(_untangled(data), piece.id) if target == tracked else _untangled(data) for piece, data in ours),
+        (write_block(block, stitched=is_stitched) for block in (old if legacy else ())),
+        (stitch(_untangled(data), piece.id) if is_stitched else _untangled(data) for piece, data in ours),
     )
     before = spliced(target) if os.path.exists(target) else ()
     files.replace(target, chain(before, [lead_in(target)], (data + b"\n" for data in added)), durable=True)

@@ -61,13 +61,12 @@ def trusted(project: Project) -> Callable[[str], bool]:
     follows a line that a teammate has committed, and an address that was borrowed for a day.
     """
     from recall.git import tracking
-    from recall.git.commands import run
 
     user = _address(own_author(project))
     lines = _lines_of(os.path.join(project.top, ".mailmap"))
     writers = tracking.line_authors(project.top, ".mailmap") if lines else {}
     lines = [line for line in lines if line not in writers or _address(writers[line]) == user]
-    for path in run(project.top, "config", "--path", "mailmap.file") or ():
+    for path in _git(project, "config", "--path", "mailmap.file"):
         lines += _lines_of(os.path.join(project.top, path))
     joined = [set(re.findall(r"<(.+?)>", line.casefold())) for line in lines if not line.startswith("#")]
     addresses = {user} - {""}
@@ -109,13 +108,8 @@ def _current(project: Project) -> _Known:
         return old
     watched = sorted(set(_sources(project)))
     state, author = _state_of(watched), _ask_author(project)
-    if (
-        author
-        and project.checkout
-        and project.backup
-        and os.path.isdir(project.cache)
-        and author not in _former_authors(project)
-    ):
+    may_note = project.checkout and project.backup and os.path.isdir(project.cache)
+    if author and may_note and author not in _former_authors(project):
         files.append(os.path.join(project.safe_folder, _OWN), f"{author}\n".encode())
     known = _Known(state, watched, author, _judge(project, author, old.is_own))
     _save(project, known)
@@ -135,7 +129,6 @@ def _state_of(watched: list[str]) -> str:
 
 def _sources(project: Project) -> Iterator[str]:
     """The files that have a say in who is who, or would have if they were there."""
-    from recall.git.commands import run
     from recall.git.refs import head_files
 
     home = os.path.expanduser("~")
@@ -145,7 +138,7 @@ def _sources(project: Project) -> Iterator[str]:
     if project.checkout:
         yield os.path.join(project.checkout.common_dir, "config")
         yield os.path.join(project.checkout.git_dir, "config.worktree")
-    fields = "\n".join(run(project.top, "config", "-z", "--show-origin", "--get-regexp", _KEYS) or ()).split("\0")
+    fields = "\n".join(_git(project, "config", "-z", "--show-origin", "--get-regexp", _KEYS)).split("\0")
     for origin, setting in zip(fields[::2], fields[1::2]):
         source = os.path.join(project.top, origin.removeprefix("file:"))
         key, _, value = setting.partition("\n")
@@ -159,10 +152,14 @@ def _sources(project: Project) -> Iterator[str]:
 
 def _ask_author(project: Project) -> str:
     """Left to itself, git would make one up from the names of the account and the machine."""
+    lines = _git(project, "-c", "user.useConfigOnly=true", "var", "GIT_AUTHOR_IDENT")
+    return plain_author(lines[0].rpartition(">")[0] + ">") if lines else ""
+
+
+def _git(project: Project, *command: str) -> tuple[str, ...]:
     from recall.git.commands import run
 
-    lines = run(project.top, "-c", "user.useConfigOnly=true", "var", "GIT_AUTHOR_IDENT")
-    return plain_author(lines[0].rpartition(">")[0] + ">") if lines else ""
+    return run(project.top, *command) or ()
 
 
 def _former_authors(project: Project) -> list[str]:
@@ -183,12 +180,10 @@ def _judge(project: Project, user: str, authors: Iterable[str]) -> dict[str, boo
 
 
 def _mapped(project: Project, authors: set[str]) -> dict[str, str]:
-    from recall.git.commands import run
-
     # Git gives up on the whole list if it cannot parse one of them.
     wanted = [author for author in authors if ">" in author.partition("<")[2] and author == plain_author(author)]
     batches = (wanted[start : start + _BATCH] for start in range(0, len(wanted), _BATCH))
-    return dict(pair for batch in batches for pair in zip(batch, run(project.top, "check-mailmap", "--", *batch) or ()))
+    return dict(pair for batch in batches for pair in zip(batch, _git(project, "check-mailmap", "--", *batch)))
 
 
 def _shown(author: str, user: str) -> str:

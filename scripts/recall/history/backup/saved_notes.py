@@ -76,7 +76,8 @@ def only_hidden(project: Project) -> set[str]:
     folder = project.path(NOTES)
     if project.consent == NOTHING:
         return left_to_git(project)
-    writers = {name: writer_of(files.read(os.path.join(folder, name), _MAX_BYTES)) for name in _tracked(folder)}
+    tracked = names_in(folder) & (tracking.in_index(folder) or set())
+    writers = {name: writer_of(files.read(os.path.join(folder, name), _MAX_BYTES)) for name in tracked}
     if not all(writers.values()) and authors.own_author(project):  # one written by hand is its first committer's
         added = tracking.changed_by(folder, ".", "HEAD", "--diff-filter=A")
         writers = {name: writer or added.get(name, "") for name, writer in writers.items()}
@@ -135,9 +136,8 @@ def move_all(source: str, target: str) -> None:
     """Where both folders have a note of one name, and the two differ, both stay."""
     for name in names_in(source):
         content, there = files.read(os.path.join(source, name)), files.read(os.path.join(target, name))
-        write(
-            os.path.join(target, name if there == content or _is_blank(there) else _other_name(name, content)), content
-        )
+        new_name = name if there == content or _is_blank(there) else _other_name(name, content)
+        write(os.path.join(target, new_name), content)
         files.remove(os.path.join(source, name))
     files.remove_tree(source)
 
@@ -191,10 +191,6 @@ def swept_away(project: Project) -> set[str]:
 
 def _deletion_key(project: Project, name: str) -> str:
     return stable_id(name, files.stamp(backup.path(project, SET_ASIDE, NOTES, name)))
-
-
-def _tracked(folder: str) -> set[str]:
-    return names_in(folder) & (tracking.in_index(folder) or set())
 
 
 def _save_overwritten(project: Project, name: str) -> None:

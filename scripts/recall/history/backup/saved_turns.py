@@ -145,9 +145,7 @@ def _take_over_link(project: Project) -> bool:
 
 
 def _tell_of_staying_private(project: Project, committed: int) -> None:
-    but = f" But commits already hold {committed:,} of them, and git keeps those." if committed else ""
-    faults.tell(
-        project,
-        f"Git tracks {project.shared_path(HISTORY)}, and your agent reads it. Your own turns stay private, "
-        f"in {project.path(HISTORY)}, unless you run `recall share`.{but}",
-    )
+    message = f"Git tracks {project.shared_path(HISTORY)}, and your agent reads it. "
+    message += f"Your own turns stay private, in {project.path(HISTORY)}, unless you run `recall share`."
+    message += f" But commits already hold {committed:,} of them, and git keeps those." if committed else ""
+    faults.tell(project, message)

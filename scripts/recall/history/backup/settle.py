@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
+
+from recall.base.errors import RecallError
 from recall.history import backup
 from recall.store.project import Project
 
@@ -9,9 +12,6 @@ from recall.store.project import Project
 def settled(project: Project) -> Project:
     """A store that cannot be mended now can still be read, and the next hook reports the cause."""
     if not backup.is_settled(project):
-        from contextlib import suppress
-
-        from recall.base.errors import RecallError
         from recall.history.backup.repair import mend_all
 
         with suppress(OSError, RecallError):
