@@ -55,6 +55,18 @@ def test_turns_after_a_move_to_another_repository_are_left_out(repo):
     assert prompts(repo) == ["Below", "Here"]
 
 
+def test_turns_in_an_excluded_folder_are_imported_once_it_is_off_the_list(repo):
+    session = repo.session().turn("Here")
+    session.cwd = repo.at("shop/drafts").project
+    session.turn("Below")
+    repo.configure(user=True, exclude=[str(session.cwd)])
+    repo.cli("import")
+    assert prompts(repo) == ["Here"]
+    repo.configure(user=True, exclude=[])
+    repo.cli("import")
+    assert prompts(repo) == ["Below", "Here"]
+
+
 @pytest.mark.skipif(os.name == "nt", reason="needs paths of over 260 characters")
 def test_long_and_unusual_paths_are_told_apart_by_the_recorded_folder(sandbox):
     deep = "/".join(["長い 🛒 folder" + "x" * 60] * 3)

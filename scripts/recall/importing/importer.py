@@ -49,7 +49,8 @@ class Importer:
 
     def add(self, stored: StoredSession, scope: Scope | None = None) -> None:
         """Without a `scope` the session is taken whole, wherever it went."""
-        key = stable_id(__version__, str(READER), stored.path, stored.session, "scoped" if scope else "")
+        bounds = (scope.folders, self._project.settings.exclude) if scope else ""  # these decide which turns it gives
+        key = stable_id(__version__, str(READER), stored.path, stored.session, str(bounds))
         if stored.stamp and self._finished.get(key) == stored.stamp:
             return
         for raw, is_news in self._missing_turns(stored, scope, key):
