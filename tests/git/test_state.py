@@ -1,4 +1,4 @@
-"""What the digest is told of the working tree."""
+"""What a handoff is told of the working tree."""
 
 from recall.git.commands import ask_state
 from recall.store.opening import open_project

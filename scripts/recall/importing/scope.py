@@ -75,7 +75,7 @@ def by_project(sessions: list[StoredSession], skip: Report) -> tuple[list[tuple[
     for folder, own in by_folder.items():
         try:
             if project := _project_of(folder):
-                # Its digest is to tell of the main checkout, and a worktree may have opted out by itself.
+                # Its handoff is to tell of the main checkout, and a worktree may have opted out by itself.
                 main = open_project(project.root)
                 if project.settings.capture_history or not main.settings.capture_history:
                     projects.setdefault(project.root, (main, []))[1].extend(own)

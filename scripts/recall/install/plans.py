@@ -26,7 +26,7 @@ def is_connected(client: Client, site: Site) -> bool:
 def to_connect(client: Client, site: Site) -> list[Change]:
     plan = [changes.to_install(part, site.root) for part in client.parts(site)]
     if plan[0].refusal and isinstance(plan[0].part, OwnFile):
-        return plan[:1]  # the rest relies on it: without its shim, opencode would give the model the digest unfenced
+        return plan[:1]  # the rest relies on it: without its shim, opencode would give the model the handoff unfenced
     # An entry that is there already is the user's own, unless an earlier install, or a teammate's, put it there.
     was_connected = is_connected(client, site) or not plan[0].is_needed
     return [change._replace(receipt=None) if was_connected and not change.is_needed else change for change in plan]

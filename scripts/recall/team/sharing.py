@@ -34,7 +34,7 @@ from recall.store.project import (
     Project,
 )
 
-# The digest is left out: each clone makes its own, and it would conflict in every merge.
+# The handoff is left out: each clone makes its own, and it would conflict in every merge.
 _WITH_ALL = (GITIGNORE, GITATTRIBUTES, *FORMATTER_SETTINGS, HISTORY, FORGOTTEN, f"{NOTES}/")
 _OF_HISTORY = (GITATTRIBUTES, HISTORY, FORGOTTEN)
 _GITATTRIBUTES = f"""\

@@ -18,7 +18,7 @@ from recall.team.sync.snapshot import Snapshot
 from recall.team.sync.state import State
 from recall.team.sync.traffic import CORRECTION, Outgoing, Traffic
 
-_LABELS = {DONE: "Marked done", STRUCK: "Struck", FINISHED: "Finished a thread", NOTE: "Your note to the next session"}
+_LABELS = {DONE: "Marked done", STRUCK: "Struck", FINISHED: "Finished a thread", NOTE: "Message for the next session"}
 
 
 def exchange(
@@ -75,7 +75,7 @@ def _written(project: Project, by_path: dict[str, Correction]) -> dict[str, byte
 
 
 def _read(project: Project, content: bytes) -> Correction | None:
-    """None if it is damaged, would need redacting, or is a teammate's note, which is to their own next session."""
+    """None if it is damaged, would need redacting, or is a teammate's message, which is for their own next session."""
     try:
         fields = json.loads(content)
         found, author = corrections.from_json(fields), str(fields["author"])

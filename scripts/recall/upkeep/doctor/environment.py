@@ -24,7 +24,7 @@ from recall.upkeep.doctor.finding import FAULT, FINE, NOTE, RUN_FIX, Finding
 
 _PYTHONS = (("python3",), ("python",), ("py", "-3"))  # in the order of scripts/run.ps1
 _PROBE = "import sys; print(sys.version.split()[0]); sys.exit(sys.version_info < (3, 9))"
-_WITHOUT_GIT = "so the digest has no branch, commits or changes"
+_WITHOUT_GIT = "so the handoff has no branch, commits or changes"
 _RECENT_SECONDS = 7 * 24 * 3600
 _ERRORS_SHOWN = 5
 
@@ -63,7 +63,7 @@ def check_settings(project: Project) -> Iterator[Finding]:
 
 
 def check_git(project: Project) -> Iterator[Finding]:
-    """Whether git gives the facts that the digest asks of it."""
+    """Whether git gives the facts that a handoff asks of it."""
     checkout = project.checkout
     if checkout is None or checkout.top == checkout.git_dir:
         return
