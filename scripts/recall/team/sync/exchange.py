@@ -23,9 +23,7 @@ from recall.git import mirror as git
 from recall.git.commands import require_for_sync
 from recall.git.mirror import GitFailed, Mirror
 from recall.git.remote import plain_address
-from recall.history.fingerprint import history_stamp
 from recall.store import authors, last_sync
-from recall.store.corrections import stamp as corrections_stamp
 from recall.store.project import MIRRORS, Project
 from recall.team.sync import corrections, forgettings, notes, remote, snapshot, state, turns
 from recall.team.sync.snapshot import FORGOTTEN, WITHDRAWN, Snapshot, open_snapshot
@@ -128,8 +126,6 @@ def _memory(mirror: Mirror, request: Request) -> str:
 def _until_pushed(project: Project, mirror: Mirror, last: State, request: Request, arrived: Traffic) -> Outcome:
     address = plain_address(mirror.checkout, mirror.url)
     commit = git.fetch(mirror)
-    if last.stamp == stable_id(commit, forgettings.stamp(project), _stamp(project, request.scope)):
-        return Outcome(address, Outgoing())
     for _ in range(_ATTEMPTS):
         fetched, outgoing = open_snapshot(mirror, commit), Outgoing()
         pushes, mark = fetched.serial()
@@ -137,7 +133,7 @@ def _until_pushed(project: Project, mirror: Mirror, last: State, request: Reques
         if is_replaced and (last.consent or last.ahead):
             # It was deleted or set back, and with it went the list of what other clones have forgotten.
             last = State(last.name, is_joined=True, is_replaced=True, told=last.told)
-        reached = _merge(project, fetched, last, request, arrived, outgoing)
+        checksums = _merge(project, fetched, last, request, arrived, outgoing)
         _note_arrival(project, arrived)
         outgoing.is_repeat = last.is_replaced and not last.consent
         _purge(project, fetched, last)
@@ -159,11 +155,8 @@ def _until_pushed(project: Project, mirror: Mirror, last: State, request: Reques
                     raise
                 continue
         last.bases.update(outgoing.bases)
-        # The stamps were read before anything else arrived, and the store may come to look like that again.
-        is_settled = not (arrived.waiting or any(arrived.others.values()) or last.owes_rewrite)
-        last.stamp = stable_id(fetched.commit, *reached.stamps) if is_settled else ""
         if request.scope == EVERYTHING:
-            last.checksums, last.has_forgotten = reached.checksums, False
+            last.checksums, last.has_forgotten = checksums, False
             read = set(fetched.paths(snapshot.HISTORY)) - arrived.waiting
             last.sessions = {path: fetched.blobs[path].id for path in read}
         _purge(project, fetched, last)
@@ -171,27 +164,19 @@ def _until_pushed(project: Project, mirror: Mirror, last: State, request: Reques
     raise RecallError("Others keep pushing to the remote's memory", "Nothing is lost; run `recall sync` again.")
 
 
-class _Reached(NamedTuple):
-    """How much of the store a push covers."""
-
-    stamps: tuple[str, str]
-    checksums: dict[str, int]
-
-
 def _merge(
     project: Project, fetched: Snapshot, last: State, request: Request, arrived: Traffic, outgoing: Outgoing
-) -> _Reached:
-    """Take in what the remote has, and put into `outgoing` what it lacks. Forgettings go first, in any scope."""
-    forgotten = forgettings.exchange(project, fetched, last, arrived, outgoing)
+) -> dict[str, int]:
+    """Take in what the remote has, and put into `outgoing` what it lacks. Returns the sessions' checksums."""
+    forgotten = forgettings.exchange(project, fetched, last, arrived, outgoing)  # first, and in any scope
     if fetched.refused:
         outgoing.remarks.append(f"Passed over files that are not Recall's, such as {fetched.refused[0][:80]}.")
     sessions = turns.take(project, fetched, last, arrived, request.progress) if request.scope == EVERYTHING else set()
-    stamps = forgotten.stamp, _stamp(project, request.scope)
     notes.exchange(project, fetched, last, forgotten, arrived, outgoing)
     if request.scope == NOTES_ONLY:
-        return _Reached(stamps, {})
+        return {}
     corrections.exchange(project, fetched, last, forgotten, arrived, outgoing)
-    return _Reached(stamps, turns.give(project, fetched, last, sessions, forgotten, outgoing, request.progress))
+    return turns.give(project, fetched, last, sessions, forgotten, outgoing, request.progress)
 
 
 def _push(project: Project, fetched: Snapshot, last: State, outgoing: Outgoing) -> str:
@@ -239,10 +224,3 @@ def _purge(project: Project, fetched: Snapshot, last: State) -> None:
     last.purged, last.is_joined = listed, last.is_joined or bool(fetched.commit)
     last.pushes, last.mark = fetched.serial()
     state.save(project, fetched.mirror.url, last)
-
-
-def _stamp(project: Project, scope: str) -> str:
-    """Text that changes whenever there may be something to send."""
-    return (
-        f"{scope} {authors.stamp(project)} {history_stamp(project)} {corrections_stamp(project)} {notes.stamp(project)}"
-    )

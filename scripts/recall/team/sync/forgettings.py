@@ -36,7 +36,6 @@ class Forgotten(NamedTuple):
     here: frozenset[str]  # what must not arrive
     everywhere: frozenset[str]  # what the ref names, once it is pushed: none of it may be sent
     sources: frozenset[str]  # those of them that are not known to be a teammate's, and keep the user's notes back too
-    stamp: str  # of the list here, as it was read
 
 
 def exchange(project: Project, remote: Snapshot, state: State, arrived: Traffic, outgoing: Outgoing) -> Forgotten:
@@ -72,11 +71,7 @@ def exchange(project: Project, remote: Snapshot, state: State, arrived: Traffic,
         rows |= {(line, "" if line in unsigned else authors.own_author(project)) for line in unsent}
         outgoing.changes[snapshot.FORGOTTEN] = snapshot.as_list("\t".join(row).rstrip("\t") for row in rows)
     outgoing.is_forgetting = bool(outgoing.changes)
-    return Forgotten(here | named | unsent, named | unsent, own | unsigned | unsent, stable_id(*sorted(here)))
-
-
-def stamp(project: Project) -> str:
-    return stable_id(*sorted(_lines(project, FORGOTTEN)))
+    return Forgotten(here | named | unsent, named | unsent, own | unsigned | unsent)
 
 
 def _obey(

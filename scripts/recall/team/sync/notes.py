@@ -34,7 +34,8 @@ def exchange(
     project: Project, remote: Snapshot, state: State, forgotten: Forgotten, arrived: Traffic, outgoing: Outgoing
 ) -> None:
     """Take in the remote's changes, and add the user's to `outgoing`."""
-    if _are_left_to_git(project):
+    # A shared note that came by sync would stop the pull that brings it.
+    if saved_notes.are_shared(project) or tracking.in_index(project.path(NOTES)):
         state.bases.pop(NOTE, None)  # they come and go with their branches, and that is no deletion
         outgoing.remarks.append("The notes are shared through commits, so they are left to git.")
         return
@@ -76,15 +77,6 @@ def exchange(
     for path in merged.send:
         outgoing.scan(path, f"{path}\n{without_writer(files.skim(ours[path]))}", project.settings)
     account(NOTE, merged, ours, state, arrived, outgoing)
-
-
-def stamp(project: Project) -> str:
-    return "" if _are_left_to_git(project) else str(sorted(saved_notes.stamps_in(project.path(NOTES)).items()))
-
-
-def _are_left_to_git(project: Project) -> bool:
-    """A shared note that came by sync would stop the pull that brings it."""
-    return saved_notes.are_shared(project) or bool(tracking.in_index(project.path(NOTES)))
 
 
 def _is_unwanted(project: Project, path: str, content: bytes, forgotten: Forgotten) -> bool:

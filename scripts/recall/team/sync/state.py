@@ -25,7 +25,6 @@ class State:
     consent: str = ""  # what the user has agreed to send there: NOTES_ONLY or EVERYTHING
     ahead: str = ""  # the same for "auto_sync", if they agreed while there was nothing to send
     taken: str = ""  # the same for what they have had a sync take in
-    stamp: str = ""  # of both sides, when they last agreed
     checksums: dict[str, int] = field(default_factory=dict)  # of each session here when it was last compared, by path
     sessions: dict[str, str] = field(default_factory=dict)  # the blob that was last taken in, by path
     bases: dict[str, dict[str, str]] = field(default_factory=dict)  # of notes and of corrections; see merge.py
