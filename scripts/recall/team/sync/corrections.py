@@ -12,11 +12,10 @@ from recall.store.corrections import DONE, FINISHED, NOTE, STRUCK, Correction
 from recall.store.opening import locked
 from recall.store.project import Project
 from recall.team.sync import snapshot
-from recall.team.sync.forgettings import Forgotten
 from recall.team.sync.merge import account, merge
 from recall.team.sync.snapshot import Snapshot
 from recall.team.sync.state import State
-from recall.team.sync.traffic import CORRECTION, Outgoing, Traffic
+from recall.team.sync.traffic import CORRECTION, Forgotten, Outgoing, Traffic
 
 _LABELS = {DONE: "Marked done", STRUCK: "Struck", FINISHED: "Finished a thread", NOTE: "Message for the next session"}
 

@@ -9,7 +9,6 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from functools import lru_cache, partial
-from typing import NamedTuple
 
 from recall.base import clock
 from recall.base.ids import stable_id
@@ -21,21 +20,15 @@ from recall.store import authors, exclusions
 from recall.store.opening import locked
 from recall.store.project import FORGOTTEN, FORGOTTEN_HERE, Project
 from recall.team.sync import merge, snapshot
-from recall.team.sync.changes import changed_paths, path_of_key
-from recall.team.sync.snapshot import Snapshot
+from recall.team.sync.snapshot import Snapshot, path_of_key
 from recall.team.sync.state import State
-from recall.team.sync.traffic import FORGETTING, Outgoing, Traffic
+from recall.team.sync.traffic import FORGETTING, Forgotten, Outgoing, Traffic
+from recall.team.sync.turns import changed_paths
 from recall.upkeep import forget, note_files
 
 # An id, or a span of one session. One of all sessions would let a stranger stop the recording.
 _LINE = r"[0-9a-f]{12}|[\d:.TZ-]{24}\+? [\d:.TZ-]{24} [0-9a-f]{12}"
 _UNSIGNED = "forgotten-unsigned"  # those of the forgotten that a ref has named without an author
-
-
-class Forgotten(NamedTuple):
-    here: frozenset[str]  # what must not arrive
-    everywhere: frozenset[str]  # what the ref names, once it is pushed: none of it may be sent
-    sources: frozenset[str]  # those of them that are not known to be a teammate's, and keep the user's notes back too
 
 
 def exchange(project: Project, remote: Snapshot, state: State, arrived: Traffic, outgoing: Outgoing) -> Forgotten:

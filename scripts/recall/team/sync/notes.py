@@ -20,11 +20,10 @@ from recall.store import authors
 from recall.store.opening import locked
 from recall.store.project import NOTES, Project
 from recall.team.sync import snapshot
-from recall.team.sync.forgettings import Forgotten
 from recall.team.sync.merge import Merge, account, digest, merge
 from recall.team.sync.snapshot import Snapshot
 from recall.team.sync.state import State
-from recall.team.sync.traffic import NOTE, Outgoing, Traffic
+from recall.team.sync.traffic import NOTE, Forgotten, Outgoing, Traffic
 from recall.upkeep import note_files
 
 _CONFLICT = r"-conflict-[0-9a-f]{4}\.md$"

@@ -12,6 +12,7 @@ from recall.git import mirror as git
 from recall.git.mirror import Blob, Mirror
 from recall.history.blocks import Block, read_header, split_blocks
 from recall.notes.markdown import MAX_FILE_BYTES
+from recall.store.exclusions import summaries_key
 
 FORMAT = "format"
 FORGOTTEN = "forgotten"
@@ -59,6 +60,15 @@ class Snapshot(NamedTuple):
         """How many pushes the ref has had, and the random mark that it was given when it was made."""
         count, _, mark = "".join(self.lines(SERIAL)).partition(" ")
         return int(count) if count.isdecimal() else 0, mark
+
+
+def path_of(session: str) -> str:
+    """Its file in the ref."""
+    return path_of_key(summaries_key(session))
+
+
+def path_of_key(key: str) -> str:
+    return f"{HISTORY}{key[:2]}/{key}.md"
 
 
 def is_allowed(path: str, size: int) -> bool:

@@ -1,12 +1,11 @@
-"""What arrived in one sync, and what is to leave."""
+"""What arrived in one sync, what is to leave, and what may do neither."""
 
 from __future__ import annotations
 
 import zlib
-from collections import Counter
-from collections.abc import Iterator, MutableMapping
+from collections import Counter, UserDict
 from dataclasses import dataclass, field
-from typing import Optional
+from typing import NamedTuple, Optional
 
 from recall.base.errors import RecallError
 from recall.base.turn import Turn
@@ -16,27 +15,21 @@ from recall.store.settings import Settings
 NOTE, CORRECTION, FORGETTING, DELETION = "note", "correction", "forgetting", "deletion"
 
 
-class Changes(MutableMapping[str, Optional[bytes]]):
+class Changes(UserDict[str, Optional[bytes]]):
     """New contents for the ref's files, by path; None removes one. Compressed, as they may be the whole history."""
 
-    def __init__(self) -> None:
-        self._packed: dict[str, bytes | None] = {}
-
     def __getitem__(self, path: str) -> bytes | None:
-        packed = self._packed[path]
+        packed = self.data[path]
         return packed and zlib.decompress(packed)
 
     def __setitem__(self, path: str, content: bytes | None) -> None:
-        self._packed[path] = content and zlib.compress(content, 1)
+        self.data[path] = content and zlib.compress(content, 1)
 
-    def __delitem__(self, path: str) -> None:
-        del self._packed[path]
 
-    def __iter__(self) -> Iterator[str]:
-        return iter(self._packed)
-
-    def __len__(self) -> int:
-        return len(self._packed)
+class Forgotten(NamedTuple):
+    here: frozenset[str]  # what must not arrive
+    everywhere: frozenset[str]  # what the ref names, once it is pushed: none of it may be sent
+    sources: frozenset[str]  # those of them that are not known to be a teammate's, and keep the user's notes back too
 
 
 @dataclass

@@ -11,7 +11,8 @@ from recall.base.errors import RecallError
 from recall.base.ids import short_session
 from recall.capture.sanitize import MAX_LINE_CHARS, sanitize, scrub
 from recall.capture.unrecorded import MAX_ENTRIES
-from recall.history import backup
+from recall.history import backup, catalog
+from recall.history.backup.settle import mend_if_changed
 from recall.history.blocks import Block, read_block, split_blocks, write_block
 from recall.history.pieces import Piece, lacking, pieces_of
 from recall.history.scan import read_places, without_summaries
@@ -22,11 +23,9 @@ from recall.store.opening import locked
 from recall.store.project import DELETED, FORGOTTEN, HISTORY, PAUSED, REMOVED, Project
 from recall.store.settings import Settings
 from recall.team.sync import snapshot
-from recall.team.sync.changes import changed_paths, path_of, sessions_here
-from recall.team.sync.forgettings import Forgotten
-from recall.team.sync.snapshot import Snapshot, headers
+from recall.team.sync.snapshot import Snapshot, headers, path_of
 from recall.team.sync.state import State
-from recall.team.sync.traffic import Outgoing, Traffic
+from recall.team.sync.traffic import Forgotten, Outgoing, Traffic
 
 _SESSIONS_AT_ONCE = 200  # read under one lock, for which a hook may be waiting
 _MOST_SECONDS_AHEAD = 7 * 86400  # a clock may be wrong, but a turn from the far future would always be the latest
@@ -75,7 +74,7 @@ def give(
     progress: Progress,
 ) -> dict[str, int]:
     """Look at the sessions that have changed since the last sync, and `also` at these. Returns all their checksums."""
-    here, gone = sessions_here(project), state.sessions.keys() - remote.blobs.keys()
+    here, gone = _sessions_here(project), state.sessions.keys() - remote.blobs.keys()
     grown = {id for path, (id, checksum) in here.items() if checksum != state.checksums.get(path) or path in gone}
     sessions, listed = sorted(grown | also), exclusions.parse(forgotten.everywhere)
     for start in range(0, len(sessions), _SESSIONS_AT_ONCE):
@@ -92,14 +91,30 @@ def give(
     return {path: checksum for path, (_, checksum) in here.items()}
 
 
-def _piece(block: Block, number: int = 0) -> Piece:
-    return Piece(number, number, block.turn.id, block.skip, block.total)
+def changed_paths(project: Project, remote: Snapshot, state: State) -> list[str]:
+    """The ref's sessions that have changed on either side. The others hold nothing that has to be taken in or out."""
+    here = {path: checksum for path, (_, checksum) in _sessions_here(project).items()}
+    return [
+        path
+        for path in remote.paths(snapshot.HISTORY)
+        if (state.sessions.get(path), state.checksums.get(path)) != (remote.blobs[path].id, here.get(path))
+    ]
+
+
+def _sessions_here(project: Project) -> dict[str, tuple[str, int]]:
+    """By path, each session's id, and a number that changes with its turns and with whose it is taken to be."""
+    with locked(project):
+        mend_if_changed(project)
+        every = catalog.sessions(project)
+    teammates = authors.teammates(project, (each.author for each in every))
+    return {path_of(each.id): (each.id, each.checksum ^ (each.author in teammates)) for each in every}
 
 
 def _lacking(wanted: list[Block], held: Iterable[Block]) -> list[int]:
     """Their positions in `wanted`. A turn of the earlier plugin has no count, and is whole."""
-    pieces = (_piece(block._replace(total=block.total or MAX_ENTRIES)) for block in held)
-    return [piece.start for piece in lacking(map(_piece, wanted, range(len(wanted))), pieces)]
+    numbered = (Piece(number, number, each.turn.id, each.skip, each.total) for number, each in enumerate(wanted))
+    pieces = (Piece(0, 0, each.turn.id, each.skip, each.total or MAX_ENTRIES) for each in held)
+    return [piece.start for piece in lacking(numbered, pieces)]
 
 
 def _is_sound(header: Block, path: str) -> bool:
