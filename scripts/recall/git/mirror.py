@@ -25,6 +25,7 @@ from recall.git import transport
 from recall.git.checkout import Checkout
 from recall.git.commands import find_git, run
 from recall.git.remote import plain_address
+from recall.git.transport import plain_environment
 
 NAMESPACE = "refs/recall"
 NAME = r"[A-Za-z0-9][\w-]{0,79}"  # of a memory, among the refs of a remote
@@ -102,11 +103,6 @@ def _make(mirror: Mirror, hashing: str) -> None:
     _git(mirror, "init", "--bare", "--template=", f"--object-format={hashing}")
 
 
-def _change_hash(mirror: Mirror) -> None:
-    """A mirror needs its remote's hash, which need not be the project's. An empty remote tells it only on a push."""
-    _make(mirror, "sha256" if _git(mirror, "rev-parse", "--show-object-format").strip() == b"sha1" else "sha1")
-
-
 def delete(folder: str) -> None:
     for parent, _, names in os.walk(folder):
         for name in names:
@@ -133,9 +129,7 @@ def fetch(mirror: Mirror) -> str:
     try:
         _connect(mirror, "reach the remote", *words)
     except GitFailed as failure:
-        if failure.is_other_hash:
-            _change_hash(mirror)
-        elif failure.status != 1:
+        if failure.status != 1 and not failure.is_other_hash:
             raise
         if mirror.name not in memories_at_remote(mirror):
             return ""
@@ -147,12 +141,7 @@ def push(mirror: Mirror, commit: str, *, over: str) -> None:
     """Fails, changing nothing there, unless the remote's ref is still at `over`."""
     plainly = ["--quiet", "--no-verify", "--no-follow-tags", "--no-recurse-submodules"]
     words = ["push", *plainly, f"--force-with-lease={mirror.ref}:{over}", transport.REMOTE, f"{commit}:{mirror.ref}"]
-    try:
-        _connect(mirror, "push to the remote", *words)
-    except GitFailed as failure:
-        if failure.is_other_hash:
-            _change_hash(mirror)
-        raise
+    _connect(mirror, "push to the remote", *words)
     files.append(os.path.join(mirror.folder, "shallow"), f"{commit}\n".encode())  # as if it had been fetched
     _git(mirror, "update-ref", _TIP, commit)
 
@@ -160,7 +149,7 @@ def push(mirror: Mirror, commit: str, *, over: str) -> None:
 def listing(mirror: Mirror, commit: str) -> dict[str, Blob] | None:
     """Everything in the commit, by path; None if it has no tree, or one that is too large to list."""
     command = _command(mirror, "ls-tree", "-r", "-z", "--long", "--full-tree", commit)
-    with subprocess.Popen(command, env=_environment(), stdout=PIPE, stderr=DEVNULL) as git:
+    with subprocess.Popen(command, env=plain_environment(), stdout=PIPE, stderr=DEVNULL) as git:
         data = git.stdout.read(_MAX_LISTING_BYTES) if git.stdout else b""
     if git.returncode or len(data) == _MAX_LISTING_BYTES:
         return None
@@ -190,7 +179,7 @@ def commit(
     head = f"commit {_DRAFT}\ncommitter {committer} {int(time.time())} +0000\ndata 6\nMemory\n"
     head += f"from {parent}\ndeleteall\n" if parent else ""
     command = _command(mirror, "fast-import", "--quiet", "--force", "--done")
-    with subprocess.Popen(command, env=_environment(), stdin=PIPE, stdout=DEVNULL, stderr=PIPE) as git:
+    with subprocess.Popen(command, env=plain_environment(), stdin=PIPE, stdout=DEVNULL, stderr=PIPE) as git:
         assert git.stdin and git.stderr
         with suppress(OSError), git.stdin as script:  # if git has stopped reading, it says why
             script.write(head.encode())
@@ -244,13 +233,17 @@ def _connect(mirror: Mirror, doing: str, *words: str) -> bytes:
             said, errors = b"", b"timed out"
         finally:
             git.kill()
-    if git.returncode:
-        raise GitFailed(mirror, git.returncode, errors, doing)
-    return said
+    if not git.returncode:
+        return said
+    failure = GitFailed(mirror, git.returncode, errors, doing)
+    # A mirror needs its remote's hash, which need not be the project's. An empty remote tells it only on a push.
+    if failure.is_other_hash:
+        _make(mirror, "sha256" if _git(mirror, "rev-parse", "--show-object-format").strip() == b"sha1" else "sha1")
+    raise failure
 
 
 def _git(mirror: Mirror, *words: str, stdin: bytes = b"") -> bytes:
-    done = subprocess.run(_command(mirror, *words), env=_environment(), input=stdin, capture_output=True)
+    done = subprocess.run(_command(mirror, *words), env=plain_environment(), input=stdin, capture_output=True)
     if done.returncode:
         raise GitFailed(mirror, done.returncode, done.stderr)
     return done.stdout
@@ -260,8 +253,3 @@ def _command(mirror: Mirror, *words: str) -> list[str]:
     options = [word for name, value in _OVERRIDES.items() for word in ("-c", f"{name}={value}")]
     # A remote's relative path is meant from the top of the checkout.
     return [find_git(), "-C", mirror.checkout.main_top, f"--git-dir={mirror.folder}", *options, *words]
-
-
-def _environment() -> dict[str, str]:
-    """A mirror's refs are files, which any git on the machine can read."""
-    return {**transport.plain_environment(), "GIT_DEFAULT_REF_FORMAT": "files"}

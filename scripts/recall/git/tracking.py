@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+
 from recall.git.commands import run, run_on_work_tree
 
 INDEX = "--cached"
@@ -58,25 +60,21 @@ def knows_content(folder: str, path: str) -> bool:
 
 def changed_by(folder: str, name: str, *options: str) -> dict[str, str]:
     """For each file below `name` that the commits chosen by `options` touch, the author of the latest."""
-    authors: dict[str, str] = {}
-    author = ""
-    listing = ("--format=/%an <%ae>", "--name-only", "--no-renames", "--relative")
-    for line in run(folder, "log", *listing, *options, "--", name) or ():
-        if line.startswith("/"):
-            author = line[1:]
-        else:
-            authors.setdefault(line, author)
-    return authors
+    listed = _log(folder, "--name-only", "--no-renames", "--relative", *options, "--", name)
+    return dict(reversed(list(listed)))
 
 
 def line_authors(folder: str, name: str) -> dict[str, str]:
     """Each line that was ever committed to a file, with who last added it. `git blame` would go by `.mailmap`."""
-    authors: dict[str, str] = {}
+    patches = _log(folder, "-U0", "--text", "--no-textconv", "--no-ext-diff", "--no-color", "HEAD", "--", name)
+    return {line[1:].strip(): author for line, author in reversed(list(patches)) if line.startswith("+")}
+
+
+def _log(folder: str, *words: str) -> Iterator[tuple[str, str]]:
+    """Each line that git prints below a commit, with that commit's author. Newest first."""
     author = ""
-    patches = ("--format=/%an <%ae>", "-U0", "--text", "--no-textconv", "--no-ext-diff", "--no-color")
-    for line in run(folder, "log", *patches, "HEAD", "--", name) or ():
+    for line in run(folder, "log", "--format=/%an <%ae>", *words) or ():
         if line.startswith("/"):
             author = line[1:]
-        elif line.startswith("+"):
-            authors.setdefault(line[1:].strip(), author)
-    return authors
+        else:
+            yield line, author

@@ -36,11 +36,13 @@ _NOT_LENT_OF_REMOTE = r"url|pushurl|fetch|push|mirror|promisor|partialclonefilte
 # Git reads the user's own files again, so these lists would be doubled. An empty value clears one.
 _LISTS = r"credential\.(.*\.)?helper|http\.(.*\.)?(extraheader|curloptresolve)|push\.pushoption"
 _LOCATING = ("GIT_DIR", "GIT_WORK_TREE", "GIT_COMMON_DIR", "GIT_INDEX_FILE", "GIT_OBJECT_DIRECTORY", "GIT_NAMESPACE")
+# Git speaks English, since its errors are read. A mirror's refs are files, which any git on the machine can read.
+_FIXED = {"LANGUAGE": "en", "GIT_DEFAULT_REF_FORMAT": "files"}
 
 
 def plain_environment() -> dict[str, str]:
-    """This process's, less what points git at a repository. Git speaks English in it, since its errors are read."""
-    return {**{name: value for name, value in os.environ.items() if name not in _LOCATING}, "LANGUAGE": "en"}
+    """This process's, less what points git at a repository."""
+    return {**{name: value for name, value in os.environ.items() if name not in _LOCATING}, **_FIXED}
 
 
 def environment(checkout: Checkout, remote: str, url: str, answerer: str) -> dict[str, str]:
