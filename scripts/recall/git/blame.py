@@ -6,23 +6,15 @@ import os
 import re
 from collections import Counter
 from collections.abc import Sequence
-from typing import NamedTuple
 
-from recall.base import clock, files
+from recall.base import files
 from recall.base.errors import RecallError
 from recall.git import commands
 from recall.git.checkout import Checkout
-from recall.git.log import LOCAL, ORIGIN
+from recall.git.log import FORMAT, LOCAL, ORIGIN, read_commits
+from recall.git.log import Commit as Commit
 
 UNCOMMITTED = ""  # in place of a commit's id
-
-
-class Commit(NamedTuple):
-    id: str
-    written: str  # the author's time, which a rebase or an amendment keeps
-    committed: str
-    author: str  # their address
-    message: list[str]  # its lines, the subject first
 
 
 def blame(top: str, path: str, lines: str) -> Counter[tuple[str, str]]:
@@ -83,7 +75,7 @@ def of_branch(top: str, name: str, tip: str, numbers: Sequence[str], bases: Sequ
     wanted = (f"--grep={words}" for words in (name, *requests))
     merges = _log(top, "--merges", "--fixed-strings", *wanted, "--ignore-missing", *refs, "--")
     own = _log(top, "--no-merges", "--ignore-missing", tip, "--not", *refs, "--") if tip else []
-    own += [each for merge in merges if pattern.match("".join(merge.message[:1])) for each in brought_in(top, merge)]
+    own += [each for merge in merges if pattern.match(merge.message[0]) for each in brought_in(top, merge)]
     return own[::-1]
 
 
@@ -110,14 +102,7 @@ def oldest_of_shallow_clone(checkout: Checkout) -> list[str]:
 
 
 def _log(top: str, *words: str) -> list[Commit]:
-    found: list[Commit] = []
-    for row in commands.run(top, "log", "--format=%x01%H %at %ct %ae%n%B", *words) or ():
-        if facts := re.fullmatch(r"\x01([0-9a-f]+) (\d{1,11}) (\d{1,11}) (.*)", row):
-            written, committed = (clock.from_epoch(int(seconds)) for seconds in facts.group(2, 3))
-            found.append(Commit(facts[1], written, committed, facts[4], []))
-        elif found:
-            found[-1].message.append(row.strip())
-    return found
+    return read_commits(commands.run(top, "log", FORMAT, *words) or ())
 
 
 def _unquoted(path: str) -> str:

@@ -6,7 +6,7 @@ import os
 import time
 from collections.abc import Callable
 from subprocess import DEVNULL, PIPE, Popen, TimeoutExpired
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from recall.base import files
 from recall.base.errors import RecallError
@@ -31,6 +31,7 @@ _STATUS = "status --porcelain=v2 --branch --untracked-files=normal --no-renames 
 _SHORT_STATUS = "status --porcelain --untracked-files=normal --no-renames --ignore-submodules"
 _DIFF = "diff --stat=200 --stat-graph-width=10 --no-ext-diff --no-textconv --ignore-submodules HEAD"
 _ENVIRONMENT = {"GIT_OPTIONAL_LOCKS": "0", "GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": "", "LC_ALL": "C"}
+_Answer = TypeVar("_Answer")
 
 
 class RepoState(NamedTuple):
@@ -51,7 +52,7 @@ def ask_state(checkout: Checkout, store: str) -> Callable[[], RepoState | None]:
 
     def answer() -> RepoState | None:
         give_up = time.monotonic() + TIMEOUT
-        log, status, stat = (_finish(process, give_up) for process in processes)
+        log, status, stat = (_finish(process, give_up - time.monotonic()) for process in processes)
         if status is None or (log and stat is None):  # half an answer would read as "nothing uncommitted"
             return None
         headers = dict(line[2:].split(" ", 1) for line in status if line.startswith("# branch."))
@@ -66,18 +67,16 @@ def ask_state(checkout: Checkout, store: str) -> Callable[[], RepoState | None]:
 def ask_uncommitted(checkout: Checkout, store: str) -> Callable[[], tuple[str, ...] | None]:
     """Like `ask_state`, for the paths that are changed or untracked. An untracked folder ends in a slash."""
     (process,) = _start_on_work_tree(checkout, store, _SHORT_STATUS)
-
-    def answer() -> tuple[str, ...] | None:
-        lines = _finish(process, time.monotonic() + TIMEOUT)
-        return lines and tuple(line[3:].strip('"') for line in lines)
-
-    return answer
+    return _awaiting(process, lambda lines: tuple(line[3:].strip('"') for line in lines))
 
 
-def ask(folder: str, *command: str) -> Callable[[], tuple[str, ...] | None]:
-    """Like `ask_state`, for the lines of any command that does not look at the working tree."""
-    process = _start(folder, *command)
-    return lambda: _finish(process, time.monotonic() + TIMEOUT)
+def ask(folder: str, *command: str, read: Callable[[tuple[str, ...]], _Answer]) -> Callable[[], _Answer | None]:
+    """Like `ask_state`, for what `read` makes of the lines of a command that does not look at the working tree."""
+    return _awaiting(_start(folder, *command), read)
+
+
+def _awaiting(process: Popen[bytes] | None, read: Callable[[tuple[str, ...]], _Answer]) -> Callable[[], _Answer | None]:
+    return lambda: None if (lines := _finish(process, TIMEOUT)) is None else read(lines)
 
 
 def _start_on_work_tree(checkout: Checkout, store: str, *commands: str) -> list[Popen[bytes] | None]:
@@ -90,7 +89,7 @@ def _start_on_work_tree(checkout: Checkout, store: str, *commands: str) -> list[
 
 def _filters_off(folder: str) -> list[str] | None:
     """Looking at the working tree runs its filters, so it is done only if all are known and can be turned off."""
-    filters = ask(folder, "config", "--name-only", "--get-regexp", r"^filter\.")()
+    filters = run(folder, "config", "--name-only", "--get-regexp", r"^filter\.", seconds=TIMEOUT)
     if filters is None or any("=" in name for name in filters):
         return None
     return [word for name in filters for word in ("-c", f"{name}=")]
@@ -102,23 +101,15 @@ def run_on_work_tree(folder: str, *command: str) -> tuple[str, ...] | None:
     return None if off is None else run(folder, *off, *command)
 
 
-def run(folder: str, *command: str) -> tuple[str, ...] | None:
+def run(folder: str, *command: str, seconds: float = _PATIENCE) -> tuple[str, ...] | None:
     """A command's lines of output; None if it failed or took too long."""
-    return _finish(_start(folder, *command), time.monotonic() + _PATIENCE)
+    return _finish(_start(folder, *command), seconds)
 
 
 def refusal(folder: str) -> str:
     """What git says if it will not work in this repository."""
-    process = _start(folder, "rev-parse", "--git-dir", errors=PIPE)
-    if process is None:
-        return ""
-    with process:
-        try:
-            said = process.communicate(timeout=_PATIENCE)[1]
-        except TimeoutExpired:
-            process.kill()
-            return ""
-    return said.decode("utf-8", "replace").strip() if process.returncode else ""
+    status, _, said = _outcome(_start(folder, "rev-parse", "--git-dir", errors=PIPE), _PATIENCE)
+    return said.decode("utf-8", "replace").strip() if status else ""
 
 
 def require_for_sync(folder: str) -> None:
@@ -139,18 +130,22 @@ def _start(folder: str, *command: str, errors: int = DEVNULL) -> Popen[bytes] | 
     return Popen(words, env={**inherited, **_ENVIRONMENT}, stdin=DEVNULL, stdout=PIPE, stderr=errors)
 
 
-def _finish(process: Popen[bytes] | None, give_up: float) -> tuple[str, ...] | None:
+def _finish(process: Popen[bytes] | None, seconds: float) -> tuple[str, ...] | None:
     """Status 1, which is git's "nothing found", counts as success."""
-    if process is None:
-        return None
-    with process:
-        try:
-            output = process.communicate(timeout=max(give_up - time.monotonic(), 0.05))[0]
-        except TimeoutExpired:
-            process.kill()
-            return None
-    lines = tuple(line for line in output.decode("utf-8", "replace").split("\n") if line)
-    return lines if process.returncode in (0, 1) else None
+    status, output, _ = _outcome(process, seconds)
+    return tuple(filter(None, output.decode("utf-8", "replace").split("\n"))) if status in (0, 1) else None
+
+
+def _outcome(process: Popen[bytes] | None, seconds: float) -> tuple[int | None, bytes, bytes]:
+    """Its status, output and errors. There is no status if git is missing or took too long."""
+    if process:
+        with process:
+            try:
+                output, errors = process.communicate(timeout=max(seconds, 0.05))
+                return process.returncode, output, errors
+            except TimeoutExpired:
+                process.kill()
+    return None, b"", b""
 
 
 def find_git() -> str:
