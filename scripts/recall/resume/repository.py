@@ -120,7 +120,7 @@ def _fates(repository: Repository, threads: Sequence[Thread]) -> dict[str, str]:
 
 def _fate(repository: Repository, thread: Thread, tip: str, landed: Sequence[log.Commit]) -> str:
     """`tip` is its branch, or where that was left. What landed before its last change cannot have finished it."""
-    later = [commit for commit in landed if commit.time[:19] >= (thread.worked or thread.time)[:19]]
+    later = [commit for commit in landed if commit.committed[:19] >= (thread.worked or thread.time)[:19]]
     touching = [commit for commit in later if not commit.blobs.keys().isdisjoint(thread.files)]
     if _is_named_in(thread, later) or _is_quoted_in(thread, touching):
         return _MERGED
