@@ -7,7 +7,7 @@ import pytest
 from recall.history.catalog import Catalog, count_turns
 from recall.history.scan import scan
 from recall.store.opening import open_project
-from recall.upkeep import forget, matching
+from recall.upkeep import forget
 
 
 @pytest.fixture
@@ -108,13 +108,17 @@ def test_matching_is_blind_to_how_letters_are_written(repo, stored, given):
     assert repo.files_holding("anzibar") == []
 
 
-@pytest.mark.parametrize("size", [1, 200, 500, 900, 2000])
-def test_matching_finds_the_same_wherever_the_file_is_cut_for_reading(sandbox, monkeypatch, size):
+def test_matching_finds_the_name_of_a_folder_in_any_script(repo):
+    below = repo.at("shop/暗号")
+    below.stop(below.session().turn("Zanzibar"))
+    assert "Forgot 1 turn" in repo.cli("forget", "--matching", "暗号", "--yes")
+
+
+def test_matching_finds_a_phrase_across_lines_and_not_one_of_its_words(sandbox):
     session = sandbox.session()
     for number in range(12):
         session.turn(f"Blue\nheron {number}" if number % 3 else "A blue tit")
     sandbox.stop(session)
-    monkeypatch.setattr(matching, "_STRETCH_BYTES", size)
     plan = forget.plan_for_text(open_project(str(sandbox.project)), "blue heron")
     assert plan.ids == {turn.id for turn in sandbox.turns() if "heron" in turn.entries[0].text}
     assert (len(plan.ids), plan.outside_turns) == (8, ())

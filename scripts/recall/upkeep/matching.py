@@ -8,15 +8,11 @@ import unicodedata
 from collections.abc import Container, Iterator
 
 from recall.base.turn import SUMMARY_KINDS, Turn
-from recall.history.blocks import CLOSING, OPENING, PREAMBLE, read_block
+from recall.history.blocks import OPENING, PREAMBLE, read_block
 from recall.history.scan import Place, scan_file
 
-_LOOK_ALIKES = tuple(letter.encode() for letter in "ßẞſİ\u212aﬀﬁﬂﬃﬄﬅﬆ")  # these fold to ASCII, as "ß" does to "ss"
-# What may stand in the file between two words: a stitch, an escape, a letter with its accent apart, or no letter.
-_BETWEEN_WORDS = rb"(?:<!--\w{12}-->|&#\d+;|[a-z](?=[\xcc\xcd])|[^a-z0-9])+"
-_ASCII = bytes(range(128))
-_ACCENT = b"\xcc"  # the first byte of every mark that joins an ASCII letter
-_STRETCH_BYTES = 64 * 1024
+# What may stand in the file between two words: a stitch, an escape, or no letter.
+_BETWEEN_WORDS = r"(?:<!--\w{12}-->|&#\d+;|[\W_])+"
 _OWN_LINES = (*PREAMBLE.splitlines(), PREAMBLE.splitlines()[2].partition(b" <!--")[0])
 
 
@@ -36,60 +32,33 @@ class Search:
         self.outside_turns: list[str] = []  # the files that hold the text outside any whole turn
         self.summarized: list[Turn] = []  # those with it only in a title or recap, which is no reason to forget one
         self._wanted = wanted
-        words = re.findall(rb"[a-z0-9]+", wanted.encode("utf-8", "replace"))
-        self._words = sorted(words, key=len, reverse=True)
-        self._phrase = re.compile(_BETWEEN_WORDS.join(words))
-        self._look_alikes = [each for each in _LOOK_ALIKES if each.decode().casefold() in wanted]
-        self._longest = max(re.findall(r"[^\W_]+", wanted), key=len, default="")
+        self._phrase = re.compile(_BETWEEN_WORDS.join(re.findall(r"[^\W_]+", wanted)))
 
     def places(self, path: str) -> Iterator[Place]:
         if not os.path.isfile(path):
             return
-        between = []
-        for start, data in _stretches(path):
-            if not self._may_hold(data):
-                continue
-            done = 0
-            for place in scan_file(path, start):
-                first, last = place.start - start, place.end - start
-                if last > len(data):
-                    break
-                between.append(data[done:first].strip())
-                block, done = data[first:last], max(done, last)
-                if self._may_hold(block) and _block_holds(block, self._wanted):
+        between, done = [], 0
+        with open(path, "rb") as stream:
+            for place in scan_file(path):
+                stream.seek(done)
+                between.append(stream.read(max(place.start - done, 0)).strip())
+                stream.seek(place.start)
+                block, done = stream.read(place.end - place.start), max(done, place.end)
+                if self._may_hold(place.header.turn, block) and _block_holds(block, self._wanted):
                     if _block_holds(block, self._wanted, except_in=SUMMARY_KINDS):
                         yield place
                     else:
                         self.summarized.append(place.header.turn)
-            between.append(data[done:])
+            stream.seek(done)
+            between.append(stream.read())
         lines = (line.removeprefix(b"> ") for gap in between for line in gap.splitlines() if line not in _OWN_LINES)
         if holds(self._wanted, b"\n".join(lines).decode("utf-8", "replace")):
             self.outside_turns.append(path)
 
-    def _may_hold(self, data: bytes) -> bool:
-        """A quick test on raw bytes that never misses a match. Parsing every block would take ten times as long."""
-        if not self._words:
-            if _ACCENT not in data:  # so no ASCII letter is part of another, and only the rest needs folding
-                data = data.translate(None, _ASCII)
-            return self._longest in unicodedata.normalize("NFC", data.decode("utf-8", "replace")).casefold()
-        lower = data.lower()
-        if all(word in lower for word in self._words) and self._phrase.search(lower):
-            return True
-        return any(letter[:1] in data and letter in data for letter in self._look_alikes)
-
-
-def _stretches(path: str) -> Iterator[tuple[int, bytes]]:
-    """The file in pieces that each end with a whole block, and where each starts."""
-    start = 0
-    with open(path, "rb") as stream:
-        while head := stream.read(_STRETCH_BYTES):
-            lines = [head, stream.readline()]
-            for line in stream:
-                lines.append(line)
-                if line.startswith(CLOSING):
-                    break
-            yield start, b"".join(lines)
-            start = stream.tell()
+    def _may_hold(self, turn: Turn, block: bytes) -> bool:
+        """A quick test that never misses a match. Parsing every block would take several times as long."""
+        text = f"{turn.folder}\n{block.decode('utf-8', 'replace')}"  # in the block, the folder is escaped as JSON
+        return bool(self._phrase.search(unicodedata.normalize("NFC", text).casefold()))
 
 
 def _block_holds(data: bytes, wanted: str, except_in: Container[str] = ()) -> bool:
