@@ -157,7 +157,6 @@ def _save_receipt(path: str, receipt: Receipt | None) -> None:
     if receipt is None:
         files.remove(_receipt_path(path))
     else:
-        files.make_folder(user_folder())
         files.make_folder(os.path.dirname(_receipt_path(path)))
         files.replace(_receipt_path(path), json.dumps(receipt).encode())
 

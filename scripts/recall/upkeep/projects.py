@@ -5,7 +5,8 @@ from __future__ import annotations
 import os
 import sys
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator
+from contextlib import suppress
 from typing import NamedTuple
 
 from recall.base.drives import native
@@ -66,10 +67,8 @@ def open_named(given: str) -> list[Project]:
 
 def notice(folder: str) -> None:
     """List the project of `folder` if it has a store, which may have been moved there since it was last used."""
-    try:
+    with suppress(RecallError, OSError):  # whatever goes on to use the project names its problem
         known_projects.register(open_project(folder))
-    except (RecallError, OSError):
-        pass  # whatever goes on to use the project names its problem
 
 
 def drop_missing() -> list[str]:
@@ -92,19 +91,16 @@ def as_json(project: KnownProject) -> dict[str, object]:
     }
 
 
-def _folders() -> list[_Folder]:
-    return list(filter(None, map(_look_at, known_projects.entries())))
-
-
-def _look_at(entry: known_projects.Known) -> _Folder | None:
-    """None for a folder that the user has excluded."""
-    try:
-        project = known_projects.open_known(entry)
-        return _Folder(entry, project, remote_of(project.checkout)) if project else _Folder(entry)
-    except Excluded:
-        return None
-    except (RecallError, OSError) as error:
-        return _Folder(entry, problem=faults.describe(error))
+def _folders() -> Iterator[_Folder]:
+    """Without those that the user has excluded."""
+    for entry in known_projects.entries():
+        try:
+            project = known_projects.open_known(entry)
+            yield _Folder(entry, project, remote_of(project.checkout)) if project else _Folder(entry)
+        except Excluded:
+            continue
+        except (RecallError, OSError) as error:
+            yield _Folder(entry, problem=faults.describe(error))
 
 
 def _grouped() -> list[KnownProject]:
@@ -147,7 +143,7 @@ def _with_sessions(project: KnownProject) -> KnownProject:
         return project._replace(problems=(*project.problems, faults.describe(error)))
 
 
-def _count_sessions(stores: Sequence[Project]) -> dict[str, int]:
+def _count_sessions(stores: tuple[Project, ...]) -> dict[str, int]:
     if len(stores) == 1:
         return sessions_by_month(stores[0])
     # A copied store, or a history shared through git, holds the same sessions again.

@@ -4,14 +4,16 @@ from __future__ import annotations
 
 import os
 import shutil
-import subprocess
 import time
 from collections.abc import Iterator
+from contextlib import suppress
+from subprocess import SubprocessError
 
 from recall import __version__, agents
 from recall.agents import launch_command
 from recall.agents.client import Client, Site
 from recall.base import clock, files
+from recall.base.programs import output_of
 from recall.git import commands as git
 from recall.importing.offer import connected_since
 from recall.importing.silence import find_silence
@@ -29,25 +31,15 @@ _RECENT_SECONDS = 7 * 24 * 3600
 _ERRORS_SHOWN = 5
 
 
-def check_interpreter() -> Iterator[Finding]:
+def check_interpreter() -> Finding:
     """The hooks run whichever Python the PATH gives them, which need not be the one running now."""
     for name, *options in _PYTHONS:
-        program = shutil.which(name)
-        version = program and _python_version([program, *options])
-        if version:
-            yield Finding(FINE, "Python", f"{version} at {program}, for Recall {__version__}")
-            return
-    yield Finding(
-        FAULT, "Python", "None of python3, python and py on the PATH is 3.9 or later", "Install one, for the hooks."
-    )
-
-
-def _python_version(command: list[str]) -> str:
-    try:
-        done = subprocess.run([*command, "-c", _PROBE], stdin=subprocess.DEVNULL, capture_output=True, timeout=20)
-    except (OSError, subprocess.TimeoutExpired):
-        return ""
-    return "" if done.returncode else done.stdout.decode("ascii", "replace").strip()
+        if program := shutil.which(name):
+            with suppress(OSError, SubprocessError):
+                version = output_of([program, *options, "-c", _PROBE], os.curdir).decode("ascii", "replace").strip()
+                return Finding(FINE, "Python", f"{version} at {program}, for Recall {__version__}")
+    message = "None of python3, python and py on the PATH is 3.9 or later"
+    return Finding(FAULT, "Python", message, "Install one, for the hooks.")
 
 
 def check_settings(project: Project) -> Iterator[Finding]:
@@ -73,9 +65,8 @@ def check_git(project: Project) -> Iterator[Finding]:
     if not project.settings.include_git or git.ask_state(checkout, project.store)():
         return
     if not git.find_git():
-        yield Finding(
-            NOTE, "Git", f"It is not on the PATH, {_WITHOUT_GIT}", 'Install it, or set "include_git" to false.'
-        )
+        remedy = 'Install it, or set "include_git" to false.'
+        yield Finding(NOTE, "Git", f"It is not on the PATH, {_WITHOUT_GIT}", remedy)
     elif refusal := git.refusal(checkout.top):
         remedy = "Mend what `git status` reports there."
         if "safe.directory" in refusal:

@@ -29,7 +29,7 @@ _CHECKS = (
 
 
 def examine(folder: str) -> list[Finding]:
-    findings = list(environment.check_interpreter())
+    findings = [environment.check_interpreter()]
     try:
         project = open_project(folder)
     except Excluded as error:

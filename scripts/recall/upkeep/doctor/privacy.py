@@ -34,9 +34,8 @@ def check_store(project: Project) -> Iterator[Finding]:
             open(project.path(HISTORY), "ab").close()
     except OSError as error:
         path = error.filename if error.filename == project.path(HISTORY) else folder
-        yield Finding(
-            FAULT, "Store", f"Cannot write to {path}: {error.strerror}", "Check its permissions and the disk."
-        )
+        message = f"Cannot write to {path}: {error.strerror}"
+        yield Finding(FAULT, "Store", message, "Check its permissions and the disk.")
         return
     if not project.exists:
         yield Finding(FINE, "Store", f"None yet; the first session makes {project.store}")
