@@ -12,7 +12,7 @@ from typing import NamedTuple
 from recall.base.drives import native
 from recall.base.errors import RecallError
 from recall.git.remote import remote_of
-from recall.search.sessions import list_sessions, sessions_by_month
+from recall.search.sessions import list_sessions
 from recall.store import faults, known_projects
 from recall.store.opening import Excluded, open_project
 from recall.store.project import Project
@@ -137,15 +137,10 @@ def _as_one(members: list[_Folder], named_for: _Folder) -> KnownProject:
 
 
 def _with_sessions(project: KnownProject) -> KnownProject:
+    """A copied store, or a history shared through git, holds the same sessions again. Each counts once."""
     try:
-        return project._replace(sessions_by_month=dict(sorted(_count_sessions(project.stores).items())))
+        every = [each for store in project.stores for each in list_sessions(store, limit=sys.maxsize)]
     except (RecallError, OSError) as error:
         return project._replace(problems=(*project.problems, faults.describe(error)))
-
-
-def _count_sessions(stores: tuple[Project, ...]) -> dict[str, int]:
-    if len(stores) == 1:
-        return sessions_by_month(stores[0])
-    # A copied store, or a history shared through git, holds the same sessions again.
-    started = {each.session: each.started for store in stores for each in list_sessions(store, limit=sys.maxsize)}
-    return Counter(time[: len("2026-08")] for time in started.values())
+    months = {each.session: each.started[: len("2026-08")] for each in every}
+    return project._replace(sessions_by_month=dict(Counter(sorted(months.values()))))
