@@ -9,7 +9,7 @@ from recall.search.engine import search
 from recall.search.index import indexing
 from recall.search.index.indexing import purge
 from recall.search.index.query import Filters
-from recall.search.sessions import list_documents, list_sessions, sessions_by_month, turns_by_day
+from recall.search.sessions import list_documents, list_sessions, turns_by_day
 from recall.store import database
 from recall.upkeep import forget
 
@@ -188,7 +188,6 @@ def test_filters_narrow_a_search_and_a_list(memory):
     assert (summary.session, summary.turns, summary.files) == ("third", 2, ("docs/cart.py.md", "src/find.py"))
     assert [each.session for each in list_sessions(memory.project, limit=5, offset=1)] == ["second", "first"]
     assert turns_by_day(memory.project) == {"2026-01-31": 1, "2026-02-03": 1, "2026-02-04": 2}
-    assert sessions_by_month(memory.project) == {"2026-01": 1, "2026-02": 2}
 
 
 def test_without_fts5_every_answer_is_the_same(memory, monkeypatch):
@@ -205,7 +204,6 @@ def test_without_fts5_every_answer_is_the_same(memory, monkeypatch):
             outcomes,
             list_sessions(project, limit=2, offset=1),
             turns_by_day(project),
-            sessions_by_month(project),
         )
 
     with_index = answers()

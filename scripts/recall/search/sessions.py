@@ -32,9 +32,3 @@ def turns_by_day(project: Project) -> dict[str, int]:
     for document in consult(project, lambda index: list(index.documents())):
         days.update(document.days)
     return dict(sorted(days.items()))
-
-
-def sessions_by_month(project: Project) -> dict[str, int]:
-    """Such as {"2026-08": 40}, oldest first. A session counts in the month when it began."""
-    months = consult(project, lambda index: Counter(each.summary.started[:7] for each in index.documents()))
-    return dict(sorted(months.items()))
