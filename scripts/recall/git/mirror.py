@@ -66,6 +66,11 @@ class Mirror(NamedTuple):
     def ref(self) -> str:
         return f"{NAMESPACE}/{self.name}/{_BRANCH}"
 
+    @property
+    def address(self) -> str:
+        """Without credentials, and so fit to show."""
+        return plain_address(self.checkout, self.url)
+
 
 class Blob(NamedTuple):
     id: str
@@ -78,7 +83,7 @@ class GitFailed(RecallError):
         lines = [f"  {line.rstrip()[:200]}" for line in text.split("\n") if line.strip()]
         self.status, self.said = status, printable("\n".join(lines[:_LINES_QUOTED])) or "  nothing"
         self.is_other_hash = bool(re.search(_OTHER_HASH, text))
-        address = plain_address(mirror.checkout, mirror.url)
+        address = mirror.address
         is_unplugged = os.path.isabs(address) and not any(map(os.path.exists, (address, f"{address}.git")))
         self.is_offline = is_unplugged or bool(re.search(_NO_CONNECTION, re.sub(r"(?m)^remote:.*", "", text)))
         doing = doing or f"work in {mirror.folder}, which can be deleted"

@@ -22,7 +22,6 @@ from recall.capture.live import catch_up
 from recall.git import mirror as git
 from recall.git.commands import require_for_sync
 from recall.git.mirror import GitFailed, Mirror
-from recall.git.remote import plain_address
 from recall.store import authors, last_sync
 from recall.store.project import MIRRORS, Project
 from recall.team.sync import corrections, forgettings, notes, remote, snapshot, state, turns
@@ -81,7 +80,7 @@ def sync(project: Project, request: Request, arrived: Traffic) -> Outcome:
             state.save(project, url, last)
         git.prepare(mirror)
         last.is_joined |= bool(last.consent)  # 1.1.0 kept only the consent
-        memory = request.memory or (last.name if last.is_joined else _memory(mirror, request))
+        memory = request.memory or (last.name if last.is_joined else remote.find_memory(mirror, request.joins))
         if memory != last.name:
             last = State(memory)
         try:
@@ -117,15 +116,8 @@ def _note_success(project: Project, url: str, request: Request, address: str) ->
     last_sync.note_success(project)
 
 
-def _memory(mirror: Mirror, request: Request) -> str:
-    """Only the names of refs are read before the user has answered."""
-    own, similar = remote.find_memory(mirror)
-    return (similar and request.joins(plain_address(mirror.checkout, mirror.url), similar)) or own
-
-
 def _until_pushed(project: Project, mirror: Mirror, last: State, request: Request, arrived: Traffic) -> Outcome:
-    address = plain_address(mirror.checkout, mirror.url)
-    commit = git.fetch(mirror)
+    address, commit = mirror.address, git.fetch(mirror)
     for _ in range(_ATTEMPTS):
         fetched, outgoing = open_snapshot(mirror, commit), Outgoing()
         pushes, mark = fetched.serial()

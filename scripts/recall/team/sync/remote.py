@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import re
-from typing import NamedTuple
+from collections.abc import Callable
 
 from recall.base.errors import RecallError
 from recall.base.ids import stable_id
@@ -17,11 +17,6 @@ _SETTING = "recall.remote"
 _DEFAULT = "origin"
 _PROBE = "recall-probe"  # a remote for one command: git tells how it rewrites an address only of a remote
 _NAME_CHARS, _LABEL_CHARS, _MARK_CHARS = 12, 30, 8
-
-
-class Memories(NamedTuple):
-    own: str  # the name of the project's memory, which the remote may not have yet
-    similar: list[str]  # if it has not: those that may be this project's all the same
 
 
 def chosen(checkout: Checkout, given: str = "") -> str:
@@ -54,8 +49,11 @@ def url_of(checkout: Checkout, remote: str) -> str:
     return next((found[1] for found in pushed_to if found), remote)
 
 
-def find_memory(mirror: Mirror) -> Memories:
-    """Every clone works out the same name, so a second machine finds the memory without being told.
+def find_memory(mirror: Mirror, joins: Callable[[str, list[str]], str]) -> str:
+    """The name of the project's memory, which the remote may not have yet. `joins` chooses among similar ones.
+
+    Every clone works out the same name, so a second machine finds the memory without being told. Only the names of
+    refs are read before the user has answered.
 
     In the project's own repository it is the first commit. Elsewhere the folder's name and its origin are added, since
     projects that were begun from one template have the same first commit, and may even keep its origin.
@@ -70,15 +68,16 @@ def find_memory(mirror: Mirror) -> Memories:
     mark = stable_id(os.path.basename(folder), remote_of(mirror.checkout) or folder)[:_MARK_CHARS]
     plain = [name for name in present if re.fullmatch(f"[0-9a-f]{{{_NAME_CHARS}}}", name)]
     if is_home and not firsts and len(plain) == 1:  # a shallow clone has only the repository to go by
-        return Memories(plain[0], [])
+        return plain[0]
     names = [*(firsts if is_home else ()), *(f"{first}-{label}-{mark}" for first in firsts)]
     if not names:
         remedy = "Run `git fetch --unshallow` first." if is_shallow else "Make a commit first."
         raise RecallError("A project's memory goes by its first commit, which this clone does not have", remedy)
     if found := [name for name in names if name in present]:
-        return Memories(found[0], [])
+        return found[0]
     # The project's commits may have been rewritten since its own repository got a memory.
-    return Memories(names[0], [name for name in present if name[:_NAME_CHARS] in firsts or (is_home and name in plain)])
+    similar = [name for name in present if name[:_NAME_CHARS] in firsts or (is_home and name in plain)]
+    return (similar and joins(mirror.address, similar)) or names[0]
 
 
 def _names(checkout: Checkout) -> tuple[str, ...]:
