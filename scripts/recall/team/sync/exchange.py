@@ -61,20 +61,20 @@ class Outcome(NamedTuple):
 
 def sync(project: Project, request: Request, arrived: Traffic) -> Outcome:
     """`arrived` is filled as the work goes, since it holds even if the push then fails."""
-    if not project.checkout:
+    if not (checkout := project.checkout):
         raise RecallError(f"{project.root} is not a git repository", "Syncing goes through git: run `git init` first.")
     if not project.backup:
         raise RecallError(f"{project.safe_folder} cannot be written", "Run `recall sync` outside the agent's sandbox.")
     require_for_sync(project.top)
-    name = remote.chosen(project.checkout, request.remote)
-    url = remote.url_of(project.checkout, name)
+    name = remote.chosen(checkout, request.remote)
+    url = remote.url_of(checkout, name)
     if forget.was_cut_short(project):
         forget.finish(project)
     catch_up(project)
     files.make_folder(project.safe_folder)
     with FileLock(project.kept(_LOCK)).within(_PATIENCE):
         last = state.load(project, url)
-        mirror = Mirror(project.kept(MIRRORS, stable_id(url)), project.checkout, name, url, request.answerer)
+        mirror = Mirror(project.kept(MIRRORS, stable_id(url)), checkout, name, url, request.answerer)
         if last.consent and not git.is_whole(mirror):  # `forget` deletes it
             last.has_forgotten = True
             state.save(project, url, last)
@@ -91,10 +91,10 @@ def sync(project: Project, request: Request, arrived: Traffic) -> Outcome:
             raise CutShort from failure
         if not outcome.is_held_back:
             _note_success(project, url, request, outcome.address)
-    before = remote.remembered(project.checkout)
+    before = remote.remembered(checkout)
     # Sending the team some notes must not turn the next plain sync away from a private remote.
     if request.remote and not outcome.is_held_back and not (before and request.scope == NOTES_ONLY):
-        remote.remember(project.checkout, name)
+        remote.remember(checkout, name)
         if before not in ("", name):
             outcome.outgoing.remarks.append(f"From now on, `recall sync` goes to {outcome.address}.")
     return outcome
@@ -119,15 +119,14 @@ def _note_success(project: Project, url: str, request: Request, address: str) ->
 def _until_pushed(project: Project, mirror: Mirror, last: State, request: Request, arrived: Traffic) -> Outcome:
     address, commit = mirror.address, git.fetch(mirror)
     for _ in range(_ATTEMPTS):
-        fetched, outgoing = open_snapshot(mirror, commit), Outgoing()
+        fetched = open_snapshot(mirror, commit)
         pushes, mark = fetched.serial()
         is_replaced = last.is_joined and (not commit or mark != last.mark or pushes < last.pushes)
         if is_replaced and (last.consent or last.ahead):
             # It was deleted or set back, and with it went the list of what other clones have forgotten.
             last = State(last.name, is_joined=True, is_replaced=True, told=last.told)
-        checksums = _merge(project, fetched, last, request, arrived, outgoing)
+        outgoing = _merge(project, fetched, last, request, arrived)
         _note_arrival(project, arrived)
-        outgoing.is_repeat = last.is_replaced and not last.consent
         _purge(project, fetched, last)
         if outgoing.changes or last.owes_rewrite:
             if not authors.own_author(project):
@@ -148,7 +147,7 @@ def _until_pushed(project: Project, mirror: Mirror, last: State, request: Reques
                 continue
         last.bases.update(outgoing.bases)
         if request.scope == EVERYTHING:
-            last.checksums, last.has_forgotten = checksums, False
+            last.checksums, last.has_forgotten = outgoing.checksums, False
             read = set(fetched.paths(snapshot.HISTORY)) - arrived.waiting
             last.sessions = {path: fetched.blobs[path].id for path in read}
         _purge(project, fetched, last)
@@ -156,19 +155,18 @@ def _until_pushed(project: Project, mirror: Mirror, last: State, request: Reques
     raise RecallError("Others keep pushing to the remote's memory", "Nothing is lost; run `recall sync` again.")
 
 
-def _merge(
-    project: Project, fetched: Snapshot, last: State, request: Request, arrived: Traffic, outgoing: Outgoing
-) -> dict[str, int]:
-    """Take in what the remote has, and put into `outgoing` what it lacks. Returns the sessions' checksums."""
-    forgotten = forgettings.exchange(project, fetched, last, arrived, outgoing)  # first, and in any scope
+def _merge(project: Project, fetched: Snapshot, last: State, request: Request, arrived: Traffic) -> Outgoing:
+    """Take in what the remote has, and return what it lacks. Forgettings go first, in any scope."""
+    outgoing = Outgoing(is_repeat=last.is_replaced and not last.consent)
+    forgotten = forgettings.exchange(project, fetched, last, arrived, outgoing)
     if fetched.refused:
         outgoing.remarks.append(f"Passed over files that are not Recall's, such as {fetched.refused[0][:80]}.")
     sessions = turns.take(project, fetched, last, arrived, request.progress) if request.scope == EVERYTHING else set()
     notes.exchange(project, fetched, last, forgotten, arrived, outgoing)
-    if request.scope == NOTES_ONLY:
-        return {}
-    corrections.exchange(project, fetched, last, forgotten, arrived, outgoing)
-    return turns.give(project, fetched, last, sessions, forgotten, outgoing, request.progress)
+    if request.scope == EVERYTHING:
+        corrections.exchange(project, fetched, last, forgotten, arrived, outgoing)
+        turns.give(project, fetched, last, sessions, forgotten, outgoing, request.progress)
+    return outgoing
 
 
 def _push(project: Project, fetched: Snapshot, last: State, outgoing: Outgoing) -> str:

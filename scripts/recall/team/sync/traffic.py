@@ -46,6 +46,7 @@ class Outgoing(Traffic):
     changes: Changes = field(default_factory=Changes)
     withdrawn: set[str] = field(default_factory=set)  # the keys of notes and corrections that were deleted here
     bases: dict[str, dict[str, str]] = field(default_factory=dict)  # what the state's become once this is pushed
+    checksums: dict[str, int] = field(default_factory=dict)  # likewise
     leaks: list[str] = field(default_factory=list)
     is_forgetting: bool = False  # so the ref's history has to go
     refusal: RecallError | None = None  # if the remote has kept that

@@ -72,9 +72,10 @@ def give(
     forgotten: Forgotten,
     outgoing: Outgoing,
     progress: Progress,
-) -> dict[str, int]:
-    """Look at the sessions that have changed since the last sync, and `also` at these. Returns all their checksums."""
+) -> None:
+    """Look at the sessions that have changed since the last sync, and `also` at these."""
     here, gone = _sessions_here(project), state.sessions.keys() - remote.blobs.keys()
+    outgoing.checksums = {path: checksum for path, (_, checksum) in here.items()}
     grown = {id for path, (id, checksum) in here.items() if checksum != state.checksums.get(path) or path in gone}
     sessions, listed = sorted(grown | also), exclusions.parse(forgotten.everywhere)
     for start in range(0, len(sessions), _SESSIONS_AT_ONCE):
@@ -88,7 +89,6 @@ def give(
             if not snapshot.is_allowed(path, len(data)):
                 session = short_session(paths[path])
                 raise RecallError(f"Session {session} is too large to sync", f"`recall forget {session}` removes it.")
-    return {path: checksum for path, (_, checksum) in here.items()}
 
 
 def changed_paths(project: Project, remote: Snapshot, state: State) -> list[str]:
