@@ -61,3 +61,15 @@ def test_the_map_reads_a_notes_text_and_agrees_with_the_sessions_of_a_file(sandb
     page.get_by_role("link", name="Why it is as it is").click()
     page.get_by_role("link", name="Sessions that changed it").click()
     tab.expect(page.locator(".row.timed")).to_have_text([re.compile("file README.md")])
+
+
+@pytest.mark.parametrize("key", ["Enter", "ArrowDown"])
+def test_the_finder_leads_to_its_matches_by_keyboard_and_names_have_no_backticks(sandbox, tab, key):
+    for text in ("Run `make seed` first.", "Totals are rounded last."):
+        tab.api.call("POST", "notes", {"text": text})
+    page = tab.open("/map")
+    page.get_by_label("Find on the map").fill("make seed")
+    tab.expect(page.locator("[aria-busy]")).to_have_count(0)
+    tab.press(key, "Enter")
+    tab.expect(page.locator(".map-summary h2")).to_contain_text("Run make seed first")
+    assert "`" not in page.locator(".map").text_content()

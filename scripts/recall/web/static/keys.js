@@ -41,6 +41,13 @@ export function step(list, by) {
   return next;
 }
 
+/** A search field's key handler, by which Enter or ↓ moves on to the first of its results. */
+export const intoList = (list) => (event) => {
+  if (event.isComposing || !["ArrowDown", "Enter"].includes(event.key)) return;
+  event.preventDefault();
+  step(list, 1);
+};
+
 /** The first Escape clears a search field, as the browser has it. The next leaves the field, so that keys work again. */
 export function leaveEmptyField({ key, target }) {
   if (key === "Escape" && target.matches("main input") && !target.value) target.blur();

@@ -4,7 +4,7 @@ import { setParams, toFile, toNote, toSession } from "../address.js";
 import { get } from "../api.js";
 import { fill, h } from "../dom.js";
 import { capitalized, count, date, number } from "../format.js";
-import { bindKeys, bindListKeys } from "../keys.js";
+import { bindKeys, bindListKeys, intoList } from "../keys.js";
 import { byImportance, createDrawing, symbol } from "../map/drawing.js";
 import { layOut } from "../map/layout.js";
 import { facts } from "../ui/facts.js";
@@ -33,8 +33,8 @@ export async function map({ params, signal }) {
   let [listed, chosen, isWhole] = [byKey(byImportance(nodes)), null, false];
   const inPicture = (some) => some.map(({ key }) => drawn.get(key)).filter(Boolean);
   const drawing = createDrawing(nodes, links, (node) => select(node?.key));
-  const finder = searchField("Find on the map", { oninput: () => select(null) });
   const details = h("div.map-details");
+  const finder = searchField("Find on the map", { oninput: () => select(null), onkeydown: intoList(details) });
   const legend = h("div");
 
   /** The whole of a large project takes a while, so the picture opens without it. */
@@ -127,7 +127,7 @@ function connected(graph) {
   const nodes = graph.nodes.map((node) => ({
     ...node,
     key: `${node.kind}:${node.id}`,
-    label: node.label || "Untitled",
+    label: (node.kind === "file" ? node.label : node.label.replaceAll("`", "")) || "Untitled",
     words: `${node.label} ${node.text}`.toLowerCase(),
     neighbours: [],
   }));

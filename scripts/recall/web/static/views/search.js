@@ -3,7 +3,7 @@
 import { toNote, toSession } from "../address.js";
 import { fill, h } from "../dom.js";
 import { baseName, count, date, sessionTitle } from "../format.js";
-import { bindKeys, bindListKeys, step } from "../keys.js";
+import { bindKeys, bindListKeys, intoList, step } from "../keys.js";
 import { LINK, withCode } from "../markdown/inline.js";
 import { agentFact, authorFact, branchFact, facts, struckFact, undoneFact } from "../ui/facts.js";
 import { choice, filterFields, followForm, isFiltered, searchField, valuesOf } from "../ui/filters.js";
@@ -16,7 +16,7 @@ const KATAKANA = /[ァ-ヺー]+/;
 const SCOPES = { "": "This project", 1: "All projects" };
 
 export async function search({ params, project, signal }) {
-  const query = searchField("Search", { name: "q", value: params.q, placeholder: PLACEHOLDER, onkeydown });
+  const query = searchField("Search", { name: "q", value: params.q, placeholder: PLACEHOLDER });
   const fields = h("div.filters", choice("all", "Where", SCOPES, params.all), filterFields(params, project));
   const form = h("form", { role: "search" }, h("div.query", icon("search"), query), fields);
   const announcement = h("p.unseen", { role: "status" });
@@ -39,12 +39,7 @@ export async function search({ params, project, signal }) {
     invitation.hidden = again;
   }
 
-  function onkeydown(event) {
-    if (event.isComposing || !["ArrowDown", "Enter"].includes(event.key)) return;
-    event.preventDefault();
-    step(list.element, 1);
-  }
-
+  query.addEventListener("keydown", intoList(list.element));
   followForm(form, signal, apply);
   bindListKeys(list.element, signal);
   bindKeys({ ArrowDown: () => step(list.element, 1), ArrowUp: () => step(list.element, -1) ?? query.focus() }, signal);
