@@ -26,3 +26,11 @@ def test_a_changed_file_leads_to_its_reasons_and_those_to_their_turn(repo, tab):
         tab.expect(page.get_by_role("heading", level=2)).to_contain_text([shown])
     rows.click()
     tab.expect(page.locator(".turn.focused")).to_contain_text("Make uploads survive")
+
+
+@pytest.mark.parametrize("target", ["", " "])
+def test_with_no_target_it_asks_for_one(repo, tab, target):
+    page = tab.open("/why", target=target)
+    tab.expect(page.get_by_role("heading", level=2)).to_have_text("Name a file, a line or a commit")
+    tab.expect(page.get_by_label("File, line or commit")).to_be_focused()
+    tab.expect(page.get_by_role("link", name="Sessions that changed it")).to_have_count(0)

@@ -14,6 +14,7 @@ import { empty, heading } from "../ui/states.js";
 
 const LIMIT = 20;
 const FORMS = "FILE, FILE:LINE or COMMIT";
+const UNASKED = { file: "", refusal: { message: "Name a file, a line or a commit", remedy: `Give ${FORMS}.` } };
 
 export async function why({ params: { target = "" }, project, signal }) {
   const field = searchField("File, line or commit", { name: "target", value: target, placeholder: FORMS });
@@ -37,11 +38,13 @@ export async function why({ params: { target = "" }, project, signal }) {
         ? [...remarks, hasMore && `Only the first ${LIMIT} are shown.`].map((text) => text && h("p.footnote", text))
         : empty("file", refusal?.message ?? "Nothing was recorded", refusal?.remedy ?? remarks.join(" ")),
     ],
+    shown: () => target.trim() || field.focus(),
   };
 }
 
 /** A link may name a folder, or a file outside the project. The field stays, so that it can be put right. */
 async function answer(target, signal) {
+  if (!target.trim()) return UNASKED;
   try {
     return await get("why", { target, limit: LIMIT }, signal);
   } catch (refusal) {
