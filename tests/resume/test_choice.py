@@ -90,6 +90,21 @@ def test_after_a_commit_on_main_the_same_files_do_not_tie_another_subject(repo, 
     assert ("Export the invoice totals" in repo.cli("resume", second.session)) == is_tied
 
 
+@pytest.mark.parametrize("is_recorded_early", [False, True])
+def test_a_turn_that_makes_its_branch_is_on_that_branch(repo, is_recorded_early):
+    session = work(started(repo), FEATURE, "Writing it.", "export.py")
+    if is_recorded_early:
+        repo.stop(session)
+    repo.git("checkout", "-qb", "export")
+    repo.commit("Export invoices")
+    session.bash("git checkout -b export && git commit -am 'Export invoices'", "[export 1a2b3c4] Export invoices")
+    session.branch = "export"
+    repo.stop(session.reply("It is committed."))
+    repo.git("checkout", "-q", "main")
+    assert "not merged, on `export`" in repo.cli("resume")
+    assert FEATURE in repo.cli("search", "--branch", "export")
+
+
 def test_finished_work_is_given_in_a_few_lines_unless_this_terminal_was_cleared(repo):
     session = work(started(repo), f"{FEATURE}. Never round.", "It exports.", "a.py", "b.py").turn("Thanks", "Welcome.")
     repo.commit("Export invoices")

@@ -169,7 +169,7 @@ class TurnList:
 
         branches = Branches()
         for each in self.turns:
-            branch = branches.at(each.folder, each.time)
+            branch = branches.of_turn(each.folder, each.time, each.items)
             made = Turn(each.id, self._session, self._agent, each.time, branch, tuple(each.items))
             made = made._replace(scripted=each.is_scripted, undone=each.is_undone, folder=self._launched_in)
             yield RawTurn(made, each.folder, each.offset, shown=tuple(each.shown))

@@ -18,6 +18,7 @@ from recall.capture.known import known_after, with_known
 from recall.capture.off_limits import OffLimits, note_excluded
 from recall.capture.sanitize import path_bases, relative_folder, sanitize, scrub
 from recall.capture.unrecorded import MAX_ENTRIES, counted, last_block, may_repeat_others, progress, screen
+from recall.git.checkout import is_feature_branch
 from recall.history.blocks import Block
 from recall.history.scan import read_places
 from recall.history.write import append_blocks, open_catalog
@@ -171,6 +172,8 @@ class Recorder:
                 self._withhold(turn.id)
         elif kept:
             origin = last.turn if last else self._origin(turn)
+            if last and is_feature_branch(turn.branch):  # it may have moved there since its last block
+                origin = origin._replace(branch=scrub(turn.branch, self.project.settings))
             skip = last.total if last else 0
             total = max(skip + len(kept), count)
             rules = RULES if self.project.settings.redact else 0

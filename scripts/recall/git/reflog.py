@@ -1,12 +1,14 @@
-"""The branch that a folder was on at some time, for clients that do not say. Git's log of HEAD remembers it."""
+"""The branch that a turn worked on, for clients that do not say. Git's log of HEAD remembers it."""
 
 from __future__ import annotations
 
 import os
+from collections.abc import Iterable
 
 from recall.base import clock, files
+from recall.base.turn import COMMAND, Entry
 from recall.git import refs
-from recall.git.checkout import Checkout, find_checkout
+from recall.git.checkout import Checkout, find_checkout, is_feature_branch
 
 _LOG_BYTES = 512 * 1024  # some thousands of moves; git itself drops those older than 90 days
 _MOST_ENTRIES = 3000  # about as many, where git is asked for them
@@ -18,9 +20,17 @@ class Branches:
     def __init__(self) -> None:
         self._logs: dict[str, list[tuple[str, str]]] = {}
 
-    def at(self, folder: str, time: str) -> str:
-        """Empty if HEAD was detached, or the log does not reach back that far."""
-        return next((branch for since, branch in self._log(folder) if since <= time), "")
+    def of_turn(self, folder: str, time: str, entries: Iterable[Entry]) -> str:
+        """The feature branch that the turn's commands moved to, or else the branch on which it began.
+
+        Empty if HEAD was detached, or the log does not reach back that far.
+        """
+        commands = (entry.text.replace(";", " ").split() for entry in entries if entry.kind == COMMAND)
+        named = {word.strip("'\"") for words in commands if {"checkout", "switch"} & {*words} for word in words}
+        for since, branch in self._log(folder):
+            if since <= time or (branch in named and is_feature_branch(branch)):
+                return branch
+        return ""
 
     def _log(self, folder: str) -> list[tuple[str, str]]:
         if folder not in self._logs:

@@ -120,7 +120,7 @@ def split_blocks(data: bytes) -> list[bytes]:
 
 
 def join_blocks(blocks: Iterable[Block]) -> list[Turn]:
-    """Whole turns, oldest first. `blocks` are in the file's order, and a turn's last says whether it is undone."""
+    """Whole turns, oldest first. `blocks` are in the file's order, and a turn's last has its branch and state."""
     by_turn: dict[str, list[Block]] = {}
     for block in blocks:
         by_turn.setdefault(block.turn.id, []).append(block)
@@ -138,7 +138,8 @@ def _joined(blocks: list[Block]) -> Turn:
     for block in sorted(blocks, key=lambda block: block.skip):
         start = block.skip if block.skip in up_to else max(end for end in up_to if end < block.skip)
         up_to[block.total] = up_to[start] + block.turn.entries
-    return blocks[0].turn._replace(entries=up_to[max(up_to)], undone=blocks[-1].turn.undone)
+    last = blocks[-1].turn
+    return blocks[0].turn._replace(entries=up_to[max(up_to)], branch=last.branch, undone=last.undone)
 
 
 def _stitch_mark(identity: str) -> str:

@@ -184,7 +184,7 @@ def _counted(project: Project, places: Iterator[Place], sessions: dict[str, Sess
             data = stream.read(place.end - place.start)
             sessions[turn.session] = Session(
                 turn.session,
-                *((turn.time, turn.branch) if turn.time > old.time else (old.time, old.branch)),
+                *((turn.time, turn.branch) if turn.time >= old.time else (old.time, old.branch)),
                 size=old.size + len(data) - 2 * len(turn.author),  # which stands in header and heading, and is no work
                 turns=old.turns + (not place.header.skip),
                 scripted=old.scripted and turn.scripted,

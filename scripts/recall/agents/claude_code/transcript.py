@@ -17,6 +17,7 @@ from recall.agents.speakers import is_request, mid_turn
 from recall.base import clock
 from recall.base.ids import stable_id
 from recall.base.turn import ASIDE, RECAP, RENAMED, REPLY, TITLE, Entry, Turn, is_automatic
+from recall.git.checkout import is_feature_branch
 
 if TYPE_CHECKING:
     from recall.agents.claude_code.subagents import Subagents
@@ -151,6 +152,8 @@ class _Reader:
         if self._turn is None:
             self._open_turn(row)
         self._former_id = self._former_id or stable_id(NAME, text_at(row, "uuid"))
+        if self._turn and (branch := text_at(row, "gitBranch")) != "HEAD" and is_feature_branch(branch):
+            self._turn = self._turn._replace(branch=branch)  # the agent often makes the branch that it works on
         message = object_at(row, "message")
         if row.get("isApiErrorMessage"):
             self._entries.add_error(content_at(message, "content").strip())

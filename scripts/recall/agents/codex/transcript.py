@@ -68,9 +68,9 @@ def read_rollout(path: str, meta: Row, offset: int = 0, *, is_latest: bool = Tru
     may_be_editor, prompts = "sdk" in text_at(meta, "originator"), 2 if offset else 0
     if last := next((task for task in reversed(tasks) if task.has_prompt and not task.is_muted), None):
         last.title = _indexed_name(path, session) or last.title
+    began_on = text_at(object_at(meta, "git"), "branch")  # the rollout names no later branch
     for task in tasks:
-        # The rollout names only the branch that the session began on.
-        branch = branches.at(task.folder, task.time) or text_at(object_at(meta, "git"), "branch")
+        branch = branches.of_turn(task.folder, task.time, task.entries.items) or began_on
         identity, former_ids = _ids(task, session)
         # In a terminal only `/rename` names a thread. The apps do it by themselves.
         task.entries.add_text(TITLE, task.title, RENAMED if meta.get("source") == "cli" else "")

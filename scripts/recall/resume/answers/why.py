@@ -114,7 +114,9 @@ def _of_file(record: Record, target: Target, remarks: list[str]) -> Iterator[Rea
         unsaved = _unsaved(record, target.path, blame.last_change(top, [target.path], "HEAD"))
         theirs, here = other_worktrees(checkout) if checkout else {}, Branches()
         changes = [
-            (w, turn) for w, turn in unsaved if turn.branch not in theirs or here.at(top, turn.time) == turn.branch
+            (work, turn)
+            for work, turn in unsaved
+            if turn.branch not in theirs or here.of_turn(top, turn.time, turn.entries) == turn.branch
         ]
         changes.sort(key=lambda change: -_bearing(change[1], target))
         remarks.append(_MAYBE_BY_HAND if changes else "No session recorded the changes that are not committed.")
