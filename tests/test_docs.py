@@ -2,12 +2,14 @@
 
 import json
 import re
+import sys
 
 import pytest
 
 from recall import __version__
 from recall.cli.main import COMMANDS, parser_of
 from recall.store.settings import Settings
+from tests.support.sandbox import need_git
 from tests.support.tools import CHECKOUT
 
 NAMES = [name for group in COMMANDS.values() for name in group]
@@ -62,6 +64,13 @@ def test_every_page_is_listed_and_its_links_lead_somewhere(path):
 def test_the_readme_shows_what_its_command_prints(sandbox):
     assert "python3 scripts/cli.py digest examples/session.jsonl" in page("README.md")
     assert sandbox.cli("digest", CHECKOUT / "examples/session.jsonl") in page("README.md")
+
+
+def test_the_search_page_shows_what_its_command_prints(sandbox):
+    command, shown = re.search(r"(?s)\$ recall (.*?)\n(.*?)```", page("docs/search.md")).groups()
+    need_git()
+    sandbox.run(sys.executable, CHECKOUT / "examples/build.py", sandbox.project).check_returncode()
+    assert sandbox.cli(*command.split()) == shown
 
 
 def test_the_plugins_the_package_and_the_changelog_have_one_version():

@@ -20,6 +20,13 @@ def on_a_terminal(box, *words, **env):
     return shown
 
 
+def test_the_words_around_a_subject_find_nothing_without_it(memory):
+    memory.say("one", "Which decimal mark?", "We decided on the comma.")
+    memory.box.cli("remember", "We decided on the comma")
+    assert memory.results("what did we decide about retries") == []
+    assert len(memory.results("what did we decide about the comma")) == len(memory.results("what did we decide")) == 2
+
+
 def test_a_result_shows_when_where_and_what_and_its_id_can_be_read(memory):
     talk = memory.box.session("abc-123", start="2026-08-03T09:14:00", branch="uploads")
     for number in range(3):

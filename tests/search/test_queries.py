@@ -133,7 +133,8 @@ def test_the_words_that_frame_a_question_count_for_little(memory):
     for number in range(2):
         memory.say(f"retries-{number}", "Retries stop after three")
         memory.say(f"other-{number}", "Something else")
-    assert memory.found("what did we decide about retries?")[-1] == "decides"
+    assert sorted(memory.found("what did we decide about retries?")) == ["retries-0", "retries-1"]
+    assert memory.found("what did we decide?") == ["decides"]
 
 
 def test_a_month_or_a_day_in_the_question_favours_its_sessions(memory):

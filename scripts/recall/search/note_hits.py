@@ -19,13 +19,13 @@ def ranked_notes(
     notes: Sequence[SearchableNote], query: Query, totals: Totals, count: int, similarities: Mapping[str, Similarity]
 ) -> list[Hit]:
     """The best notes, scored as if they were further sessions. Only an active one can go ahead of the sessions."""
-    frequencies = dict(query.frequencies)
+    frequencies, subject = dict(query.frequencies), set(query.subject)
     matching = []
     for note in notes:
         held = [term for term in query.weights if needle(term) in note.body]
         frequencies.update([(term, frequencies[term] + 1) for term in held])
         is_close = note.id in similarities and similarities[note.id].is_close
-        if (held or is_close) and all(needle(phrase) in note.body for phrase in query.phrases):
+        if (subject.intersection(held) or is_close) and all(needle(phrase) in note.body for phrase in query.phrases):
             matching.append(note)
     totals = Totals(totals.sessions + len(notes), totals.size + sum(note.body.count(" ") for note in notes))
     matches = rank(query._replace(frequencies=frequencies), [Body(note.body) for note in matching], totals)

@@ -32,7 +32,7 @@ _UNEMBEDDED = _Closeness(0, {}, False, False)
 
 def ranked_sessions(index: Index, query: Query, filters: Filters, count: int, meaning: Meaning | None) -> Iterator[Hit]:
     """Each shortlist is ranked by itself and below the one before, so a later page never changes an earlier one."""
-    numbers = index.candidates(query, filters, ceil(count / _SHORTLIST) * _SHORTLIST)
+    numbers = index.candidates(query._replace(weights=query.subject), filters, ceil(count / _SHORTLIST) * _SHORTLIST)
     first, rest = numbers[:_SHORTLIST], numbers[_SHORTLIST:]
     closeness = _closeness_of(index, filters, numbers, meaning) if meaning else {}
     added = [] if query.phrases else [number for number in _closest(closeness) if number not in first]

@@ -59,6 +59,11 @@ class Query(NamedTuple):
     runs: tuple[str, ...]  # runs of terms that count for more where they stand together as in the query
     frequencies: dict[str, int]  # how many sessions hold each term, set by `with_frequencies`
 
+    @property
+    def subject(self) -> dict[str, float]:
+        """The terms of which a result must hold one. A word such as "decide" only counts beside them."""
+        return {term: weight for term, weight in self.weights.items() if weight > _FILLER_WEIGHT} or self.weights
+
 
 def parse(text: str) -> Query:
     text = text[:_MOST_CHARS]
