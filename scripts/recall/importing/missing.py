@@ -94,15 +94,15 @@ def read_turns(stored: StoredSession) -> Iterator[RawTurn]:
         raise unreadable(stored.path, error) from error
 
 
-def has_unrecorded(project: Project, except_session: str) -> bool:
-    """Whether an import would add a session other than this one, and than what is set aside or cannot be read."""
+def agent_of_unrecorded(project: Project, except_session: str) -> str:
+    """The agent of a session that an import would add, other than this one and what is set aside. Empty for none."""
     try:
         scope, missing, removed = Scope(project), None, exclusions.load(project, REMOVED).ids
         for stored in stored_sessions(scope.folders, skip=lambda _: None):
             if stored.session != except_session and scope.holds(stored.folder):
                 missing = missing or Missing(project)
                 if any(is_news and raw.turn.id not in removed for raw, is_news in missing.turns(stored, scope)):
-                    return True
+                    return stored.agent
     except (OSError, RecallError):
         pass
-    return False
+    return ""

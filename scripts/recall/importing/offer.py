@@ -26,18 +26,16 @@ def offer_import(project: Project, event: Event) -> str:
         return ""
     if project.is_paused or not project.settings.capture_history or os.path.isfile(project.store):
         return ""
-    from recall.importing.missing import has_unrecorded
+    from recall.importing.missing import agent_of_unrecorded
 
-    found = _in_time([partial(has_unrecorded, project, event.session)])
+    found = _in_time([partial(agent_of_unrecorded, project, event.session)])
     if not project.exists and not any(found):
         return ""
     try:
         mark_offered(project)
     except OSError:
         return ""  # an import could not be written either
-    return (
-        " ".join(filter(None, [_OFFER, *(each.keeps_sessions for each in agents.all_traits())])) if any(found) else ""
-    )
+    return f"{_OFFER} {agents.load(found[0]).TRAITS.keeps_sessions}".rstrip() if any(found) else ""
 
 
 def mark_offered(project: Project) -> None:
