@@ -17,7 +17,7 @@ def main(arguments):
     folder = Path(arguments[0]).resolve()
     if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
         sys.exit(f"{folder} is not empty. Name a new folder.")
-    shutil.copytree(EXAMPLES / "store", folder / ".recall")
+    shutil.copytree(EXAMPLES / "store", folder / ".recall").chmod(0o700)
     # A repository of its own, or the sessions would go to whichever one holds the folder.
     subprocess.run(["git", "init", "--quiet"], cwd=folder, check=True)
     subprocess.run(["git", "symbolic-ref", "HEAD", "refs/heads/fix/duplicate-imports"], cwd=folder, check=True)

@@ -111,10 +111,20 @@ def test_the_prompt_after_an_import_has_the_memory_once(alone):
     feature(alone.session())
     session, elsewhere = alone.session(), alone.session()
     offer = alone.hook("SessionStart", session, source="startup")["systemMessage"]
-    assert ("/recall:import" in offer, "30 days" in offer) == (True, True)
+    assert ("/recall:import" in offer, "30 days" in offer, "Gemini" in offer) == (True, True, False)
     alone.slash("import", transcript=session)
 
     assert alone.hook("UserPromptSubmit", elsewhere, prompt="Where were we?") == {}
     answer = alone.hook("UserPromptSubmit", session, prompt="Where were we?")
     assert FEATURE in answer["hookSpecificOutput"]["additionalContext"].partition("<recalled-memory>")[2]
     assert "## Goal" not in str(alone.hook("UserPromptSubmit", session, prompt="Go on"))
+
+
+def test_forget_takes_bare_words_and_says_what_the_session_still_knows(repo):
+    repo.stop(repo.session().turn("Plan the Globex merger").turn("Globex pays in euros"))
+    said = repo.slash("forget", "--matching Globex merger --yes")
+    assert "Forgot 1 turn" in said and "This session's model keeps" in said
+
+
+def test_an_error_does_not_name_the_plugin_again(repo):
+    assert "recall: " not in repo.slash("strike", "nonsense")

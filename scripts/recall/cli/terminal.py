@@ -35,7 +35,8 @@ def advise(message: str) -> None:
 
 
 def warn(message: str) -> None:
-    print(suggesting(f"recall: {message}"), file=sys.stderr)
+    """A client says by itself whose slash command is speaking."""
+    print(suggesting(message if slash_command.get() else f"recall: {message}"), file=sys.stderr)
 
 
 def one_line(text: str, width: int) -> str:

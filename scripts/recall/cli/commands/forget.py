@@ -8,7 +8,7 @@ from recall.base import clock, files
 from recall.base.errors import RecallError, Unknown
 from recall.base.ids import short_session
 from recall.base.turn import labelled, opening_words
-from recall.cli.terminal import ProgressLine, advise, confirm, one_line
+from recall.cli.terminal import ProgressLine, advise, confirm, one_line, slash_command
 from recall.history.backup import saved_notes
 from recall.store import authors
 from recall.store.project import HISTORY, NOTHING, Project
@@ -22,7 +22,7 @@ _SLOW_BYTES = 50_000_000  # of history: about two seconds
 def configure(parser: ArgumentParser) -> None:
     what = parser.add_mutually_exclusive_group(required=True)
     what.add_argument("id", nargs="?", metavar="ID", help="a turn, a session or a note")
-    what.add_argument("--matching", metavar="TEXT", help="every turn and note that holds this text, in any case")
+    what.add_argument("--matching", nargs="+", metavar="TEXT", help="every turn and note with this text, in any case")
     what.add_argument("--before", metavar="WHEN", help="every turn from before a date or an age: 2026-08-01, 90d")
     what.add_argument("--all", action="store_true", help="this project's history and notes, and their safe copy")
     parser.add_argument("-y", "--yes", action="store_true", help="do not ask")
@@ -55,7 +55,7 @@ def run(project: Project, args: Namespace) -> None:
         forget.carry_out(project, plan, progress)
     if total:
         print(f"Forgot {total}.")
-        _tell_of_git(project, plan)
+        _tell_what_remains(project, plan)
     if project.checkout and not project.backup and os.path.isdir(project.safe_folder):
         print(f"The copy in {project.safe_folder} is out of reach from here. Run this again outside the sandbox.")
     if plan.outside_turns:
@@ -67,7 +67,9 @@ def run(project: Project, args: Namespace) -> None:
         print("No turn or note holds that text." if plan.matching else "There was nothing to forget.")
 
 
-def _tell_of_git(project: Project, plan: forget.Plan) -> None:
+def _tell_what_remains(project: Project, plan: forget.Plan) -> None:
+    if slash_command.get():
+        print("This session's model keeps what it has already been told. A new session will not have it.")
     if not project.is_shared and not (plan.notes and saved_notes.are_shared(project)):
         return
     if project.consent == NOTHING:
@@ -91,7 +93,9 @@ def _plan(project: Project, args: Namespace) -> forget.Plan:
         return forget.plan_for_everything(project)
     if args.before is not None:
         return forget.plan_before(project, clock.parse_since(args.before))
-    return forget.plan_for_text(project, args.matching) if args.id is None else forget.plan_for_id(project, args.id)
+    if args.matching:
+        return forget.plan_for_text(project, " ".join(args.matching))
+    return forget.plan_for_id(project, args.id)
 
 
 def _list(project: Project, plan: forget.Plan) -> str:

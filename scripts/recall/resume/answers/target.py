@@ -51,6 +51,8 @@ def target_of(record: Record, given: str, folder: str) -> Target:
         raise RecallError(f"{name[:200]!r} is {what}", _FORMS)
     if not first:
         return Target(found[0])
+    if not os.path.isfile(os.path.join(top, found[0])):
+        raise RecallError(f"{found[0]} no longer exists, so it has no lines", "Give the file without a line.")
     lines = files.read(os.path.join(top, found[0]), _MOST_BYTES).split(b"\n")
     count = len(lines) - (not lines[-1])
     if not 0 < int(first) <= int(last) <= count:
