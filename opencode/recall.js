@@ -6,7 +6,7 @@ import { existsSync } from "node:fs"
 import { homedir } from "node:os"
 import { resolve } from "node:path"
 
-const DIGEST_FILE = "{{digest_file}}"
+const CONTEXT_FILE = "{{context_file}}"
 const RECALL_HOME = (process.env.RECALL_HOME || "~/.local/share/recall").replace(/^~(?=$|[\\/])/, homedir)
 const LAUNCHER = resolve(RECALL_HOME, "launch.py")
 const INTERPRETERS = [["python3"], ["python"], ["py", "-3"]]

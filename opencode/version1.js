@@ -44,7 +44,7 @@ async function serveVersion1({ client, directory }) {
   return {
     config: harmless(async (config) => {
       // opencode would add the file unfenced, and anew whenever it changes. It is given once below instead.
-      config.instructions &&= config.instructions.filter((entry) => resolve(entry) !== resolve(DIGEST_FILE))
+      config.instructions &&= config.instructions.filter((entry) => resolve(entry) !== resolve(CONTEXT_FILE))
       config.mcp = { recall: recall.server, ...config.mcp }
     }),
 

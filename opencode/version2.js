@@ -20,24 +20,24 @@ const OPENINGS = [
   "The environment you are running in is now:",
 ]
 
-function withoutDigestFile(text) {
-  const isDigest = (section) => {
+function withoutContextFile(text) {
+  const isContext = (section) => {
     const path = section.match(/^(?:.*:\n)?(?:Instructions from:|The instructions from) (.*)/)?.[1]
-    return path?.replaceAll("\\", "/").includes(`/${DIGEST_FILE}`)
+    return path?.replaceAll("\\", "/").includes(`/${CONTEXT_FILE}`)
   }
   const sections = text.split(new RegExp(`\n\n(?=${OPENINGS.join("|")})`))
-  return sections.filter((section) => !isDigest(section)).join("\n\n")
+  return sections.filter((section) => !isContext(section)).join("\n\n")
 }
 
-/** opencode adds the digest's file unfenced, and then each change to it. No plugin can change that setting. */
-function removeDigestFile(request) {
+/** opencode adds `context.md` unfenced, and then each change to it. No plugin can change that setting. */
+function removeContextFile(request) {
   request.system = request.system.map((part) => {
     const files = part.metadata?.experimental?.instructions?.find(({ key }) => key === "core/instructions")
-    return files ? { ...part, text: part.text.replace(files.text, withoutDigestFile) } : part
+    return files ? { ...part, text: part.text.replace(files.text, withoutContextFile) } : part
   })
   request.messages = request.messages.flatMap((message) => {
     if (message.role !== "system") return [message]
-    const parts = message.content.map((part) => ({ ...part, text: withoutDigestFile(part.text) }))
+    const parts = message.content.map((part) => ({ ...part, text: withoutContextFile(part.text) }))
     const content = parts.filter((part) => part.text)
     return content.length ? [{ ...message, content }] : []
   })
@@ -85,7 +85,7 @@ async function serveVersion2({ location, session, tool, mcp, event }) {
   }
 
   async function onRequest(request) {
-    removeDigestFile(request)
+    removeContextFile(request)
     request.messages = request.messages.flatMap((message) => {
       if (message.role === "user" && message.content[0]?.text === NOTICE_SHOWN) return []
       const text = message.metadata?.recalled

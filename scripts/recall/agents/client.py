@@ -19,7 +19,7 @@ class Site(NamedTuple):
     """Where Recall is being installed."""
 
     root: str  # the top of the working tree
-    digest_file: str  # relative to `root`, with forward slashes
+    context_file: str  # relative to `root`, with forward slashes
 
     @property
     def is_home(self) -> bool:

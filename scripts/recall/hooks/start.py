@@ -15,14 +15,14 @@ from recall.importing.offer import offer_import, warn_of_silence
 from recall.install import launcher
 from recall.resume import briefing, prepared
 from recall.resume.knowhow.suggesting import mention_new_habit
-from recall.resume.start import Digest
+from recall.resume.start import Overview
 from recall.store import cache, sessions
 from recall.store.opening import locked
 from recall.store.project import FORGOTTEN, Project
 from recall.store.settings import HOW_TO_OPT_OUT, OPT_OUT_OVERRULED
 
 _CLAIM_SECONDS = 60  # longer than a hook may take, so it holds even if the client runs the two in turn
-_KEPT_DIGESTS = 20
+_KEPT_OVERVIEWS = 20
 
 
 def on_start(project: Project, agent: Agent, event: Event, boundary: Boundary) -> Response:
@@ -70,23 +70,25 @@ def on_start(project: Project, agent: Agent, event: Event, boundary: Boundary) -
 
 
 def briefing_for(project: Project, agent: Agent, event: Event, boundary: Boundary) -> Response:
-    digest = None
+    overview = None
     with boundary:
-        digest = _same_digest(project, event) if event.source == REPEATED else briefing.session_digest(project, event)
-    # An old digest is better than none, when the store cannot be written.
-    digest = digest or Digest(prepared.context_text(project).partition(prepared.GIT_HEADING)[0])
+        overview = (
+            _same_overview(project, event) if event.source == REPEATED else briefing.session_overview(project, event)
+        )
+    # An old handoff is better than none, when the store cannot be written.
+    overview = overview or Overview(prepared.context_text(project).partition(prepared.GIT_HEADING)[0])
     notes = briefing.Opening()
     with boundary:
-        notes = briefing.session_notes(project, event, digest, agent.room_after)
-    response = briefing.brief(project, event, digest, notes, agent.room_after)
+        notes = briefing.session_notes(project, event, overview, agent.room_after)
+    response = briefing.brief(project, event, overview, notes, agent.room_after)
     with boundary:
-        briefing.mark_given(project, event, digest, response, notes)
+        briefing.mark_given(project, event, overview, response, notes)
     return response
 
 
 def _leave_to_prompt(project: Project, event: Event) -> None:
     if event.source == CLEARED:  # only now can it be told which session was cleared
-        _same_digest(project, event)
+        _same_overview(project, event)
     sessions.update(project, event.session, owed_start=REPEATED if event.source == CLEARED else event.source)
 
 
@@ -102,18 +104,18 @@ def _is_answered_by_twin(project: Project, event: Event) -> bool:
     return False
 
 
-def _same_digest(project: Project, event: Event) -> Digest:
+def _same_overview(project: Project, event: Event) -> Overview:
     """What the session was given when it first asked, so that its prompt cache holds when it is reopened."""
     if not project.may_write:
-        return briefing.session_digest(project, event)
+        return briefing.session_overview(project, event)
     with locked(project, make_store=False):
         terms = f"{files.stamp(project.path(FORGOTTEN))} {project.settings.resume}"
         known = cache.load(project, cache.GIVEN) or {}
         given = {key: row for key, row in known.items() if row[0] == terms}
         if event.session not in given:
-            given[event.session] = [terms, *briefing.session_digest(project, event)]
-            cache.save(project, cache.GIVEN, dict(list(given.items())[-_KEPT_DIGESTS:]))
-    return Digest(*given[event.session][1:])
+            given[event.session] = [terms, *briefing.session_overview(project, event)]
+            cache.save(project, cache.GIVEN, dict(list(given.items())[-_KEPT_OVERVIEWS:]))
+    return Overview(*given[event.session][1:])
 
 
 def _reminders(project: Project) -> list[str]:

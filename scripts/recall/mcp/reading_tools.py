@@ -18,7 +18,7 @@ from recall.resume import lookup
 from recall.resume.answers import report, why
 from recall.resume.knowhow import known
 from recall.resume.knowhow.how import answering, how
-from recall.resume.start import digest_for
+from recall.resume.start import overview_for
 from recall.search import reading
 from recall.search.engine import require_question, search
 from recall.search.hit import NOTE, Hit
@@ -116,7 +116,7 @@ def _recent(call: Call, limit: int, offset: int, **wanted: str) -> str:
 )
 def _context(call: Call, thread: str, page: int) -> str:
     project = call.project()
-    handoff = _take_up(project, thread) if thread else digest_for(project, Event(START, "", project.root)).text
+    handoff = _take_up(project, thread) if thread else overview_for(project, Event(START, "", project.root)).text
     if not handoff.strip():
         return "This project has no handoff yet. `recent` lists its sessions, if it has any."
     usage.count(project, usage.RECALLED)

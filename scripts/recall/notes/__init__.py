@@ -1,1 +1,1 @@
-"""Notes: preferences, decisions and lessons that outlast the digest. See docs/notes.md."""
+"""Notes: preferences, decisions and lessons that outlast the handoff. See docs/notes.md."""

@@ -12,7 +12,7 @@ def current(project: Project, progress: Progress | None = None) -> Prepared:
     """Worked out afresh if they are out of date. Then `context.md` is written too, if the settings allow."""
     if prepared := if_current(project):
         return prepared
-    from recall.resume.preparing import prepare  # it brings the digest and the history, which most starts do without
+    from recall.resume.preparing import prepare  # it brings the handoff and the history, which most starts do without
 
     try:
         return prepare(project, progress)

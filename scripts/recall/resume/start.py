@@ -20,7 +20,9 @@ _MOST_OTHERS = 5
 _MOST_OF_TEAMMATES = 4
 
 
-class Digest(NamedTuple):
+class Overview(NamedTuple):
+    """The handoff that a session starts from, with a line for each other open thread."""
+
     text: str = ""
     headline: str = ""  # the work and its age, in a few words
     is_open: bool = True
@@ -30,7 +32,7 @@ class Digest(NamedTuple):
     is_from_file: bool = False  # `context.md` is given as it stands
 
 
-def digest_for(project: Project, event: Event) -> Digest:
+def overview_for(project: Project, event: Event) -> Overview:
     if project.settings.auto_save_context == "off":
         return _from_file(project)
     threads, *_, stamp = current(project)
@@ -55,18 +57,18 @@ def digest_for(project: Project, event: Event) -> Digest:
     if not lead:
         where = "this terminal" if event.source == CLEARED else "this folder"
         title = f"No earlier work is known of {where}" if ranked else "No earlier work by the user"
-        return Digest(with_note(project, others and f"# {title}\n{others}", threads), is_open=False)
+        return Overview(with_note(project, others and f"# {title}\n{others}", threads), is_open=False)
     is_open = bool(choice.why_open(lead, repository))
     remarks = ["Another terminal may still be at work on this."] if not own and choice.is_live(lead, known) else []
     is_over = lead.is_done or lead.id in repository.ended
     is_written = any(row.section == WRITTEN for row in lead.rows)  # it is short, and the user had it written for this
     text = as_given(lead, repository, *remarks, in_brief=not (is_open or own or (is_written and not is_over)))
     text = with_note(project, text + others, threads)
-    return Digest(text, headline_of(lead), is_open, lead.sessions[-1], thread=lead.id)
+    return Overview(text, headline_of(lead), is_open, lead.sessions[-1], thread=lead.id)
 
 
-def _from_file(project: Project) -> Digest:
-    return Digest(prepared.context_text(project).partition(prepared.GIT_HEADING)[0], is_from_file=True)
+def _from_file(project: Project) -> Overview:
+    return Overview(prepared.context_text(project).partition(prepared.GIT_HEADING)[0], is_from_file=True)
 
 
 def _cleared_sessions(live: list[sessions.Record]) -> list[str]:

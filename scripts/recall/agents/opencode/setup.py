@@ -31,10 +31,10 @@ def _listed_patterns(top: str) -> list[str]:
 def _parts(site: Site) -> list[Part]:
     # One file, since opencode takes every file in its folder for a plugin.
     shim = "\n".join(map(_template, ("recall.js", "version1.js", "version2.js")))
-    shim = shim.replace('"{{digest_file}}"', json.dumps(site.digest_file))
+    shim = shim.replace('"{{context_file}}"', json.dumps(site.context_file))
     plain, commented = (os.path.join(site.root, name) for name in _CONFIG_FILES)
     prefers_commented = os.path.isfile(commented) and (
-        not os.path.exists(plain) or json.dumps(site.digest_file).encode() in files.read(commented)
+        not os.path.exists(plain) or json.dumps(site.context_file).encode() in files.read(commented)
     )
     commands = os.path.join(site.root, ".opencode", "commands")
     return [
@@ -42,8 +42,8 @@ def _parts(site: Site) -> list[Part]:
         *(OwnFile(os.path.join(commands, f"{name}.md"), f"/{name}", _template(f"{name}.md")) for name in _COMMANDS),
         JsonEntries(
             commented if prefers_commented else plain,
-            "the digest, under instructions",
-            [Setting(("instructions",), site.digest_file, is_item=True)],
+            "the handoff, under instructions",
+            [Setting(("instructions",), site.context_file, is_item=True)],
             preamble=[Setting(("$schema",), "https://opencode.ai/config.json")],  # or opencode rewrites the file
         ),
     ]

@@ -11,7 +11,7 @@ from recall.capture.live import catch_up
 from recall.cli.terminal import advise, check_length, positive_number, printable
 from recall.resume import lookup
 from recall.resume.current import current
-from recall.resume.start import digest_for
+from recall.resume.start import overview_for
 from recall.resume.thread import Thread
 from recall.resume.written import by_command
 from recall.resume.written.request import MOST_CHARS, with_record
@@ -61,7 +61,7 @@ def _leading(project: Project) -> Thread:
     own = [thread for thread in current(project).threads if not thread.teammate]
     if not own:
         raise RecallError("No work has been recorded in this project yet", "Work with your agent, or `recall import`.")
-    leading = digest_for(project, Event(START, "", project.root)).thread
+    leading = overview_for(project, Event(START, "", project.root)).thread
     return next((thread for thread in own if thread.id == leading), own[0])
 
 

@@ -7,7 +7,7 @@ from recall.base.errors import RecallError
 from recall.cli.clipboard import copy
 from recall.cli.terminal import advise, printable
 from recall.resume.briefing import next_briefing
-from recall.resume.start import digest_for
+from recall.resume.start import overview_for
 from recall.store.project import Project
 
 
@@ -19,7 +19,7 @@ def run(project: Project, args: Namespace) -> None:
     if args.copy:
         _copy(project)
         return
-    text = digest_for(project, Event(START, "", project.root)).text.rstrip()
+    text = overview_for(project, Event(START, "", project.root)).text.rstrip()
     if text:
         print(printable(text))
     elif project.settings.auto_save_context == "off":

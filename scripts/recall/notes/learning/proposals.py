@@ -1,4 +1,4 @@
-"""Asking the user's model to suggest notes from each session's digest. Only those that quote the history are kept."""
+"""Asking the user's model to suggest notes from each session's handoff. Only those that quote the history are kept."""
 
 from __future__ import annotations
 
@@ -31,14 +31,14 @@ _MOST_FAILURES_IN_A_ROW = 3
 _MOST_OPENINGS = 200  # brackets that are tried as the start of the JSON
 
 _TASK = f"""\
-Below is the digest of one session between a programmer and a coding agent. List what will still be true and useful in \
+Below is a summary of one session between a programmer and a coding agent. List what will still be true and useful in \
 months: the user's standing preferences, decisions with their reasons, lessons that cost time, and facts that the code \
 does not show. Leave out progress, plans and anything that concerns one task only. Most sessions hold nothing of the \
 kind, and none more than {_MOST_NOTES}. Use no tools.
 
 Answer with JSON and nothing else, in this form:
 {{"notes": [{{"type": "preference, decision, lesson or fact", "text": "one or two sentences that make sense alone", \
-"quote": "the words of the digest that show it, copied exactly from a single line"}}]}}
+"quote": "the words of the summary that show it, copied exactly from a single line"}}]}}
 If there is nothing, answer {{"notes": []}}"""
 
 
@@ -141,7 +141,7 @@ def _find_notes(answer: str) -> list[dict[str, str]]:
 
 
 def _quoting(proposals: list[Suggestion], turns: list[Turn]) -> Iterator[Suggestion]:
-    """The proposals whose quote is in the turns. Only words are compared, since the digest drops formatting."""
+    """The proposals whose quote is in the turns. Only words are compared, since the handoff drops formatting."""
     said = [(turn, f" {wording(entry.text)} ") for turn in turns for entry in turn.entries if entry.kind in PROSE_KINDS]
     for proposal in proposals:
         quoted = wording(proposal.quote)

@@ -33,13 +33,13 @@ def weight(key: str, holders: int, notes: int) -> float:
     return own / (1 + max(holders - 2, 0) / (4 + notes / 25))
 
 
-def most_relevant(index: Index, digest: str, edits_bring_notes: bool) -> list[str]:
+def most_relevant(index: Index, handoff: str, edits_bring_notes: bool) -> list[str]:
     """The lines of the unpinned notes that a session starts with, the best first."""
-    shared = _shared(index, subject_terms(digest))
+    shared = _shared(index, subject_terms(handoff))
     shares = {number: 100 * total / max(index.weights[number], 1) for number, total in shared.items()}
     # A note about certain files waits for their edit, unless the work was on them last time.
     waiting = {number for numbers in index.paths.values() for number in numbers}
-    paths = {span for span in digest.split("`")[1::2] if " " not in span} if waiting else ()
+    paths = {span for span in handoff.split("`")[1::2] if " " not in span} if waiting else ()
     touched = {number for path in paths for number in index.about(path)}
     scores = {
         number: _TYPE_SCORES[kind] + shares.get(number, 0) + _FRESHNESS / (1 + number / 4) + (number in touched) / 2

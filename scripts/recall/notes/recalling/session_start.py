@@ -14,7 +14,7 @@ class Opening(NamedTuple):
     left_out: int = 0  # pinned notes for which there was no room
 
 
-def opening_notes(project: Project, digest: str) -> Opening:
+def opening_notes(project: Project, handoff: str) -> Opening:
     stamp = notes_stamp(project) if project.settings.recall_notes != "off" else ""
     if not stamp:
         return Opening()
@@ -23,4 +23,4 @@ def opening_notes(project: Project, digest: str) -> Opening:
 
     index = open_index(project, stamp)
     pinned = tuple(line for line, kind in zip(index.lines, index.kinds) if kind.isupper())
-    return Opening(pinned, tuple(most_relevant(index, digest, project.settings.recall_notes == "on")))
+    return Opening(pinned, tuple(most_relevant(index, handoff, project.settings.recall_notes == "on")))

@@ -36,7 +36,7 @@ def briefing(request: Request) -> Json:
         catch_up(project)
     except (RecallError, OSError) as error:  # a session is then given what there is, too
         warnings.append(". ".join(faults.explain(error)))
-    text, digest, given = next_start(project)
+    text, overview, given = next_start(project)
     threads = current(project).threads
     notes = list(filter(is_active, load_notes(project)))
     still_open = lookup.open_threads(project)
@@ -46,10 +46,10 @@ def briefing(request: Request) -> Json:
         "tokens": round(len(text.encode("utf-8", "replace")) / _BYTES_PER_TOKEN),
         "resume": project.settings.resume,
         "recall_notes": project.settings.recall_notes,
-        "lines": list(_lines(project, text, threads, digest.thread, named, notes)),
-        "thread": digest.thread,
-        "session": digest.session,
-        "is_from_file": digest.is_from_file,
+        "lines": list(_lines(project, text, threads, overview.thread, named, notes)),
+        "thread": overview.thread,
+        "session": overview.session,
+        "is_from_file": overview.is_from_file,
         "threads": _described(project, [thread for thread, _ in still_open], threads),
         "message": choice.left_for_next(project, NOTE, threads),
         "corrections": _corrections(project, threads),

@@ -1,4 +1,4 @@
-// What stands beside the handoff: the open threads, the know-how, and the corrections so far.
+// What stands beside the handoff: the open threads, the commands and pitfalls, and the corrections so far.
 
 import { h } from "../dom.js";
 import { capitalized, day } from "../format.js";
