@@ -83,7 +83,7 @@ def test_what_is_tacked_on_to_requests_or_to_an_assent_is_quoted_without_them(sa
         (["/review the diff", "Fix the red pipeline. I have attached the logs of the jobs that broke."], {}),
         (["Each child in a list should have a unique key prop, see the render method.", "Failed to fetch"], {}),
         (["Segmentation fault (core dumped)", "npm ERR! code ELIFECYCLE", "code ELIFECYCLE", "502 Bad Gateway"], {}),
-        (["No space left on device", "Service Unavailable", "Worker exited with 137", "Address already in use"], {}),
+        (["No space left on device", "Service Unavailable", "Worker exited with 137", "Too many open files"], {}),
         (["lockfile out of date"], {"steps": [("make", "lockfile out of date")]}),
         (["muchas gracias", "sorry, my mistake", "merci beaucoup", "vielen Dank", "oops, my typo"], {}),
         (["kiitos paljon", "good morning"], {"steps": []}),

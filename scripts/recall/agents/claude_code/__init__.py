@@ -39,7 +39,7 @@ def is_sender(payload: dict[str, Any]) -> bool:
     path = payload.get("transcript_path", "")
     if "hook_event_name" not in payload or not isinstance(path, str) or not (path or "session_id" in payload):
         return False
-    if path.startswith(os.path.join(claude_home(), "projects", "")):
+    if files.is_inside(path, os.path.join(claude_home(), "projects")):
         return True
     return "timestamp" not in payload and not (os.path.isfile(path) and os.access(path, os.R_OK) and _is_foreign(path))
 
