@@ -33,12 +33,10 @@ def measured(box, *words):
     return json.loads(subprocess.check_output(command, cwd=box.project, env=env))
 
 
-def report(box, label, arguments, rounds, *, is_indexed=False):
+def report(box, label, arguments, rounds):
     ratios, peaks = [], []
     for number in range(rounds):
         box.hook("SessionEnd", session := box.session().turn(f"The code name is Kolibri{number}, 暗号名."))
-        if is_indexed:  # the turn too, or the index would have nothing to lose
-            measured(box, CHECKOUT / "scripts/cli.py", "search", "cache")
         scan = measured(box, "-c", SCAN)[0]
         seconds, peak = measured(box, CHECKOUT / "scripts/cli.py", "forget", "--yes", *arguments(number, session))
         ratios.append(seconds / scan)
@@ -51,14 +49,14 @@ def main():
         source = large_project(__doc__, Path(temporary))
         box = Sandbox(Path(temporary, "own-home"), Path(temporary, "project")).init_git()
         shutil.copytree(source.store, box.store)
-        box.cli("save")
+        for words in (["save"], ["search", "cache"]):  # or the first session's end would have it all to build
+            measured(box, CHECKOUT / "scripts/cli.py", *words)
         print(f"{(box.store / 'history.md').stat().st_size / 1e6:.0f} MB of history")
         report(box, "a session", lambda _, session: [session.session], 3)
         report(box, "--matching", lambda number, _: ["--matching", f"name is kolibri{number}"], 3)
         report(box, "--matching common words", lambda *_: ["--matching", "the code name is"], 3)
         report(box, "--matching Japanese", lambda *_: ["--matching", "暗号名"], 1)
         report(box, "--before, a tenth", lambda *_: ["--before", "2024-02-06"], 1)
-        report(box, "--matching, with an index", lambda *_: ["--matching", "name is kolibri"], 3, is_indexed=True)
         report(box, "--all", lambda *_: ["--all"], 1)
 
 
