@@ -27,7 +27,8 @@ _LEFT_OUT = re.compile(
     r"/\.git/(?!recall/|info/exclude)|/\.cache/|/cache/(?!links)|/mirrors/|/recall/(projects|installed)/"
     r"|copies\.json|\.private-history|\.db-"
 )
-_SEALED = re.compile(r"/(sync/\w+|cache/links)\.json$")  # these open with a checksum of their text and their place
+# These open with a checksum of their text and their place.
+_SEALED = re.compile(r"/(sync/\w+|cache/links|state/[\w-]+)\.json$|/state/(live|ended)/\w+$|/\.corrections-copy$")
 
 
 def extract(version, folder):
