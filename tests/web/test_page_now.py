@@ -244,7 +244,7 @@ def test_the_work_comes_first_and_the_tools_stay_with_their_line(example, tab):
     asked = page.locator(".timeline .users", has_text="Two coffees")
     tab.expect(asked.locator(".speaker")).to_have_text("User:")
     tab.expect(asked.locator("+ .agents .speaker")).to_have_text("Agent:")
-    tab.expect(page.locator(".timeline .deed").first).to_contain_text("Committed")
+    tab.expect(page.locator(".timeline .deed")).to_contain_text(["Reverted", "Committed"])
     tab.expect(page.locator(".written, .by-model")).to_have_count(0)
 
 
@@ -329,5 +329,5 @@ def test_a_session_is_separated_from_its_thread_on_now_or_on_its_own_page(repo, 
     tab.open("/session", id=a).get_by_text("One of 3 sessions").click()
     use(tab, page.locator(".member", has_text=FEATURE), "Separate")
     told(tab, "a thread of its own")
-    shutil.rmtree(repo.cache)
+    shutil.rmtree(repo.cache, ignore_errors=True)  # the page's refresh may be writing to it
     assert threads() == [[a], [b, c]]
