@@ -27,10 +27,9 @@ def settings_folder() -> str:
 def paths_in(folder: str, suffix: str = "") -> list[str]:
     """A folder's paths in reverse order, so that dated names are newest first; none if it cannot be listed."""
     try:
-        names = os.listdir(folder)
+        return [path for path in reversed(files.paths_in(folder)) if path.endswith(suffix)]
     except OSError:
         return []
-    return [os.path.join(folder, name) for name in sorted(names, reverse=True) if name.endswith(suffix)]
 
 
 def named_after(parent: str, folders: Sequence[str]) -> Iterator[str]:

@@ -15,7 +15,7 @@ from recall.importing.offer import offer_import, warn_of_silence
 from recall.install import launcher
 from recall.resume import briefing, prepared
 from recall.resume.knowhow.suggesting import mention_new_habit
-from recall.resume.start import Overview
+from recall.resume.start import Overview, from_file
 from recall.store import cache, sessions
 from recall.store.opening import locked
 from recall.store.project import FORGOTTEN, Project
@@ -76,7 +76,7 @@ def briefing_for(project: Project, agent: Agent, event: Event, boundary: Boundar
             _same_overview(project, event) if event.source == REPEATED else briefing.session_overview(project, event)
         )
     # An old handoff is better than none, when the store cannot be written.
-    overview = overview or Overview(prepared.context_text(project).partition(prepared.GIT_HEADING)[0])
+    overview = overview or from_file(project)
     notes = briefing.Opening()
     with boundary:
         notes = briefing.session_notes(project, event, overview, agent.room_after)

@@ -192,7 +192,7 @@ def _gist(text: str) -> str:
 
 def _stored(project: Project, start: str = "") -> list[Suggestion]:
     """Those whose ids begin with `start`. A broken file is left out."""
-    names = os.listdir(project.path(INBOX)) if os.path.isdir(project.path(INBOX)) else []
+    names = map(os.path.basename, files.paths_in(project.path(INBOX)))
     found = []
     for id in sorted(name[:-3] for name in names if name.endswith(".md") and name[:-3].startswith(start)):
         with suppress(Broken):

@@ -34,9 +34,9 @@ class Overview(NamedTuple):
 
 def overview_for(project: Project, event: Event) -> Overview:
     if project.settings.auto_save_context == "off":
-        return _from_file(project)
+        return from_file(project)
     threads, *_, stamp = current(project)
-    if stamp != files.stamp(project.path(CONTEXT)) and (written := _from_file(project)).text:
+    if stamp != files.stamp(project.path(CONTEXT)) and (written := from_file(project)).text:
         return written  # by hand, or by the earlier plugin
     threads = [thread for thread in threads if thread.weight > GREETING]
     if event.kind == PROMPT:  # a session that is under way knows its own work
@@ -67,7 +67,7 @@ def overview_for(project: Project, event: Event) -> Overview:
     return Overview(text, headline_of(lead), is_open, lead.sessions[-1], thread=lead.id)
 
 
-def _from_file(project: Project) -> Overview:
+def from_file(project: Project) -> Overview:
     return Overview(prepared.context_text(project).partition(prepared.GIT_HEADING)[0], is_from_file=True)
 
 

@@ -161,9 +161,9 @@ def carry_out(project: Project, plan: Plan, progress: Progress | None = None, *,
 
 def _delete_mirrors(project: Project, but: str) -> None:
     """They hold what was forgotten. The next sync fetches them again."""
-    for name in os.listdir(project.kept(MIRRORS)) if os.path.isdir(project.kept(MIRRORS)) and project.backup else ():
-        if project.kept(MIRRORS, name) != but:
-            mirror.delete(project.kept(MIRRORS, name))
+    for folder in files.paths_in(project.kept(MIRRORS)) if project.backup else ():
+        if folder != but:
+            mirror.delete(folder)
 
 
 def was_cut_short(project: Project) -> bool:

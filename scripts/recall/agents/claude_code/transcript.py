@@ -37,6 +37,11 @@ def read_turns(path: str, offset: int = 0) -> Iterator[RawTurn]:
     return (raw.changed(undone=raw.turn.id in undone) for raw in reader.finished)
 
 
+def _branch_of(row: Row) -> str:
+    """Empty if HEAD was detached."""
+    return "" if (branch := text_at(row, "gitBranch")) == "HEAD" else branch
+
+
 class _Reader:
     def __init__(self, path: str, offset: int) -> None:
         self.finished: list[RawTurn] = []
@@ -114,13 +119,12 @@ class _Reader:
         uuid = text_at(row, "uuid")
         is_named_by_session = len(self._file_name) == 36 and self._file_name.count("-") == 4
         session = self._file_name if is_named_by_session else text_at(row, "sessionId") or self._file_name
-        branch = text_at(row, "gitBranch")
         self._turn = Turn(
             id=stable_id(NAME, uuid or f"{session} {self._position}"),
             session=session,
             agent=NAME,
             time=clock.from_iso(text_at(row, "timestamp")),
-            branch="" if branch == "HEAD" else branch,
+            branch=_branch_of(row),
             entries=(),
             scripted=is_script or is_automatic(opening) or bool(row.get("teamName") and row.get("agentName")),
             folder=self._launched_in,
@@ -152,7 +156,7 @@ class _Reader:
         if self._turn is None:
             self._open_turn(row)
         self._former_id = self._former_id or stable_id(NAME, text_at(row, "uuid"))
-        if self._turn and (branch := text_at(row, "gitBranch")) != "HEAD" and is_feature_branch(branch):
+        if self._turn and is_feature_branch(branch := _branch_of(row)):
             self._turn = self._turn._replace(branch=branch)  # the agent often makes the branch that it works on
         message = object_at(row, "message")
         if row.get("isApiErrorMessage"):
