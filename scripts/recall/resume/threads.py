@@ -105,15 +105,14 @@ def of_session(project: Project, session: str) -> Thread | None:
         return _thread(reader, parts) if parts else None
 
 
-def whole_work(project: Project, thread: Thread) -> Work:
-    """Its turns as they are now, with those before the limit on input."""
-    with locked(project):
-        reader, whole = Reader(project), Reader(project, is_whole=True)
-        firsts = {session: turn.time for session in thread.sessions for turn in reader.turns(session)[:1]}
-        spans = [[id, "" if start <= firsts.get(id, "") else start, end] for id, start, end in thread.parts]
-        if not (turns := _turns(whole, spans)):
-            raise RecallError("That thread has just been forgotten", "`recall resume` lists the others.")
-        return whole.work(turns)
+def whole_work(whole: Reader, thread: Thread) -> Work:
+    """Its turns as they are now, through a reader that has no limit on input. Call with the store locked."""
+    reader = Reader(whole.project)
+    firsts = {session: turn.time for session in thread.sessions for turn in reader.turns(session)[:1]}
+    spans = [[id, "" if start <= firsts.get(id, "") else start, end] for id, start, end in thread.parts]
+    if not (turns := _turns(whole, spans)):
+        raise RecallError("That thread has just been forgotten", "`recall resume` lists the others.")
+    return whole.work(turns)
 
 
 def _parts(reader: Reader, record: Record, teammate: str) -> list[Part]:

@@ -10,8 +10,6 @@ from recall.agents.outcome import is_check
 from recall.agents.shell.bare import bare
 from recall.base import turn as kinds
 from recall.base.turn import Statement, Turn, entries
-from recall.capture.outside_turns import known_now
-from recall.capture.sanitize import scrub
 from recall.digest.requests import asked_in, is_refused
 from recall.digest.state import outcome_of_command
 from recall.digest.timeline import deed_of, is_chore
@@ -111,6 +109,9 @@ def _commits(record: Record, name: str, filed: list[Turn]) -> list[Commit]:
 
 def _traced(record: Record, commits: list[Commit]) -> tuple[list[tuple[Origin, set[str]]], list[dict[str, str]]]:
     """Where they were made, with their files; and each that was not struck, fit to quote."""
+    from recall.capture.outside_turns import known_now  # slow to import, and a week's report needs neither
+    from recall.capture.sanitize import scrub
+
     project, known = record.project, known_now(record.project)
     origins, hashes = [], {}
     for commit in commits:

@@ -9,12 +9,14 @@ from recall.base.errors import RecallError
 from recall.digest.work import Work, did_work
 from recall.notes.learning.model_command import Failed, Model, OutOfBudget
 from recall.resume.lookup import thread_of
+from recall.resume.reader import Reader
 from recall.resume.thread import SCRIPTED, Thread
 from recall.resume.threads import whole_work
 from recall.resume.written.checking import NoHandoff
 from recall.resume.written.keeping import Kept, keep, refuse_unless_recording
 from recall.resume.written.request import with_record
 from recall.store import sessions, state
+from recall.store.opening import locked
 from recall.store.project import LOCK, Project
 from recall.store.settings import user_file
 
@@ -25,7 +27,8 @@ _AUTO_CALLS = 12  # a day, in each project
 def read_work(project: Project, thread: Thread) -> Work:
     if thread.teammate:
         raise RecallError(f"That thread is {thread.teammate}'s", "Only they can have its handoff written.")
-    return whole_work(project, thread)
+    with locked(project):
+        return whole_work(Reader(project, is_whole=True), thread)
 
 
 def write(project: Project, work: Work, prompt: str, most_seconds: float) -> Kept:

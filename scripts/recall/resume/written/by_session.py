@@ -65,6 +65,7 @@ def _work(project: Project, session: str, focus: str = "") -> tuple[Work, list[T
     if not thread:
         raise RecallError("Nothing has been recorded of this session yet", "Ask for a handoff once there is some work.")
     with locked(project):
-        work, reader = whole_work(project, thread), Reader(project, is_whole=True)
+        reader = Reader(project, is_whole=True)
+        work = whole_work(reader, thread)
         is_elsewhere = record.handed and record.handed not in thread.sessions
         return work, [*(reader.turns(record.handed) if is_elsewhere else ()), *reader.turns(session)]
