@@ -1,5 +1,6 @@
 """What the user keeps asking for: how it is found, mentioned, accepted and forgotten; and what an import shows."""
 
+import os
 import shutil
 
 import pytest
@@ -84,6 +85,7 @@ def test_what_is_tacked_on_to_requests_or_to_an_assent_is_quoted_without_them(sa
         (["Each child in a list should have a unique key prop, see the render method.", "Failed to fetch"], {}),
         (["Segmentation fault (core dumped)", "npm ERR! code ELIFECYCLE", "code ELIFECYCLE", "502 Bad Gateway"], {}),
         (["No space left on device", "Service Unavailable", "Worker exited with 137", "Too many open files"], {}),
+        pytest.param(["Address already in use"], {}, marks=pytest.mark.skipif(os.name == "nt", reason="POSIX's words")),
         (["lockfile out of date"], {"steps": [("make", "lockfile out of date")]}),
         (["muchas gracias", "sorry, my mistake", "merci beaucoup", "vielen Dank", "oops, my typo"], {}),
         (["kiitos paljon", "good morning"], {"steps": []}),

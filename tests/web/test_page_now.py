@@ -244,7 +244,8 @@ def test_the_work_comes_first_and_the_tools_stay_with_their_line(example, tab):
     asked = page.locator(".timeline .users", has_text="Two coffees")
     tab.expect(asked.locator(".speaker")).to_have_text("User:")
     tab.expect(asked.locator("+ .agents .speaker")).to_have_text("Agent:")
-    tab.expect(page.locator(".timeline .deed")).to_contain_text(["Reverted", "Committed"])
+    tab.expect(page.locator(".timeline .deed").first).to_contain_text("Reverted")
+    tab.expect(page.locator(".timeline .deed").last).to_contain_text("Committed")
     tab.expect(page.locator(".written, .by-model")).to_have_count(0)
 
 
