@@ -114,6 +114,16 @@ def test_xml_that_looks_like_a_clients_is_kept(sandbox, marks, element, words):
     assert not turn.scripted
 
 
+@pytest.mark.parametrize("marks", [{}, {"promptSource": "typed"}], ids=["unmarked", "typed"])
+@pytest.mark.parametrize("form", ["Why did this fail?\n{}", "{}\nWhy did this fail?"], ids=["last", "first"])
+@pytest.mark.parametrize("tag", ["task-notification", "teammate-message", "local-command-stdout"])
+def test_a_message_of_the_clients_own_that_a_user_pastes_is_kept(sandbox, marks, form, tag):
+    sandbox.stop(sandbox.session().prompt(form.format(f"<{tag}>exit code 137</{tag}>"), **marks))
+    (turn,) = sandbox.turns()
+    assert "Why did this fail?" in turn.entries[0].text
+    assert "exit code 137" in "".join(entry.text for entry in turn.entries)
+
+
 @pytest.mark.parametrize("tag", ["system-reminder", "ide_selection", "ide_opened_file", TAG])
 def test_what_a_client_adds_is_dropped_behind_another_element_too(tag):
     said = from_user(f"<system-instruction>Be brief.</system-instruction>\n<{tag}>NOT SAID</{tag}>\nGo")

@@ -35,11 +35,14 @@ _REASONING = r"think|thinking|thought|reasoning"
 def from_user(text: str, is_typed: bool | None = None, own_tags: str = "") -> list[Entry]:
     """The entries for a message under the user's name: a prompt if any of it is theirs, and notices for the rest.
 
-    `is_typed` is the client's own mark, if it has one. `own_tags` is a pattern for elements that only it writes.
+    `is_typed` is the client's own mark, if it has one. `own_tags` is a pattern for elements that it files as messages
+    of their own. Beside other words, one of those was pasted.
     """
     text = text.strip()
     if has_tags := text.startswith("<") or text.endswith(">"):
-        text = _without(text, f"{_CLIENTS}|{own_tags}" if own_tags else _CLIENTS)
+        text = _without(text, _CLIENTS)
+        if own_tags and not _without(text, f"{_CLIENTS}|{own_tags}"):
+            return []
         if _MEMORY in text:  # alone, it still begins a turn
             text = _without(text, _MEMORY) or "[recalled memory]"
     if not text or is_typed is False:
