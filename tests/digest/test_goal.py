@@ -45,6 +45,12 @@ def test_it_is_the_request_that_led_to_the_most_work_with_the_latest_beside_it()
     assert goal(START, (later, edit("footer.html"), "Corrected.")) == f"{ASK} — latest request: “{later}”"
 
 
+def test_a_request_is_not_called_the_latest_once_the_user_has_spoken_again():
+    later = "Correct the spelling in the footer"
+    turns = START, (later, edit("footer.html"), "Corrected."), ("Is it live?", "Not yet.")
+    assert goal(*turns) == f"{ASK} — later request: “{later}”"
+
+
 @pytest.mark.parametrize("request_", [LOG, "https://example.com/shop/issues/63", "/fix"])
 def test_work_that_a_log_or_an_address_set_goes_by_its_commit_or_its_report(request_):
     report = "The connection pool grows on demand."

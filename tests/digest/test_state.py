@@ -89,4 +89,4 @@ def test_a_file_that_git_restored_is_no_change():
 def test_an_interrupted_turn_says_what_was_under_way():
     text = digest(session((ASK, "Let me add the eviction timer:", edit(), Entry(CUT_SHORT, "", INTERRUPTED))))
     assert "- The last turn was cut short (interrupted), after changing `src/app.py`.\n" in text.section("Now")
-    assert text.section("What happened").endswith("  - Agent: Let me add the eviction timer:\n")
+    assert text.section("What happened").endswith("  - Agent: Let me add the eviction timer: …\n")

@@ -103,6 +103,19 @@ def test_a_test_that_passes_for_another_reason_is_no_remedy(then):
     assert "worked" not in "".join(timeline((ASK, run("pytest -q", FAILED, "1 failed"), *then[:1], *then[1:], REPORT)))
 
 
+def test_a_check_of_another_kind_is_no_remedy():
+    calls = run("mise run lint", FAILED, "6 issues"), run("mise run test:ci")
+    assert "worked" not in "".join(timeline((ASK, *calls, REPORT)))
+
+
+def test_code_that_is_left_out_does_not_join_a_colon_to_the_next_sentence():
+    block = "\n\n```python\nif stale:\n    load()\n```\n\n"
+    report = f"The handler is simple:{block}Shall I go on?\n\nIt is called like this:{block}The end:{block}Done."
+    assert timeline((ASK, edit(), report))[1] == (
+        "  - Agent: The handler is simple: … Shall I go on? It is called like this: … The end: … Done."
+    )
+
+
 def test_in_a_long_thread_the_agents_words_go_first_and_what_is_missing_is_said():
     turns = [
         (f"Never let worker w{n} write to the table t{n}.", edit(), f"Worker w{n} only reads.") for n in range(400)

@@ -13,10 +13,10 @@ from recall.digest.budget import choose
 from recall.digest.rows import GOAL, LAST_REPORT, NEXT_STEPS, TIMELINE, USERS, Row, in_order, markdown_of
 from recall.digest.timeline import Line, is_chore, lines_of
 from recall.digest.title import Goal, goal_of
-from recall.digest.work import Work
+from recall.digest.work import Work, prompt_of
 from recall.store.settings import Settings
 from recall.text.lines import code, counted, one_line
-from recall.text.sentences import ENDS, joined
+from recall.text.sentences import COLONS, ENDS, joined
 
 _HOW_TO_READ = "Extracts; later lines overrule earlier ones."
 
@@ -82,7 +82,9 @@ def _goal(work: Work, goal: Goal) -> Iterator[Row]:
     first, request = goal.name or goal.request, goal.latest or goal.request
     text = quoted(first) + (" (a model's words)" if first and work.written and first[0].turn == work.written.id else "")
     if request and request != first:
-        text += f" — {'' if request == goal.request else 'latest request: '}“{quoted(request)}”"
+        last = next((turn.id for turn in reversed(work.turns) if prompt_of(turn)), "")
+        label = "" if request == goal.request else "latest request: " if request[0].turn == last else "later request: "
+        text += f" — {label}“{quoted(request)}”"
         first = first + request
     if text:
         yield Row(GOAL, text, first, "the work's name, and the request behind it")
@@ -113,10 +115,12 @@ def _timeline(work: Work, lines: list[Line], chosen: list[Line]) -> Iterator[Row
 
 
 def _row(work: Work, own: list[Line], following: dict[Line, Line]) -> Row:
+    """An ellipsis stands for what was left out: other sentences, or the code that a colon introduced."""
     text = f"{own[0].label}: " if own[0].label else ""
     for before, line in zip([None, *own], own):
         sentence, earlier = line.sentence, before.sentence if before and before[:2] == line[:2] else None
-        if before and line.label and (not earlier or following[before] is not line):
+        skips_code = earlier and text.endswith(COLONS) and sentence.block > earlier.block + 1
+        if before and line.label and (not earlier or following[before] is not line or skips_code):
             text += " … "
         elif before:
             text += " " if text.endswith(ENDS) else "; "
@@ -126,4 +130,5 @@ def _row(work: Work, own: list[Line], following: dict[Line, Line]) -> Row:
             text += f"{sentence.marker} "
         text += sentence.text
     is_users = own[0].label.startswith(work.speaker(work.turns[own[0].place]))
+    text += " …" if not is_users and own[0].label and text.endswith(COLONS) else ""
     return Row(TIMELINE, text, [line.statement for line in own], own[0].why, int(not is_users))

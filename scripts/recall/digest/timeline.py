@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from recall.agents.outcome import is_everyday
 from recall.agents.shell.bare import bare
+from recall.agents.shell.programs import check_words
 from recall.base import turn as kinds
 from recall.base.turn import Entry, Statement, Turn
 from recall.digest.requests import closing_question, picked, plan_in, proposal_of, words_of
@@ -107,6 +108,8 @@ def _of_report(entry: Entry, answer: str) -> _Said:
     for at, each in enumerate(sentences):
         if answer and each in answered:
             yield "Agent", each, ANSWERED, 1
+        elif each.text.endswith(COLONS) and is_brief(each.text):  # which only announces what follows
+            yield "Agent", each, RANKED, _REMARK
         else:
             yield "Agent", each, RANKED, _OPENING if at < 3 or at == len(sentences) - 1 else 1
 
@@ -157,7 +160,7 @@ def _retry_of(entries: Sequence[Entry], place: int) -> int | None:
         own = bare(entries[at].text).split()
         is_alike = own != words and (len({*own} & {*words}) * 2 > len({*words}) or own[-1:] == words[-1:])
         is_same_test = own[-len(words) :] == words or not re.search(r"FAIL|\d failed", failed.detail)
-        if entries[at].status == kinds.OK and is_alike and is_same_test:
+        if entries[at].status == kinds.OK and is_alike and is_same_test and check_words(words) <= check_words(own):
             return at
     return None
 

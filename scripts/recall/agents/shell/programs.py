@@ -111,6 +111,10 @@ def name_of(path: str) -> str:
     return path.replace("\\", "/").rpartition("/")[2]
 
 
+def check_words(words: list[str]) -> set[str]:
+    """The kinds of check that they name, such as "test" in `test:ci`."""
+    return {part for word in words for part in word.replace("-", ":").replace("_", ":").split(":")} & {*_CHECK_WORDS}
+
+
 def _names_check(word: str) -> bool:
-    parts = word.replace("-", ":").replace("_", ":").split(":")
-    return word in _CHECKERS or any(part in _CHECK_WORDS for part in parts)
+    return word in _CHECKERS or bool(check_words([word]))

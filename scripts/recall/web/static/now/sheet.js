@@ -9,7 +9,7 @@ import { fingerprints } from "../ui/quoted.js";
 
 const LINE = /^( *)(#{1,2} |- |> ?)?(.*)$/s;
 const DETAILS = /\(\w+, [^()]{0,300}note [^()]{1,200}\)$|(?<=^Handoff from session \S+ )\(.*\)$/;
-const BEHIND_GOAL = /\(a model's words\)|— (latest request: )?“/;
+const BEHIND_GOAL = /\(a model's words\)|— (late(r|st) request: )?“/;
 const FENCE = /^<\/?recalled-memory>$/;
 const ESCAPED = /\\(<(?=[A-Za-z/!?]))|^\\(#)/g;
 const STYLES = { "# ": "title", "- ": "bullet", ">": "quoted", "> ": "quoted" };
