@@ -220,3 +220,13 @@ def test_without_sqlite3_search_works_and_doctor_says_why_it_is_slow(memory):
     assert "no sqlite3 module" in memory.box.script("cli.py", "doctor", env=env).stdout
     memory.box.cli("forget", "--yes", "--matching", "tax needs", env=env)
     assert memory.box.files_holding("tax needs") == []
+
+
+def test_a_passage_from_before_todays_redaction_hides_what_an_earlier_turn_named(memory):
+    secret = "kw8Zr2mQx7Lp"
+    memory.box.configure(redact=False)
+    session = memory.box.session().turn(f"Set DB_PASSWORD={secret}").turn(f"The replica refuses {secret} too")
+    memory.record(session)
+    memory.box.configure(redact=True)
+    (hit,) = memory.hits("replica refuses")
+    assert "The replica refuses" in hit.passage and secret not in hit.passage

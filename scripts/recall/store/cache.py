@@ -10,7 +10,7 @@ from recall.base import files
 from recall.store.project import CONTEXT, Project
 
 # Increment it when the index's schema, its terms or the layout of a file below changes.
-VERSION = 18
+VERSION = 19
 
 INDEX = "index.sqlite"  # see `store/database.py`. It is slow to make again, so `forget` cleans it in place
 INDEX_SEAL = "index.json"

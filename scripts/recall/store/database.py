@@ -45,7 +45,10 @@ CREATE TABLE documents (
     number INTEGER PRIMARY KEY, session TEXT UNIQUE, checksum INTEGER, ended TEXT,
     terms INTEGER, embeddable INTEGER  -- how many terms it has, and how many passages that need vectors
 );
-CREATE TABLE contents (number INTEGER PRIMARY KEY, document TEXT);
+CREATE TABLE contents (
+    number INTEGER PRIMARY KEY, document TEXT,
+    turns TEXT  -- for each passage, the id of its turn
+);
 CREATE INDEX documents_by_time ON documents (ended, session);
 CREATE TABLE deeds (
     key TEXT, time TEXT, turn TEXT, number INTEGER, PRIMARY KEY (key, time, turn, number)

@@ -9,6 +9,7 @@ from functools import cached_property
 from itertools import islice
 from typing import TYPE_CHECKING, Any
 
+from recall import RULES
 from recall.base.ids import stable_id
 from recall.base.turn import Turn
 from recall.history.catalog import Catalog
@@ -74,7 +75,7 @@ class Index(ABC):
         """Its text is read from the history, so the index need not hold it."""
         if number not in self._passages:
             self._passages[number] = passages_of(self.turns(number))
-        return next(iter(self._passages[number][position:]), Passage("", "", "", ""))
+        return _at(self._passages[number], position)
 
     @cached_property
     def _passages(self) -> dict[int, list[Passage]]:
@@ -135,6 +136,15 @@ class SqliteIndex(Index):
     def turns(self, number: int) -> list[Turn]:
         return turns_of(Catalog(self._project, self.database), self.document(number).summary.session)
 
+    def passage(self, number: int, position: int) -> Passage:
+        """Only its turn is read, unless that must be redacted anew: a secret's name may be in an earlier turn."""
+        ids = self._row("SELECT turns FROM contents WHERE number = ?", number)[0].split()[: position + 1]
+        places = Catalog(self._project, self.database).places_of(ids[position:])
+        expected = (RULES, self.document(number).summary.session)
+        if {(place.header.rules, place.header.turn.session) for place in places} != {expected}:
+            return super().passage(number, position)
+        return _at(passages_of(turns_at(self._project, places)), ids.count(ids[-1]) - 1)
+
     def deeds(self, key: str, since: str, until: str) -> list[Deed]:
         sql = "SELECT key, time, turn FROM deeds WHERE key = ? AND time >= ? AND time < ? ORDER BY time DESC, turn DESC"
         return list(map(Deed._make, self.database.execute(sql, (key, since, until))))
@@ -154,6 +164,10 @@ def turns_of(catalog: Catalog, session: str) -> list[Turn]:
     """Of the session with exactly this id."""
     places = catalog.session_places(session)
     return turns_at(catalog.project, (place for place in places if place.header.turn.session == session))
+
+
+def _at(passages: list[Passage], position: int) -> Passage:
+    return next(iter(passages[position:]), Passage("", "", "", ""))
 
 
 def _literal(terms: str) -> str:

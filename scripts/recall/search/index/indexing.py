@@ -115,7 +115,8 @@ def _replace(index: Connection, places: Catalog, session: catalog.Session) -> No
     ended = turns[-1].time.encode(errors="replace").decode()
     row = (key, session.checksum, ended, body.count(" ") - len(passages), len(embeddable))
     number = index.execute("INSERT INTO documents VALUES (NULL, ?, ?, ?, ?, ?)", row).lastrowid
-    index.execute("INSERT INTO contents VALUES (?, ?)", (number, json.dumps(document_of(turns))))
+    contents = (number, json.dumps(document_of(turns)), " ".join(passage.turn for passage in passages))
+    index.execute("INSERT INTO contents VALUES (?, ?, ?)", contents)
     index.execute("INSERT INTO words (rowid, body) VALUES (?, ?)", (number, body))
     index.executemany("REPLACE INTO deeds VALUES (?, ?, ?, ?)", ((*deed, number) for deed in deeds_of(turns)))
     vectors.keep(index, key, embeddable)
