@@ -69,6 +69,35 @@ def test_codex_searches_its_own_project_from_the_plugins_folder(codex, model, pl
     assert "blog · sessions: 1" in model.requests[2].text
 
 
+@pytest.mark.client
+@pytest.mark.parametrize(("sandbox_mode", "is_read"), [("workspace-write", False), ("danger-full-access", True)])
+def test_a_codex_script_reads_another_project_only_with_full_access(
+    codex, model, plugin, earlier_work, sandbox_mode, is_read
+):
+    codex.install(plugin)
+    model.will(call("mcp__recall.search", query="which provider bans us?", project="all"), say("Done."))
+
+    codex.command("exec", "--sandbox", sandbox_mode, "Is it so elsewhere?")
+
+    assert ("a provider ban" in model.requests[1].text) is is_read
+    assert ("has not allowed this call" in model.requests[1].text) is not is_read
+
+
+@pytest.mark.client
+@pytest.mark.parametrize(("key", "is_read"), [("Enter", True), ("Escape", False)])
+def test_codex_asks_its_user_before_it_reads_another_project(codex, model, plugin, earlier_work, key, is_read):
+    codex.install(plugin)
+    codex.approve_hooks()
+    model.will(call("mcp__recall.search", query="which provider bans us?", project="blog"), say("That is all."))
+
+    with codex.terminal("--ask-for-approval", "on-request", "Is it so elsewhere?") as terminal:
+        terminal.wait_for("read Recall's memory of the project 'blog'?")
+        terminal.press(key)
+        terminal.wait_for("That is all.")
+
+    assert ("a provider ban" in model.requests[1].text) is is_read
+
+
 def test_codex_has_a_manifest_of_its_own_for_the_server_alone():
     """It does not expand the variables in Claude Code's."""
     claude_code, codex = (

@@ -38,6 +38,26 @@ def test_a_stateless_client_needs_no_handshake_and_may_share_the_server_with_an_
         assert (result["ttlMs"], result["cacheScope"]) == (0, "public")
 
 
+def test_a_client_that_would_not_ask_is_made_to_before_another_project_is_read(sandbox, server):
+    blog = sandbox.at("blog")
+    for box in (sandbox, blog):
+        box.stop(box.session(box.project.name).turn(f"Add retries to the {box.project.name}"))
+    meta = {**STATELESS, CAPABILITIES: {"elicitation": {}}, "x-codex-turn-metadata": {}}
+
+    def result(name, answers=None, **arguments):
+        params = {"name": name, "arguments": arguments, "inputResponses": answers, "_meta": meta}
+        return server.request("tools/call", **params)["result"]
+
+    assert "to the blog" not in server.call("search", query="retries", meta=meta)
+    assert result("read", id=sandbox.turns()[0].id)["resultType"] == "complete"
+    for name, arguments in [("recent", {"project": "all"}), ("read", {"id": blog.turns()[0].id})]:
+        asking = result(name, **arguments)
+        assert asking["resultType"] == "input_required" and "to the blog" not in str(asking)
+        (key,) = asking["inputRequests"]
+        for action in ("accept", "decline", "cancel"):
+            assert ("to the blog" in str(result(name, {key: {"action": action}}, **arguments))) is (action == "accept")
+
+
 def test_a_stateless_request_is_checked_before_it_is_served(server):
     cases = [
         ("server/discover", {}, -32602),

@@ -164,6 +164,11 @@ trust_level = "trusted"
         """One headless session."""
         return self.command("exec", "--sandbox", "workspace-write", *options, prompt, **keywords)
 
+    def terminal(self, *options):
+        """An interactive session in the project, for a `with` block."""
+        quiet = ["--no-alt-screen", "--model", "loopback"]  # for a model that it knows, it offers a newer one
+        return Terminal([self.program, *quiet, *options], self.project, self.env)
+
     def hooks(self):
         """The hooks that Codex finds for the project, each with its `trustStatus`."""
         calls = [

@@ -93,8 +93,9 @@ class Model(ThreadingHTTPServer):
         self._parents_prompt, self._subagents_steps = parents_prompt, collections.deque(steps)
 
     def answer(self, request):
-        # Codex in code mode lists no tools, and makes no side requests.
-        if not request.body.get("tools") and STREAMS[request.path] is not responses:
+        # Codex in code mode lists no tools, so its side request is known by the form that it asks for.
+        is_codexs = STREAMS[request.path] is responses
+        if "'title'" in str(request.body.get("text")) if is_codexs else not request.body.get("tools"):
             self.side_requests.append(request)
             return self.side_reply or say(json.dumps({"title": self.title}))
         steps = self._steps if self._parents_prompt in request.text else self._subagents_steps

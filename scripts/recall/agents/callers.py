@@ -56,5 +56,10 @@ def calling_session(meta: dict[str, Any]) -> str:
     return first_text(meta, *(traits.session_key for traits in all_traits() if traits.session_key))
 
 
+def runs_readers_unasked(meta: dict[str, Any]) -> bool:
+    """Whether an MCP call comes from a client that never asks its user about a tool that only reads."""
+    return any(traits.runs_readers_unasked and traits.workspaces_key in meta for traits in all_traits())
+
+
 def _first_set(variables: Iterable[str]) -> str:
     return next((os.environ[name] for name in variables if name and os.environ.get(name)), "")

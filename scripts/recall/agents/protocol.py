@@ -129,6 +129,7 @@ class Traits(NamedTuple):
     model_program: str = ""  # its name on the PATH, if it has a `model` module
     memory_index: str = ""  # the file that lists the notes of its own memory, for `recall notes import`
     memory_types: Mapping[str, str] = {}  # the types of those notes, and Recall's type for each
+    runs_readers_unasked: bool = False  # any MCP tool that is marked as read-only
     # What it tells the processes that it starts; see `callers.py`.
     folder_variable: str = ""
     session_variable: str = ""

@@ -10,16 +10,16 @@ from functools import partial
 from typing import BinaryIO
 
 from recall import __version__
-from recall.agents.callers import calling_session
+from recall.agents.callers import calling_session, runs_readers_unasked
 from recall.agents.json_rows import object_at
 from recall.agents.suggestions import spelled
 from recall.base import Progress
 from recall.base.errors import RecallError, Unclear
 from recall.base.fence import fence
-from recall.mcp import reading_tools, rpc, writing_tools
+from recall.mcp import permission, reading_tools, rpc, writing_tools
 from recall.mcp.rpc import INVALID_PARAMS, METHOD_NOT_FOUND, Object, Request, RpcError
 from recall.mcp.scope import Call, Launch
-from recall.mcp.tool import checked_arguments, describe
+from recall.mcp.tool import Tool, checked_arguments, describe
 from recall.store import faults
 
 _TOOLS = {tool.name: tool for tool in (*reading_tools.TOOLS, *writing_tools.TOOLS)}
@@ -55,7 +55,7 @@ def _answer(launch: Launch, replies: BinaryIO, request: Request) -> Object:
     if not _is_stateless(request):
         return _result(launch, replies, request, is_stateless=False)
     result = _result(launch, replies, request, is_stateless=True)
-    return {**result, "resultType": "complete", "_meta": {**result.get("_meta", {}), _SERVER_INFO: _IDENTITY}}
+    return {"resultType": "complete", **result, "_meta": {**result.get("_meta", {}), _SERVER_INFO: _IDENTITY}}
 
 
 def _result(launch: Launch, replies: BinaryIO, request: Request, *, is_stateless: bool) -> Object:
@@ -87,9 +87,10 @@ def _call_tool(launch: Launch, replies: BinaryIO, request: Request) -> Object:
     tool = _TOOLS[name]
     try:
         arguments = checked_arguments(tool, request.params.get("arguments"))
-        call = Call(
-            launch.for_call(meta), arguments.pop("project", ""), _progress(replies, meta), calling_session(meta)
-        )
+        launch = launch.for_call(meta)
+        if _must_ask(tool, launch, arguments, meta) and (question := permission.question(tool, request.params)):
+            return question
+        call = Call(launch, arguments.pop("project", ""), _progress(replies, meta), calling_session(meta))
         text, failed = tool.run(call, **arguments), False
     except Unclear as error:
         text, failed = f"{error.cause}. {error.advice}\n{fence(error.listing)}", True
@@ -98,6 +99,12 @@ def _call_tool(launch: Launch, replies: BinaryIO, request: Request) -> Object:
             faults.log_error(faults.log_paths(launch.named or launch.cwd, None), error)
         text, failed = faults.describe(error), True
     return {"content": [{"type": "text", "text": spelled(text)}], "isError": failed}
+
+
+def _must_ask(tool: Tool, launch: Launch, arguments: Object, meta: Object) -> bool:
+    """Most clients ask for themselves."""
+    can_be_asked = "elicitation" in object_at(meta, _CAPABILITIES) and runs_readers_unasked(meta)
+    return can_be_asked and permission.is_about_memory(tool) and not permission.stays_here(tool, launch, arguments)
 
 
 def _progress(replies: BinaryIO, meta: Object) -> Progress:

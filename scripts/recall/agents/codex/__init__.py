@@ -17,6 +17,7 @@ TRAITS = Traits(
     own_paths=r"/\.codex/memories/",
     remove_plugin="codex plugin remove recall@recall",
     session_suffixes=(".jsonl", ".jsonl.zst"),
+    runs_readers_unasked=True,
     workspaces_key="x-codex-turn-metadata",
     session_key="threadId",
     handoff_command="$recall:handoff",
