@@ -11,7 +11,7 @@ from recall.search.index.indexing import purge
 from recall.search.index.query import Filters
 from recall.search.sessions import list_documents, list_sessions, turns_by_day
 from recall.store import database
-from recall.upkeep import forget
+from recall.upkeep import forget, forget_plan
 
 
 def fill(memory):
@@ -89,7 +89,7 @@ def test_forgetting_indexes_only_the_session_that_lost_a_turn(memory, monkeypatc
     memory.say("later", "Feed the wombat", start="2026-02-05T10:00:00")
     sessions = indexed(monkeypatch)
     for text in ("now the docs", "explain the"):
-        forget.carry_out(memory.project, forget.plan_for_text(memory.project, text))
+        forget.carry_out(memory.project, forget_plan.for_text(memory.project, text))
     assert sessions == ["third"]
     assert memory.box.files_holding("Now the docs") == memory.box.files_holding("Explain the") == []
     assert memory.found("docs") == []

@@ -16,7 +16,7 @@ from recall.resume.preparing import prepare
 from recall.search.index import indexing
 from recall.store import sessions
 from recall.store.opening import open_project
-from recall.upkeep import forget
+from recall.upkeep import forget, forget_plan
 from tests.search.memory import Memory
 from tests.store.sequences import as_user_of
 from tests.support.experience import NO_BUN, ran, told
@@ -152,7 +152,7 @@ def test_forgetting_a_turn_works_only_on_its_session(repo, monkeypatch):
             module, name, lambda turns, *more, real=real: read.append(turns[0].session) or real(turns, *more)
         )
     project = open_project(str(repo.project))
-    forget.carry_out(project, forget.plan_for_text(project, "zanzibar"))
+    forget.carry_out(project, forget_plan.for_text(project, "zanzibar"))
     assert (read, repo.files_holding("anzibar")) == ([session.session] * 2, [])
 
 

@@ -7,7 +7,7 @@ import pytest
 from recall.history.catalog import Catalog, count_turns
 from recall.history.scan import scan
 from recall.store.opening import open_project
-from recall.upkeep import forget
+from recall.upkeep import forget, forget_plan
 
 
 @pytest.fixture
@@ -119,7 +119,7 @@ def test_matching_finds_a_phrase_across_lines_and_not_one_of_its_words(sandbox):
     for number in range(12):
         session.turn(f"Blue\nheron {number}" if number % 3 else "A blue tit")
     sandbox.stop(session)
-    plan = forget.plan_for_text(open_project(str(sandbox.project)), "blue heron")
+    plan = forget_plan.for_text(open_project(str(sandbox.project)), "blue heron")
     assert plan.ids == {turn.id for turn in sandbox.turns() if "heron" in turn.entries[0].text}
     assert (len(plan.ids), plan.outside_turns) == (8, ())
 
@@ -209,7 +209,7 @@ def test_a_rerun_finishes_what_was_cut_short(sandbox, session, monkeypatch, step
     project, turn = open_project(str(sandbox.project)), sandbox.turns()[1].id
     monkeypatch.setattr(forget, step, die)
     with pytest.raises(KeyboardInterrupt):
-        forget.carry_out(project, forget.plan_for_id(project, turn))
+        forget.carry_out(project, forget_plan.for_id(project, turn))
     assert "Finished" in sandbox.cli("forget", turn, "--yes")
     assert_gone_for_good(sandbox, session)
 

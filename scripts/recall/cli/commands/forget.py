@@ -14,7 +14,7 @@ from recall.store import authors
 from recall.store.project import HISTORY, NOTHING, Project
 from recall.team.sync.state import has_synced, pushed_to
 from recall.text.lines import counted
-from recall.upkeep import forget, note_files
+from recall.upkeep import forget, forget_plan, note_files
 
 _SLOW_BYTES = 50_000_000  # of history: about two seconds
 
@@ -67,7 +67,7 @@ def run(project: Project, args: Namespace) -> None:
         print("No turn or note holds that text." if plan.matching else "There was nothing to forget.")
 
 
-def _tell_what_remains(project: Project, plan: forget.Plan) -> None:
+def _tell_what_remains(project: Project, plan: forget_plan.Plan) -> None:
     if slash_command.get():
         print("This session's model keeps what it has already been told. A new session will not have it.")
     if not project.is_shared and not (plan.notes and saved_notes.are_shared(project)):
@@ -78,7 +78,7 @@ def _tell_what_remains(project: Project, plan: forget.Plan) -> None:
         print("This memory is shared: commit the change. Earlier commits still hold the text.")
 
 
-def _tell_of_other_clones(project: Project, plan: forget.Plan, total: str) -> None:
+def _tell_of_other_clones(project: Project, plan: forget_plan.Plan, total: str) -> None:
     if total:
         advise("This memory is synced: after `recall sync`, every clone loses your own turns and notes among these.")
     if total and (addresses := pushed_to(project))[1:]:
@@ -88,20 +88,20 @@ def _tell_of_other_clones(project: Project, plan: forget.Plan, total: str) -> No
         advise("Text that has not arrived here yet is not found. To reach it, run `recall sync` and then this again.")
 
 
-def _plan(project: Project, args: Namespace) -> forget.Plan:
+def _plan(project: Project, args: Namespace) -> forget_plan.Plan:
     if args.all:
-        return forget.plan_for_everything(project)
+        return forget_plan.for_everything(project)
     if args.before is not None:
-        return forget.plan_before(project, clock.parse_since(args.before))
+        return forget_plan.for_earlier_than(project, clock.parse_since(args.before))
     if args.matching:
-        return forget.plan_for_text(project, " ".join(args.matching))
-    return forget.plan_for_id(project, args.id)
+        return forget_plan.for_text(project, " ".join(args.matching))
+    return forget_plan.for_id(project, args.id)
 
 
-def _list(project: Project, plan: forget.Plan) -> str:
+def _list(project: Project, plan: forget_plan.Plan) -> str:
     """Print what would go. Returns a total such as "2 turns and 1 note", which is empty for nothing."""
     names = authors.teammates(project, (turn.author for turn in plan.turns))
-    shown = plan.turns[: forget.SHOWN]
+    shown = plan.turns[: forget_plan.SHOWN]
     for turn in shown:
         whose = labelled(names.get(turn.author, "")) or ("yours" if plan.teammates or project.is_synced else "")
         fields = (f"turn {turn.id}", clock.local_minute(turn.time), whose, opening_words(turn))

@@ -24,7 +24,7 @@ from recall.team.sync.snapshot import Snapshot, path_of_key
 from recall.team.sync.state import State
 from recall.team.sync.traffic import FORGETTING, Forgotten, Outgoing, Traffic
 from recall.team.sync.turns import changed_paths
-from recall.upkeep import forget, note_files
+from recall.upkeep import forget, forget_plan, note_files
 
 # An id, or a span of one session. One of all sessions would let a stranger stop the recording.
 _LINE = r"[0-9a-f]{12}|[\d:.TZ-]{24}\+? [\d:.TZ-]{24} [0-9a-f]{12}"
@@ -73,7 +73,7 @@ def _obey(
     news, obeyed = own - _lines(project, FORGOTTEN), stable_id(*sorted(others))
     if not news and (not others or obeyed == state.obeyed):
         return
-    plan = forget.plan_for_lines(project, news, others)
+    plan = forget_plan.for_lines(project, news, others)
     if news or plan.ids or plan.paths or plan.summarized:
         forget.carry_out(project, plan, keep_mirror=remote.mirror.folder)
         state.has_forgotten = True
