@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from tests.support.story import Story, append, commit, git_at, retries, squash
+from tests.support.story import Story, append, commit, git_at, retries, squash, why
 from tests.support.tools import CHECKOUT
 from tests.support.work import ago
 
@@ -152,6 +152,7 @@ def test_one_turn_that_serves_several_branches_is_shared_out(repo, fate):
     assert subjects(mail) == ["Repair the mail module", "Tidy the mail module"] and "cart" not in str(mail)
     assert (cart["checks"], cart["pull_requests"]) == (["`pytest cart` passed"], [f"{SHOP}/pull/1"])
     assert "audit" in cart["requests"][0]["text"]
+    assert why(repo, "mail.py:1")["reasons"][0]["branch"] == "mail"
     state = "not merged" if fate == "open" else "merged"
     assert [(each["title"], each["state"], each["pull_requests"]) for each in report(repo)["threads"]] == [
         ("All about cart", state, [f"{SHOP}/pull/1"]),

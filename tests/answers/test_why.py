@@ -44,6 +44,18 @@ def test_a_yes_comes_with_the_request_and_the_question_that_it_answers(repo):
     ]
 
 
+@pytest.mark.parametrize(
+    ("interjection", "is_quoted"), [("don't touch the lock file", True), ("no, repair the cart instead", False)]
+)
+def test_an_interrupted_request_is_quoted_unless_the_next_one_explains_the_commit(repo, interjection, is_quoted):
+    story = Story(repo, "2026-08-03T09:00:00").switch("audit").ask("Work through the findings of the audit")
+    story.write("mail.py", "x = 1").talk.user("[Request interrupted by user]")
+    story.ask(interjection).write("cart.py", "x = 1").commit("Repair the cart", "cart.py").say("Repaired.").end()
+    for said in (repo.cli("why", "HEAD"), repo.cli("report", "--branch", "audit", "--since", "2026-08-03T09:00:03")):
+        assert interjection in said
+        assert ("findings of the audit" in said) is is_quoted
+
+
 def test_a_rebased_commit_is_found_by_its_subject_and_a_renamed_file_is_followed(repo):
     story = retries(repo, branch="retries").end()
     repo.git("checkout", "-q", "main")
@@ -65,6 +77,17 @@ def test_a_squash_is_found_through_its_message_and_narrowed_to_the_file(repo):
     squash(repo, "uploads", message, LATER)
     assert found(repo, "HEAD") == [(first.session, "squash"), (second.session, "squash")]
     assert found(repo, "docs/uploads.md:1") == [(second.session, "squash")]
+
+
+def test_a_squash_has_the_reason_of_a_commit_whose_edits_were_not_recorded(repo):
+    story = Story(repo, "2026-08-03T09:00:00").switch("uploads").ask("Save my draft of the upload queue")
+    append(repo, "queue.py", "x = 1")
+    story.commit("Queue uploads on the disk").say("Saved.").end()
+    second = retries(repo, "2026-08-03T10:00:00", "uploads").end()
+    message = "Sturdier uploads\n\n* Queue uploads on the disk\n\n* Retry failed uploads with backoff"
+    squash(repo, "uploads", message, "2026-08-03T12:00:00")
+    assert found(repo, "HEAD") == [(story.session, "squash"), (second.session, "squash")]
+    assert "No session recorded this part of commit" in repo.cli("why", "queue.py:1")
 
 
 def test_a_squash_with_only_a_title_is_found_through_its_pull_request(repo):

@@ -126,9 +126,10 @@ def _traced(record: Record, commits: list[Commit]) -> tuple[list[tuple[Origin, s
 def _request(work: Work, turn: Turn, share: list[Turn]) -> Iterator[Quote]:
     """Chores are left out, as is talk after which nothing changed."""
     if (did_work(share) or any(entries(share, kinds.UNNAMED_CHANGES))) and not is_chore(turn):
-        for each in quotes.request_behind(work, turn):
+        committed = telling_terms(" ".join(entry.text for entry, _ in entries(share, kinds.COMMIT)))
+        for each in quotes.request_behind(work, turn, committed):
             yield from quotes.asked(work, each, _ASKING, without_logs=True)
-        focus = asked_in(turn) | telling_terms(" ".join(entry.text for entry, _ in entries(share, kinds.COMMIT)))
+        focus = asked_in(turn) | committed
         yield from quotes.told(work, turn, [entry for part in share for entry in part.entries], focus, _AGENTS_CHARS)
 
 

@@ -32,7 +32,7 @@ class Quote(NamedTuple):
 
 def exchange(work: Work, turn: Turn, said: Sequence[Entry], focus: frozenset[str]) -> list[Quote]:
     """The request behind a turn, and the agent's sentences in `said` that have most of the terms in `focus`."""
-    *earlier, _ = request_behind(work, turn)
+    *earlier, _ = request_behind(work, turn, focus)
     quotes = [*(quote for each in earlier for quote in asked(work, each)), *proposal(work, turn), *asked(work, turn)]
     return [*quotes[:_MOST_MESSAGES], *told(work, turn, said, focus | asked_in(turn))]
 
@@ -86,8 +86,12 @@ def plan_of(work: Work, turn: Turn, plan: Entry) -> Iterator[Quote]:
     return _quote(turn, "Plan", work.unstruck(turn, filter(None, [title])), _AGENTS_CHARS)
 
 
-def request_behind(work: Work, turn: Turn) -> list[Turn]:
-    """The turn, and if that only says "yes" or "go on", the one before it that says with what."""
+def request_behind(work: Work, turn: Turn, outcome: frozenset[str]) -> list[Turn]:
+    """The turn, and if that only says "yes" or "go on", the one before it that says with what.
+
+    An agent that is interrupted goes on afterwards. So if the new request has none of the terms of the `outcome`, the
+    interrupted one comes first.
+    """
     own, earliest = turn, turn
     for _ in range(_MOST_STEPS_BACK):
         prompt, before = prompt_of(earliest), work.before(earliest)
@@ -96,7 +100,10 @@ def request_behind(work: Work, turn: Turn) -> list[Turn]:
         if len(asked_in(earliest)) > 1 and (did_work([before]) or len(by_request([before, earliest])) > 1):
             break
         own, earliest = own if prompt_of(own) else before, before
-    return list({each.id: each for each in (earliest, own, turn)}.values())
+    before = work.before(earliest)
+    was_interrupted = before and prompt_of(before) and any(kinds.entries([before], kinds.CUT_SHORT))
+    interrupted = [before] if before and was_interrupted and outcome and asked_in(earliest).isdisjoint(outcome) else []
+    return list({each.id: each for each in (*interrupted, earliest, own, turn)}.values())
 
 
 def _quote(turn: Turn, speaker: str, texts: Sequence[str], limit: int) -> Iterator[Quote]:

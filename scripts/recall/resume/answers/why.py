@@ -19,6 +19,7 @@ from recall.git.reflog import Branches
 from recall.git.refs import current_branch, other_worktrees
 from recall.resume.answers import quotes
 from recall.resume.answers.origins import HASH, Origin, Step, after, keys_of, origins_of, steps_of
+from recall.resume.answers.parts import parts_of
 from recall.resume.answers.quotes import Quote
 from recall.resume.answers.record import Record, stands
 from recall.resume.answers.target import Target, target_of
@@ -153,17 +154,20 @@ def _of_commit(record: Record, commit: Commit, target: Target) -> Iterator[Reaso
     changed = cache(partial(blame.changed_by, record.project.top, commit))
     origins = origins_of(record, commit, changed)
     stretches = [(each, each.changes_to({target.path} if target.path else changed())) for each in origins]
-    edited = [(origin, _since_previous(record, commit, steps)) for origin, steps in stretches if steps]
+    stretches = [(origin, steps and _since_previous(record, commit, steps)) for origin, steps in stretches]
+    edited = [(origin, steps) for origin, steps in stretches if steps]
     if target.path and len(origins) > 1 and not edited:  # a squash, with a part that nobody recorded
         origins = []
-    # A script may have changed this file. Then the turns that changed the commit's other files come closest.
-    for origin, steps in edited or [(origin, origin.changes_to(changed())) for origin in origins]:
+    if target.path:  # a script may have changed it. Then the turns that changed the commit's other files come closest
+        stretches = edited or [(origin, origin.changes_to(changed())) for origin in origins]
+    for origin, steps in stretches:
         subject = origin.deed.text if stands(origin.work, origin.turn, origin.deed) else ""
         said = _quoted(origin, steps or [(origin.deed, origin.turn)], target)
         quoted = {quote.turn for quote in said}
         others = list(dict.fromkeys(turn.id for _, turn in steps if turn.id not in quoted))
         reason = _reason(origin.work, origin.turn, origin.found_by, said)
-        yield reason._replace(commit=commit.id, subject=subject, other_turns=others)
+        part = next(part for part in parts_of(origin.turn) if any(each is origin.deed for each in part.entries))
+        yield reason._replace(branch=part.branch, commit=commit.id, subject=subject, other_turns=others)
     if origins and not edited:  # one session may commit what another has left
         paths = [target.path] if target.path else sorted(changed())[:_MOST_COMMITS]
         record.look_up(map(file_key, paths))
@@ -207,7 +211,9 @@ def _unrecorded(record: Record, commit: Commit, path: str) -> str:
     previous = blame.last_change(record.project.top, [path], f"{commit.id}^")
     turns = [turn.id for _, turn in islice(_unsaved(record, path, previous, after(commit.written)), _MOST_NAMED)]
     near = f" Between it and the one before, these turns changed the file: {', '.join(turns)}." if turns else ""
-    return f"No session recorded commit {commit.id[:7]}, of {clock.local_day(commit.written)}.{near}"
+    other_parts = origins_of(record, commit, partial(blame.changed_by, record.project.top, commit))
+    what = "this part of commit" if other_parts else "commit"
+    return f"No session recorded {what} {commit.id[:7]}, of {clock.local_day(commit.written)}.{near}"
 
 
 def _of_changes(changes: Iterable[tuple[Work, Turn]], target: Target, found_by: str) -> Iterator[Reason]:
