@@ -209,3 +209,12 @@ def test_the_other_agents_hide_what_a_tool_showed_too(sandbox):
         sandbox.script("hook.py", stdin=json.dumps({**common, "hook_event_name": name, **fields}))
     assert sandbox.history.count("Used [redacted: ") == 4
     assert holders(sandbox, PASSWORD) == set()
+
+
+def test_a_private_name_is_hidden_in_any_case_and_in_a_path(sandbox):
+    session = sandbox.session(branch="zanzibar-holdings-export")
+    session.prompt("Fix it. <private>The customer is Zanzibar Holdings, says Mark.</private>")
+    session.bash('grep -ri "zanzibar holdings" .').edit("zanzibar_holdings.py")
+    sandbox.stop(session.reply("ZanzibarHoldings is in the header as ZANZIBAR. I mark the row for MARK."))
+    assert "zanzibar" not in sandbox.history.lower()
+    assert "I mark the row for [private]." in sandbox.history

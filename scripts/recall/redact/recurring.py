@@ -66,7 +66,8 @@ def suspects(text: str) -> dict[str, str]:
 
 
 def _pattern(part: str) -> str:
-    pattern = re.escape(part) if part.isalpha() and part.istitle() else f"(?i:{re.escape(part)})"  # "Mark", not "mark"
+    is_name = part.isalpha() and part.istitle()
+    pattern = f"(?:{part}|{part.upper()})" if is_name else f"(?i:{re.escape(part)})"  # "Mark" and "MARK", not "mark"
     if len(part) >= _SHORTEST_UNMISTAKABLE and is_odd(part) and not part.isdigit():
         return pattern
     return rf"(?:(?<![A-Za-z0-9])|(?<= -p)){pattern}(?![A-Za-z0-9])"
@@ -96,6 +97,9 @@ def _passage_terms(passage: str) -> Iterator[str]:
             # A sentence's first word has a capital whatever it is.
             yield from re.findall(_NAME, " ".join(said[1:]))
             yield from re.findall(rf"^{_NAME}(?= [A-Z]|['’]s\b| (?:is|was|has|had|will|wants|said)\b)", clause)
+            # Two names in a row are no ordinary words in any case, so they are also hidden in paths and identifiers.
+            pairs = re.findall(rf"(?=({_NAME}) ({_NAME}))", clause)
+            yield from (mark.join(pair) for pair in pairs if all(map(_is_distinctive, pair)) for mark in (*" _-.", ""))
             phrases = (said[start : start + _PHRASE_WORDS] for start in range(len(said) - _PHRASE_WORDS + 1))
             yield from (" ".join(phrase) for phrase in phrases if sum(map(_is_distinctive, phrase)) > 1)
 
