@@ -138,3 +138,43 @@ def test_files_are_their_owners_alone(sandbox):
     sandbox.hook("SessionEnd", sandbox.session().turn("Tidy the README headings"))
     paths = [sandbox.store, *sandbox.store.rglob("*"), sandbox.user_folder, *sandbox.user_folder.rglob("*")]
     assert {path.name for path in paths if stat.S_IMODE(path.stat().st_mode) & 0o077} == set()
+
+
+def test_a_worktree_whose_repository_has_moved_keeps_its_pause_and_gets_no_store(repo):
+    repo.git("worktree", "add", "-q", "../tree", "-b", "export")
+    tree = repo.at("tree")
+    tree.stop(tree.session().turn("Export the invoices"))
+    tree.cli("pause")
+    moved = repo.at("moved")
+    moved.project.rmdir()
+    repo.project.rename(moved.project)
+    assert "git worktree repair" in tree.hook("SessionStart", source="startup")["systemMessage"]
+    tree.hook("Stop", tree.session().turn("The merger is secret"))
+    moved.git("worktree", "repair")
+    tree.cli("unpause")
+    tree.cli("import")
+    assert stores(repo) == [moved.store]
+    assert "Export the invoices" in moved.history and "merger" not in moved.history
+
+
+@pytest.mark.parametrize("place", ["sandbox", "repo"])
+def test_memory_that_a_new_output_dir_leaves_behind_is_named_and_can_be_forgotten(request, place):
+    box = request.getfixturevalue(place)
+    box.stop(box.session().turn("Export for Zanzibar"))
+    box.cli("remember", "Zanzibar pays late.")
+    (bystander := box.project / "photos" / ".copy").mkdir(parents=True)
+    box.configure(output_dir="memory")
+    assert "Earlier memory was kept in .recall" in box.hook("SessionStart", source="startup")["systemMessage"]
+    box.stop(box.session().turn("Other work"))
+    assert "Earlier memory was kept in .recall" in box.cli("doctor")
+    box.cli("forget", "--matching", "Zanzibar", "--yes")
+    assert [path for path in box.project.rglob("*") if path.is_file() and b"Zanzibar" in path.read_bytes()] == []
+    assert list(bystander.parent.iterdir()) == [bystander]
+
+
+def test_a_store_that_was_renamed_with_its_setting_is_not_left_behind(repo):
+    repo.stop(repo.session().turn("Export the invoices"))
+    repo.store.rename(repo.project / "memory")
+    repo.configure(output_dir="memory")
+    assert "Export the invoices" in repo.cli("log")
+    assert "Earlier memory" not in repo.cli("doctor")

@@ -28,6 +28,14 @@ def find_checkout(folder: str) -> Optional[Checkout]:
         top = os.path.dirname(top)
 
 
+def lost_worktree(folder: str) -> str:
+    """The top of the worktree that holds `folder`, if its repository is no longer where it points to."""
+    while not os.path.lexists(os.path.join(folder, ".git")) and os.path.dirname(folder) != folder:
+        folder = os.path.dirname(folder)
+    git_dir = _git_dir_of(folder) if os.path.isfile(os.path.join(folder, ".git")) else ""
+    return folder if os.path.basename(os.path.dirname(git_dir)) == "worktrees" and not os.path.isdir(git_dir) else ""
+
+
 def own_config(checkout: Checkout) -> bytes:
     """The repository's file of settings, without what that includes."""
     return files.read(os.path.join(checkout.common_dir, "config"), _MAX_CONFIG_BYTES)

@@ -33,6 +33,12 @@ def on_start(project: Project, agent: Agent, event: Event, boundary: Boundary) -
         catch_up(project, agent.NAME, event)
     for warning in project.warnings:
         boundary.tell_once(warning)
+    with boundary:
+        if not project.has_history:
+            from recall.history.backup import left_behind
+
+            for remark in left_behind.remarks(project):
+                boundary.tell_once(remark)
     with suppress(OSError):  # `doctor` says so, if another agent needs it
         launcher.point_here()
     with boundary:  # before the briefing is made, so that nothing arrives between the two

@@ -6,7 +6,7 @@ from typing import Optional
 from recall.base import files
 from recall.base.errors import RecallError
 from recall.base.file_lock import FileLock
-from recall.git.checkout import Checkout, find_checkout
+from recall.git.checkout import Checkout, find_checkout, lost_worktree
 from recall.store import settings
 from recall.store.project import (
     CONTEXT,
@@ -53,6 +53,11 @@ def open_project(folder: str, *, even_if_excluded: bool = False) -> Project:
         project = _project_at(checkout.main_top, checkout, users, top if is_bare else checkout.main_top)
         if opted_out:
             project = project._replace(settings=project.settings._replace(capture_history=False))
+    if not checkout and not project.exists and (lost := lost_worktree(folder)):  # it could not see its project's pause
+        raise RecallError(
+            f"{lost} is a worktree whose repository has moved, so nothing is recorded there",
+            "Run `git worktree repair` in the repository. If that is gone, delete the worktree's file `.git`.",
+        )
     _refuse_links(project.store)
     overrules = project.settings.capture_history and not users.capture_history
     return project._replace(warnings=warnings + project.warnings, overrules_opt_out=overrules)

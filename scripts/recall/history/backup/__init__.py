@@ -10,7 +10,7 @@ from typing import NamedTuple
 from recall.base import files
 from recall.git.checkout import find_checkout, linked_worktrees
 from recall.history.fingerprint import history_stamp
-from recall.store.project import FORGOTTEN, GITIGNORE, HISTORY, LOCK, NOTES, PLACE, Project
+from recall.store.project import COPY, FORGOTTEN, GITIGNORE, HISTORY, LOCK, NOTES, PLACE, Project
 from recall.store.project import SET_ASIDE as SET_ASIDE
 
 HISTORY_SEEN = "history-stamps"
@@ -64,13 +64,17 @@ def is_settled(project: Project) -> bool:
 
 def others(project: Project) -> list[Project]:
     """The repository's other stores, present or gone: those of worktrees, and of another `output_dir`."""
-    if not project.backup or not project.checkout:
+    if not project.backup:
         return []
+    if not project.checkout:
+        children = files.paths_in(project.root)
+        beside = (project._replace(store=each, backup=os.path.join(each, COPY)) for each in children)
+        return [each for each in beside if each.store != project.store and _is_store(each)]
     folders = files.paths_in(os.path.dirname(project.backup))
     places = {folder: files.read(os.path.join(folder, PLACE)) for folder in folders if folder != project.backup}
     linked = filter(None, map(find_checkout, linked_worktrees(project.checkout) if places else ()))
     roots = {os.path.basename(each.git_dir): each.top for each in linked}
-    found = []
+    stores = []
     for folder, place in places.items():
         if place:
             worktree, _, relative = files.decode_path(place).partition("\0")
@@ -79,8 +83,8 @@ def others(project: Project) -> list[Project]:
             is_ours = checkout and (checkout.top, checkout.common_dir) == (root, project.checkout.common_dir)
             if not is_ours or os.path.realpath(os.path.join(store, HISTORY)) != os.path.join(store, HISTORY):
                 checkout, store = project.checkout, os.path.join(folder, "gone")  # a stranger or a link is in its place
-            found.append(project._replace(root=root, store=store, checkout=checkout, backup=folder))
-    return found
+            stores.append(project._replace(root=root, store=store, checkout=checkout, backup=folder))
+    return stores
 
 
 def orphans(project: Project) -> list[Project]:
@@ -88,6 +92,12 @@ def orphans(project: Project) -> list[Project]:
     if not project.checkout or project.root != project.checkout.main_top:
         return []
     return [each for each in others(project) if each.root != project.root and not each.has_history]
+
+
+def _is_store(project: Project) -> bool:
+    """Outside git, whether Recall made this folder. A link could lead to any of the user's files."""
+    marks = (path(project, HISTORY_SEEN), project.path(LOCK))
+    return all(os.path.isfile(mark) and os.path.realpath(mark) == mark for mark in marks)
 
 
 def _seen_path(project: Project, name: str) -> str:

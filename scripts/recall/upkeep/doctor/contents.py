@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from recall.base import clock, files
 from recall.base.errors import RecallError
 from recall.history import backup, rewrite
-from recall.history.backup import repair, saved_notes
+from recall.history.backup import left_behind, repair, saved_notes
 from recall.history.backup.settle import mend_if_changed
 from recall.history.blocks import OPENING
 from recall.history.pieces import lacking, pieces_of
@@ -33,6 +33,7 @@ from recall.upkeep.sweep import sweep
 
 def check_history(project: Project) -> Iterator[Finding]:
     yield from _check_set_aside(project)
+    yield from (Finding(NOTE, "History", message) for message in left_behind.remarks(project))
     path = project.path(HISTORY)
     if not os.path.isfile(path):
         return
