@@ -99,6 +99,17 @@ def test_a_secret_stops_the_push_and_a_private_passage_keeps_its_note_at_home(te
     assert ("Build the export" in team.text, "Fridays" in team.text) == (True, False)
 
 
+def test_a_note_that_is_made_private_after_it_was_sent_is_said_to_remain_until_forgotten(team, pair):
+    one, _ = pair
+    note = remember(one, "The client who always pays late is Zanzibar")
+    sync(one)
+    note.write_text(note.read_text().replace("is Zanzibar", "is <private>Zanzibar</private>"))
+    assert f"forget {note.stem}` removes it everywhere" in sync(one)
+    one.cli("forget", note.stem, "--yes")
+    assert "The remote still has" not in sync(one)
+    assert "Zanzibar" not in team.text
+
+
 def test_a_turn_that_goes_on_after_a_sync_arrives_whole_and_once(pair):
     one, two = pair
     session = one.stop(one.session().prompt("Build the export").reply("Started."))

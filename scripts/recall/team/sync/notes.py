@@ -43,6 +43,10 @@ def exchange(
     with locked(project):
         caches.keep_copy(project)  # which puts back what git took
         ours, staying = _own(project, outgoing)
+        outgoing.remarks += [
+            f"The remote still has {path} as it was. `recall forget {note_files.id_of(path)}` removes it everywhere."
+            for path in sorted(staying & offered.keys())
+        ]
         for path in offered.keys() - ours.keys() - staying:
             if not _has_room(project.path(path)):
                 staying.add(path)
