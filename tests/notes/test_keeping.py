@@ -74,6 +74,11 @@ def test_a_superseded_note_is_kept_but_not_recalled_and_hands_on_its_pin(sandbox
     assert "Use npm." not in sandbox.injected()
 
 
+def test_what_supersedes_a_note_for_all_projects_is_for_all_of_them(sandbox):
+    new = remember(sandbox, "I like spaces.", "--supersedes", remember(sandbox, "I like tabs.", "--global"))
+    assert [note["id"] for note in listed(sandbox.at("blog"))] == [new]
+
+
 def test_superseding_an_unknown_note_saves_nothing(sandbox):
     assert "no note" in sandbox.cli("remember", "Use pnpm.", "--supersedes", "nothing", status=1)
     assert listed(sandbox) == []

@@ -66,8 +66,9 @@ def remember(
     sources: Iterable[str] = (),
     author: str = USER,
 ) -> Kept:
-    """A note that supersedes another takes over its pin, and its type, tags and paths unless it is given some."""
+    """A note that supersedes another takes over its pin and reach, and its type, tags and paths unless given some."""
     now = clock.now()
+    is_global = is_global or bool(supersedes and author == USER and require_note(project, supersedes).is_global)
     given = Note("", text, type or guess_type(text), tuple(tags), tuple(paths), pinned, created=now, updated=now)
     given = given._replace(sources=tuple(sources), author=author, is_global=is_global)
     note = checked(project, given, known=known_now(project))
