@@ -153,6 +153,7 @@ def test_one_turn_that_serves_several_branches_is_shared_out(repo, fate):
     assert (cart["checks"], cart["pull_requests"]) == (["`pytest cart` passed"], [f"{SHOP}/pull/1"])
     assert "audit" in cart["requests"][0]["text"]
     assert why(repo, "mail.py:1")["reasons"][0]["branch"] == "mail"
+    assert story.session in repo.cli("search", "--branch", "cart", "--json")
     state = "not merged" if fate == "open" else "merged"
     assert [(each["title"], each["state"], each["pull_requests"]) for each in report(repo)["threads"]] == [
         ("All about cart", state, [f"{SHOP}/pull/1"]),

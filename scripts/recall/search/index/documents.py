@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from recall.base import turn as kinds
 from recall.base.turn import Entry, Turn, session_author, standing
+from recall.git.checkout import is_feature_branch
 from recall.search.index.denials import DENIAL_TERM, denied_subjects
 from recall.text.terms import analyse
 
@@ -78,9 +79,10 @@ def document_of(turns: Sequence[Turn]) -> Document:
 
     first, last, author = turns[0], turns[-1], session_author(turns)
     facts = (first.session, first.agent, last.branch, title_of(turns), first.time, last.time, len(turns), author)
+    pushed = (entry.text for entry, _ in kinds.entries(turns, kinds.PUSH) if is_feature_branch(entry.text))
     return Document(
         SessionSummary(*facts, tuple(changed_files(turns))),
-        branches=sorted({turn.branch for turn in turns}),
+        branches=sorted({*(turn.branch for turn in turns), *pushed}),
         days=dict(Counter(turn.time[:10] for turn in turns)),
         endings=[[ending_of(own), *(turn.id for turn in own)] for own in by_request(standing(turns))],
         undone=sum(turn.undone for turn in turns),
