@@ -263,3 +263,27 @@ def test_asking_where_the_work_stood_goes_on_with_it(repo):
 def test_work_at_the_top_is_given_in_any_folder(repo):
     repo.stop(feature(repo.session()))
     assert FEATURE in section(repo.at(repo.project / "docs").injected(), "Goal")
+
+
+def test_a_request_that_ends_on_main_stays_with_the_branch_that_it_worked_on(repo):
+    session = feature(repo.session(branch="export"))
+    work(session, "Address the reviewer's remarks on quoting", "The quoting follows the reviewer.", "export.py")
+    session.branch = "main"
+    repo.stop(session.turn("ok", "The quoting that the reviewer asked for is on main."))
+    given = repo.cli("resume", session.session[:8])
+    assert FEATURE in given and "remarks on quoting" in given
+
+
+def test_words_alone_do_not_tie_a_new_branch_to_work_that_was_committed(repo):
+    first = work(repo.session(start=ago(days=9)), "Bump the mail library", "The mail library is bumped.", "lock.txt")
+    repo.stop(first.bash('git commit -am "Bump"', "[main 1a2b3c4] Bump").reply("The mail library bump is committed."))
+    second = repo.session(branch="types")
+    repo.stop(work(second, "Fix the types after the library bump", "The types are right.", "types.py"))
+    assert "Bump the mail library" not in repo.cli("resume", second.session[:8])
+
+
+def test_show_says_when_no_session_is_given_its_handoff(repo):
+    repo.stop(feature(repo.session()))
+    repo.configure(resume="off")
+    shown = repo.script("cli.py", "show")
+    assert FEATURE in shown.stdout and "No session is given this" in shown.stderr

@@ -222,3 +222,16 @@ def test_work_left_with_a_failing_check_can_be_marked_done_until_it_goes_on(repo
     later = repo.session(start=ago(seconds=-5)).prompt("Carry on").edit("tax.py")
     repo.stop(later.bash("pytest", "2 failed", is_error=True).reply("Two tests fail now."))
     assert "a check fails" in repo.cli("resume")
+
+
+def test_a_thread_that_is_out_of_view_can_be_struck_from_and_opened_again(repo):
+    old = repo.stop(feature(repo.session(start=ago(days=20))))
+    repo.commit("Export")
+    for day in range(14):
+        said = f"Rework module m{day} and module n{day}", f"Reworked m{day}. " * 30
+        repo.stop(work(repo.session(start=ago(days=15 - day)), *said, f"m{day}.py"))
+    repo.cli("done", "CSV export")
+    assert "The invoices page exports CSV" in repo.cli("strike", "The invoices page exports CSV.")
+    for words in ("CSV export", old.session[:8]):
+        assert FEATURE in repo.cli("done", "--undo", words)
+        assert FEATURE in repo.cli("done", "CSV export")

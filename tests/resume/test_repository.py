@@ -99,6 +99,14 @@ def test_open_work_leads_once_a_later_branch_is_merged(repo):
     assert (OTHER in lead(given), FEATURE in given) == (True, False)
 
 
+def test_the_last_work_on_main_is_a_later_branch_that_landed_there(repo):
+    repo.stop(work(repo.session(start=ago(days=5)), OTHER, "The mail queue runs in a worker.", "mail.py", "worker.py"))
+    repo.commit("Move the mail queue")
+    on_a_branch(repo)
+    land(repo, "merge, delete")
+    assert FEATURE in lead(repo.injected())
+
+
 def test_new_work_on_a_branch_that_was_merged_before_is_open(repo):
     on_a_branch(repo)
     land(repo, "squash")

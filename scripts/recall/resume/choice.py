@@ -67,16 +67,19 @@ def ranked(threads: Sequence[Thread], repository: Repository, folder: str, live:
     own = (each for each in threads if each.weight > SCRIPTED and not each.teammate)
     newest = max((each.time for each in own if not clock.is_future(each.time)), default="")
     lately = newest and clock.from_epoch(clock.to_epoch(newest) - LATELY_SECONDS)
+    merges = (each.time for each in threads if each.id in repository.merged and not each.teammate)
+    last_landed = "" if is_feature_branch(repository.branch) else max(merges, default="")
 
     def merit(thread: Thread) -> tuple[object, ...]:
         is_open = bool(why_open(thread, repository))
+        is_last_here = thread.weight == WORK and thread.time > last_landed  # no later branch has been merged over it
         return (
             not thread.teammate,
             min(thread.weight, SCRIPTED + 1),
             not clock.is_future(thread.time),
             is_in_folder(thread, folder),
             thread.time >= lately or (is_feature_branch(thread.branch) and thread.branch == repository.branch),
-            thread.branch == repository.branch != "" and (is_open or thread.weight == WORK),
+            thread.branch == repository.branch != "" and (is_open or is_last_here),
             is_open and (thread.weight == WORK or bool(thread.worked and thread.open_because)),
             is_open and not is_live(thread, live),
             bool(thread.worked) or thread.weight == WORK,

@@ -19,6 +19,8 @@ from recall.resume.knowhow import known
 from recall.resume.reader import Reader
 from recall.resume.repository import look_at
 from recall.resume.thread import Thread
+from recall.resume.threads import out_of_view
+from recall.search.engine import search
 from recall.store import corrections
 from recall.store.corrections import APART, DONE, FINISHED, LEAD, NOTE, STRUCK, Correction, key_of
 from recall.store.marks import upgraded
@@ -41,8 +43,12 @@ def correct(project: Project, kind: str, words: str) -> tuple[str, list[str]]:
         return _close(project, threads, words)
     shown = [each for thread in threads for row in thread.rows for each in row.statements]
     shown += [Statement(fact.text, fact.turn) for fact in known.current_facts(project)]
-    every = shown + _all_said(project, threads)  # any of these may take the place of one that is struck
-    chosen = _only(_fitting(shown, words) or _fitting(every, words), words, "statement in a handoff")
+    # Any of these may take the place of one that is struck.
+    every = shown + _all_said(project, [session for thread in threads for session in thread.sessions])
+    fitting = _fitting(shown, words) or _fitting(every, words)
+    if not fitting:  # `resume` also gives the handoffs of older threads
+        every = _all_said(project, [hit.session for hit in search([project], words, by_meaning=False, is_new=False)])
+    chosen = _only(fitting or _fitting(every, words), words, "statement in a handoff")
     mark(project, STRUCK, [chosen])
     return chosen.text, _similar(chosen, every)
 
@@ -103,9 +109,12 @@ def take_back(project: Project, time: str) -> None:
 
 def undo(project: Project, kind: str, words: str) -> str:
     """Without words, the latest. Returns what stands again."""
-    own = [each for each in reversed(made(project, current(project).threads)) if each.kind == kind]
+    finished = {each.text.rpartition(" ")[0] for each in corrections.load(project, FINISHED) if kind == DONE}
+    threads = [*current(project).threads, *(out_of_view(project, lambda each: each.id in finished) if finished else ())]
+    own = [each for each in reversed(made(project, threads)) if each.kind == kind]
     if not own:
         raise RecallError(f"No line is marked {kind}", "There is nothing to take back.")
+    words = next((thread.title for thread in threads if thread.is_done and thread.id == words), words)
     statements = [Statement(each.text, each.turn) for each in own]
     chosen = _only(_fitting(statements, words), words, f"line marked {kind}", statements) if words else statements[0]
     doomed = own[statements.index(chosen)]
@@ -173,9 +182,9 @@ def _close(project: Project, threads: Sequence[Thread], words: str) -> tuple[str
     return chosen.text, _similar(chosen, steps)
 
 
-def _all_said(project: Project, threads: Sequence[Thread]) -> list[Statement]:
-    """What their timelines are chosen from."""
-    if not (sessions := dict.fromkeys(session for thread in threads for session in thread.sessions)):
+def _all_said(project: Project, given: Iterable[str]) -> list[Statement]:
+    """What the timelines of these sessions are chosen from."""
+    if not (sessions := dict.fromkeys(filter(None, given))):
         return []
     with locked(project):
         reader = Reader(project)

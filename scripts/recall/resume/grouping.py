@@ -115,7 +115,9 @@ def _is_tied(part: Part, thread: _Joined) -> bool:
     if is_later and is_feature_branch(part.branch) and part.branch == last.branch:
         return True
     if is_later and last.is_committed and not is_feature_branch(last.branch) and not part.opens_briefly:
-        return _shares(part.asked, terms, 2, 2)  # that work is finished, and much other work touches the same files
+        # That work is finished, and much other work touches the same files.
+        begins_anew = is_feature_branch(part.branch) and part.files and not files
+        return not begins_anew and _shares(part.asked, terms, 2, 2)
     said = {*part.asked, *part.answered}
     if part.files and thread.files:  # then words alone are not enough, and nor is one file
         if not files:

@@ -43,7 +43,9 @@ def parts_of(turns: Sequence[Turn], teammate: str) -> Iterator[Part]:
     """Of one session. Work on a feature branch ends where the user turns to something else on another branch."""
     own: list[Turn] = []
     for request in by_request(turns):
-        if own and is_feature_branch(own[-1].branch) and request[-1].branch not in ("", own[-1].branch):
+        branch = own[-1].branch if own else ""
+        has_left = is_feature_branch(branch) and request[-1].branch not in ("", branch)
+        if has_left and not did_work(turn for turn in request if turn.branch == branch):
             yield _part(own, teammate)
             own = []
         own += request

@@ -5,7 +5,7 @@ from argparse import ArgumentParser, Namespace
 from recall.agents.protocol import START, Event
 from recall.base.errors import RecallError
 from recall.cli.clipboard import copy
-from recall.cli.terminal import advise, printable
+from recall.cli.terminal import advise, printable, warn
 from recall.resume.briefing import next_briefing
 from recall.resume.start import overview_for
 from recall.store.project import Project
@@ -22,6 +22,8 @@ def run(project: Project, args: Namespace) -> None:
     text = overview_for(project, Event(START, "", project.root)).text.rstrip()
     if text:
         print(printable(text))
+        if project.settings.resume == "off":
+            warn('No session is given this, since the setting "resume" is "off".')
     elif project.settings.auto_save_context == "off":
         advise("There is no handoff yet. `recall save` writes one.")
     else:
