@@ -266,12 +266,13 @@ def test_work_at_the_top_is_given_in_any_folder(repo):
 
 
 def test_a_request_that_ends_on_main_stays_with_the_branch_that_it_worked_on(repo):
-    session = feature(repo.session(branch="export"))
+    session = feature(repo.session(branch="export", start=ago(hours=1)))
     work(session, "Address the reviewer's remarks on quoting", "The quoting follows the reviewer.", "export.py")
     session.branch = "main"
     repo.stop(session.turn("ok", "The quoting that the reviewer asked for is on main."))
-    given = repo.cli("resume", session.session[:8])
-    assert FEATURE in given and "remarks on quoting" in given
+    given = repo.cli("resume", "CSV export")
+    assert "remarks on quoting" in given and "`export`" in given.partition("\n")[0]
+    assert repo.cli("resume", repo.turns()[0].id) == given
 
 
 def test_words_alone_do_not_tie_a_new_branch_to_work_that_was_committed(repo):

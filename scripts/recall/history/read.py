@@ -21,6 +21,7 @@ _SHORTEST_ID = 4
 class Found(NamedTuple):
     session: str
     turn: str = ""  # empty when the id names a whole session
+    time: str = ""  # of that turn
 
 
 def session_turns(project: Project, session: str, max_chars: float = float("inf")) -> list[Turn]:
@@ -78,14 +79,15 @@ def find(project: Project, given: str) -> Found | None:
         return None
     with locked(project):
         catalog = open_catalog(project)
-        found = {Found(place.header.turn.session, given) for place in catalog.turn_places(given)}
+        turns = (place.header.turn for place in catalog.turn_places(given))
+        found = {Found(turn.session, given, turn.time) for turn in turns}
         if found:
             return min(found)
         found = {Found(place.header.turn.session) for place in catalog.session_places(given)}
     if not found and len(given) >= _SHORTEST_ID:
         for turn in (place.header.turn for place in scan(project)):
             if turn.id.startswith(given):
-                found.add(Found(turn.session, turn.id))
+                found.add(Found(turn.session, turn.id, turn.time))
             if turn.session.startswith(given) or short_session(turn.session).startswith(given):
                 found.add(Found(turn.session))
     if len(found) > 1:

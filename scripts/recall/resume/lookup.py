@@ -38,11 +38,13 @@ def take_up(project: Project, session: str, thread: Thread, since: str) -> None:
     sessions.note_chosen(project, session, sessions.Choice(since, thread.sessions[-1], thread.time))
 
 
-def thread_of(project: Project, session: str) -> Thread | None:
+def thread_of(project: Project, session: str, moment: str = "") -> Thread | None:
+    """The one that the session was at work on at that moment, or else its latest."""
     if not project.exists:
         return None
     own = [thread for thread in current(project).threads if session in thread.sessions]
-    return max(own, key=lambda thread: thread.time) if own else threads.of_session(project, session)
+    then = [each for each in own for id, start, end in each.parts if id == session and start <= moment <= end]
+    return max(then or own, key=lambda thread: thread.time) if own else threads.of_session(project, session)
 
 
 def thread_named(project: Project, given: str) -> Thread:
@@ -52,7 +54,7 @@ def thread_named(project: Project, given: str) -> Thread:
     if by_id := by_id or [thread for thread in recent if given in map(short_session, thread.sessions)]:
         return by_id[0]
     found = None if " " in given else find(project, given)
-    if not (thread := (found and thread_of(project, found.session)) or _by_words(project, recent, given)):
+    if not (thread := (found and thread_of(project, found.session, found.time)) or _by_words(project, recent, given)):
         raise RecallError(f"No thread fits {given[:80]!r}", "`recall resume` lists the open ones.")
     return thread
 
@@ -69,5 +71,5 @@ def _by_words(project: Project, recent: list[Thread], words: str) -> Thread | No
             raise Unclear(f"{words[:80]!r} fits {len(fitting)} threads", "Give the id of one:", listed)
         if fitting:
             return fitting[0]
-    found = (hit.session for hit in search([project], words, limit=3, by_meaning=False) if hit.session)
-    return thread_of(project, session) if (session := next(found, "")) else None
+    hits = (hit for hit in search([project], words, limit=3, by_meaning=False) if hit.session)
+    return next((thread_of(project, hit.session, hit.time) for hit in hits), None)

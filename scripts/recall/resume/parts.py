@@ -43,12 +43,13 @@ def parts_of(turns: Sequence[Turn], teammate: str) -> Iterator[Part]:
     """Of one session. Work on a feature branch ends where the user turns to something else on another branch."""
     own: list[Turn] = []
     for request in by_request(turns):
-        branch = own[-1].branch if own else ""
-        has_left = is_feature_branch(branch) and request[-1].branch not in ("", branch)
-        if has_left and not did_work(turn for turn in request if turn.branch == branch):
-            yield _part(own, teammate)
-            own = []
-        own += request
+        rest = request
+        if own and is_feature_branch(own[-1].branch) and request[-1].branch not in ("", own[-1].branch):
+            left = next(at for at, turn in enumerate(request) if turn.branch not in ("", own[-1].branch))
+            cut = left if did_work(request[:left]) else 0  # what it changed before it left belongs to the branch
+            yield _part(own + request[:cut], teammate)
+            own, rest = [], request[cut:]
+        own += rest
     if own:
         yield _part(own, teammate)
 
