@@ -4,6 +4,9 @@ import os
 
 import pytest
 
+from recall.agents.protocol import START, Event
+from recall.resume import start
+from recall.store.opening import open_project
 from tests.support.work import FEATURE, OTHER, ago, feature, lead, other, section, work
 
 
@@ -243,3 +246,18 @@ def test_work_that_was_stashed_is_not_passed_off_as_saved(repo):
     assert "git stash list" in section(repo.injected(), "Now")
     repo.git("stash", "pop", "-q")
     assert "stash" not in repo.injected()
+
+
+def test_a_file_that_another_process_has_just_prepared_is_not_taken_for_one_written_by_hand(repo, monkeypatch):
+    on_a_branch(repo)
+    project = open_project(str(repo.project))
+    current = start.current
+
+    def overtaken(project):
+        monkeypatch.setattr(start, "current", current)
+        prepared = current(project)
+        repo.cli("save")
+        return prepared
+
+    monkeypatch.setattr(start, "current", overtaken)
+    assert "Last worked on" in start.overview_for(project, Event(START, "", project.root)).text

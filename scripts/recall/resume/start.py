@@ -2,11 +2,13 @@
 
 import os
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
 from recall.agents.callers import terminal
 from recall.agents.protocol import CLEARED, PROMPT, Event
 from recall.base import clock, files
+from recall.base.errors import RecallError
 from recall.digest.rows import WRITTEN
 from recall.resume import choice, prepared
 from recall.resume.current import current
@@ -14,10 +16,12 @@ from recall.resume.handoff import as_given, headline_of, line_for, with_note
 from recall.resume.repository import Repository, look_at
 from recall.resume.thread import GREETING, SCRIPTED, Thread
 from recall.store import sessions
+from recall.store.opening import locked
 from recall.store.project import CONTEXT, Project
 
 _MOST_OTHERS = 5
 _MOST_OF_TEAMMATES = 4
+_PATIENCE = 2  # seconds, for the store's lock
 
 
 class Overview(NamedTuple):
@@ -36,8 +40,8 @@ def overview_for(project: Project, event: Event) -> Overview:
     if project.settings.auto_save_context == "off":
         return from_file(project)
     threads, *_, stamp = current(project)
-    if stamp != files.stamp(project.path(CONTEXT)) and (written := from_file(project)).text:
-        return written  # by hand, or by the earlier plugin
+    if stamp != files.stamp(project.path(CONTEXT)) and (written := from_file(project)).text and _is_anothers(project):
+        return written
     threads = [thread for thread in threads if thread.weight > GREETING]
     if event.kind == PROMPT:  # a session that is under way knows its own work
         threads = [thread for thread in threads if thread.sessions != [event.session]]
@@ -69,6 +73,13 @@ def overview_for(project: Project, event: Event) -> Overview:
 
 def from_file(project: Project) -> Overview:
     return Overview(prepared.context_text(project).partition(prepared.GIT_HEADING)[0], is_from_file=True)
+
+
+def _is_anothers(project: Project) -> bool:
+    """Whether `context.md` was written by hand or by the earlier plugin, and not just now by Recall itself."""
+    with suppress(RecallError, OSError), locked(project, make_store=False).within(_PATIENCE):
+        return current(project).context_stamp != files.stamp(project.path(CONTEXT))
+    return True
 
 
 def _cleared_sessions(live: list[sessions.Record]) -> list[str]:
