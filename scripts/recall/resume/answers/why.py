@@ -153,8 +153,10 @@ def _of_commit(record: Record, commit: Commit, target: Target) -> Iterator[Reaso
     """With a path, only the turns that changed that file are quoted, if there are any."""
     changed = cache(partial(blame.changed_by, record.project.top, commit))
     origins = origins_of(record, commit, changed)
-    stretches = [(each, each.changes_to({target.path} if target.path else changed())) for each in origins]
-    stretches = [(origin, steps and _since_previous(record, commit, steps)) for origin, steps in stretches]
+    stretches = [
+        (each, _since_previous(record, commit, each.changes_to({target.path} if target.path else changed())))
+        for each in origins
+    ]
     edited = [(origin, steps) for origin, steps in stretches if steps]
     if target.path and len(origins) > 1 and not edited:  # a squash, with a part that nobody recorded
         origins = []
@@ -183,8 +185,9 @@ def _of_commit(record: Record, commit: Commit, target: Target) -> Iterator[Reaso
 def _since_previous(record: Record, commit: Commit, changes: list[Step]) -> list[Step]:
     """Without those that the user had already committed by hand, which the session does not show."""
     paths = sorted({entry.text for entry, _ in changes if not is_outside(entry.text)})[:_MOST_COMMITS]
-    is_one_turn = changes[0][1] is changes[-1][1]
-    previous = None if is_one_turn or not paths else blame.last_change(record.project.top, paths, f"{commit.id}^")
+    if not paths or changes[0][1] is changes[-1][1]:
+        return changes
+    previous = blame.last_change(record.project.top, paths, f"{commit.id}^")
     since = previous.written if previous and previous.author == commit.author else ""
     return [(entry, turn) for entry, turn in changes if turn.time >= since] or changes
 
