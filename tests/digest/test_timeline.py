@@ -132,9 +132,32 @@ def test_the_last_report_keeps_what_explains_its_lists_rows_and_code():
         "| Case | Time |\n|---|---|\n| Cold | 90 ms |\n\nClear stale prices with:\n```sh\napp cache clear\n```"
     )
     assert timeline((ASK, report))[1:] == [
-        "  - Agent: Two caches were compared: `lru_cache` cannot expire; A dict can; Cold — 90 ms",
+        "  - Agent: Two caches were compared: `lru_cache` cannot expire; A dict can; (Case — Time) Cold — 90 ms",
         "  - Agent: Clear stale prices with: `app cache clear`",
     ]
+
+
+def test_a_table_of_words_needs_no_headings_and_one_of_figures_has_them_once():
+    words = "| File | Change |\n|---|---|\n| a.py | Rounds once |"
+    figures = "| Case | Before | After |\n|---|---|---|\n| Cold | 90 ms | 9 ms |\n| Warm | 8 ms | 7 ms |"
+    assert timeline((ASK, f"{words}\n\n{figures}"))[1:] == [
+        "  - Agent: a.py — Rounds once; (Case — Before — After) Cold — 90 ms — 9 ms; Warm — 8 ms — 7 ms"
+    ]
+
+
+def test_the_items_below_another_stay_with_it():
+    report = "How it works:\n1. The page loads\n2. These are rewritten:\n   - styles\n   - scripts"
+    assert timeline((ASK, report))[1:] == [
+        "  - Agent: How it works: 1. The page loads; 2. These are rewritten: styles; scripts"
+    ]
+
+
+@pytest.mark.parametrize("after", ["\n", " "])
+def test_words_typed_on_the_line_of_a_fence_are_not_part_of_the_paste(after):
+    log = "\n".join(["$ make release", *(f"12:00:{n:02} worker started" for n in range(9))])
+    assert timeline((f"didn't ```\n{log}\n```{after}this one succeed?", "It did."))[0] == (
+        "- User: didn't; [pasted: `$ make release`] this one succeed?"
+    )
 
 
 def test_a_remark_on_background_work_does_not_replace_the_report():

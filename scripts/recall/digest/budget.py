@@ -33,7 +33,8 @@ class _Chosen:
 
     def add(self, at: int, limit: float) -> bool:
         line = self.lines[at]
-        labels = {(line.place, f"  - {line.label}"), (line.place, line.sentence.lead)} - self._labelled
+        before = (f"  - {line.label}", line.sentence.lead, line.sentence.columns)
+        labels = {(line.place, each) for each in before} - self._labelled
         cost = len(line.sentence.text) + 2 + sum(len(label) + 2 for _, label in labels if label)
         if self.size + cost > limit or (line.why != USERS and line.place in self._unopened):
             return False

@@ -110,8 +110,15 @@ def _timeline(work: Work, lines: list[Line], chosen: list[Line]) -> Iterator[Row
             yield Row(TIMELINE, "[A turn was left out of the record here.]")
         if told[0].place != told[-1].place:
             told.sort(key=lambda line: (line.why != USERS, bool(line.label)))
-        for _, own in groupby(told, key=lambda line: (line.label, line.why == LAST_REPORT and line.sentence.lead)):
-            yield _row(work, list(own), following)
+        starts = [at for at, line in enumerate(told) if not at or _starts_row(line, told[at - 1])]
+        for start, end in zip(starts, [*starts[1:], len(told)]):
+            yield _row(work, told[start:end], following)
+
+
+def _starts_row(line: Line, before: Line) -> bool:
+    """The items below another stay with it."""
+    lead, lead_before = (each.why == LAST_REPORT and each.sentence.lead for each in (line, before))
+    return line.label != before.label or (lead != lead_before and lead != before.sentence.text[:-1])
 
 
 def _row(work: Work, own: list[Line], following: dict[Line, Line]) -> Row:
@@ -126,6 +133,8 @@ def _row(work: Work, own: list[Line], following: dict[Line, Line]) -> Row:
             text += " " if text.endswith(ENDS) else "; "
         if sentence.lead and (not earlier or sentence.lead not in (earlier.lead, earlier.text[:-1])):
             text += f"{sentence.lead}: "
+        if sentence.columns and (not earlier or earlier.columns != sentence.columns):
+            text += f"({sentence.columns}) "
         if sentence.marker[:1].isdigit() and (not earlier or earlier.block != sentence.block):
             text += f"{sentence.marker} "
         text += sentence.text

@@ -17,6 +17,7 @@ _WRAPPED_WIDTH = 60  # a shorter line was ended on purpose
 _SHORTEST_LOG = 100  # characters; less is given whole, since it may be a terse answer
 _PREFIXED = 4  # lines that open with the same two words, as those of a log do
 _MOST_LINES = 400  # that are looked at, from both ends
+_FENCE_BESIDE_TEXT = r"(?m)(?<= )```\w*$|^```(?= )"  # people open and close one in mid-sentence
 _ERROR = r"\b(?:FAIL|ERROR|error|fatal|panic|\w*(?:Exception|Error)|[Ff]ailed)\b|❌"
 _QUOTED_OUTPUT = (
     rf"{_ERROR}|[:：](?:\s|$)|://|[][<>{{}}]|\w\(|\"\"\""
@@ -36,7 +37,7 @@ def without_pastes(message: str) -> list[str]:
     What stands between the first and the last line of a log belongs to it, however it reads. But people fence a
     colleague's words too.
     """
-    lines = [line for line in message.split("\n") if line.strip()]
+    lines = [line for line in re.sub(_FENCE_BESIDE_TEXT, r"\n\g<0>\n", message).split("\n") if line.strip()]
     lines = lines if len(lines) <= _MOST_LINES else lines[: _MOST_LINES // 2] + lines[-_MOST_LINES // 2 :]
     openings = Counter(_opening(line) for line in lines if line[0] not in "-*")
     pasted = [at for at, line in enumerate(lines) if _is_pasted(line) or openings[_opening(line)] >= _PREFIXED]

@@ -17,6 +17,8 @@ QUESTION_MARKS = ("?", "？", "؟")
 _MOST_READ = 12_000  # characters of one message; of a longer one, the start and the end
 _LONGEST = 320
 _LONGEST_LEAD = 70
+_LONGEST_COLUMNS = 120
+_BETWEEN_CELLS = " — "
 _LONGEST_CODE = 120  # that is quoted after the sentence which introduces it
 
 
@@ -26,6 +28,7 @@ class Sentence(NamedTuple):
     lead: str = ""
     marker: str = ""  # of its list item, such as "-" or "2."
     is_nested: bool = False  # below another item
+    columns: str = ""  # the headings of its table, if it is a row with a cell that says nothing without them
 
 
 @lru_cache(maxsize=1024)
@@ -59,12 +62,14 @@ def heading_of(document: str) -> str:
 
 
 def _sentences(raw: list[blocks.Block]) -> Iterator[Sentence]:
-    heading = intro = ""
+    heading = intro = columns = ""
     parents: list[tuple[int, str]] = []  # the open list items, each with its indent
     for number, (block, following) in enumerate(zip(raw, [*raw[1:], blocks.Block("", "", 0)])):
         text = _text_of(block, following)
         if block.kind == blocks.HEADING or re.fullmatch(r"\*\*[^*]+[^*.!?]\*\*:?", block.marker + block.text):
             heading, intro, parents = text, "", []
+        elif block.kind == following.kind == blocks.ROW and not following.text.strip("|-: "):
+            columns = one_line(text, _LONGEST_COLUMNS)
         elif text:
             own, is_item = split_line(text), block.kind in (blocks.ITEM, blocks.ROW)
             parents = [parent for parent in parents if parent[0] < block.indent]
@@ -77,16 +82,21 @@ def _sentences(raw: list[blocks.Block]) -> Iterator[Sentence]:
             elif not is_item:
                 intro = own.pop() if is_lead and len(own[-1]) <= _LONGEST_LEAD else own[-1] if is_lead else ""
             lead, marker = one_line(lead.rstrip(":："), _LONGEST_LEAD), block.marker if is_item else ""
-            yield from (Sentence(one_line(each, _LONGEST), number, lead, marker, is_nested) for each in own)
+            above = columns if block.kind == blocks.ROW and _has_bare_value(text) else ""
+            yield from (Sentence(one_line(each, _LONGEST), number, lead, marker, is_nested, above) for each in own)
+
+
+def _has_bare_value(row: str) -> bool:
+    """Whether a cell after the first is only a figure, a mark or a word as short as "yes"."""
+    return any(sum(map(str.isalpha, cell)) <= len("yes") for cell in row.split(_BETWEEN_CELLS)[1:])
 
 
 def _text_of(block: blocks.Block, following: blocks.Block) -> str:
     if block.kind == blocks.CODE or not any(map(str.isalnum, block.text)):
         return ""
     if block.kind == blocks.ROW:
-        is_header = following.kind == blocks.ROW and not following.text.strip("|-: ")
         cells = map(str.strip, re.split(r"(?<!\\)\|", unstyled(block.text)))
-        return "" if is_header else " — ".join(filter(None, cells))
+        return _BETWEEN_CELLS.join(filter(None, cells))
     text = unstyled(block.text)
     if text.endswith(COLONS) and following.kind == blocks.CODE:
         quoted = following.text.strip()
