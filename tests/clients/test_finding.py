@@ -44,6 +44,20 @@ def test_claude_code_briefs_a_subagent_and_gives_a_files_note_before_the_edit(kn
     assert list(map(has_note, model.requests)) == [False, False, False, True]
 
 
+def test_a_subagent_that_claude_code_runs_in_the_background_is_briefed_too(known, claude, model, plugin):
+    claude.install(plugin)
+    model.will(call("Agent", description="Look", prompt="Count the walruses."), say("It is counting."))
+    model.will_in_subagent("Go on", say("Three."))
+
+    with claude.open() as terminal:
+        terminal.wait_for("for shortcuts")
+        terminal.submit("Go on")
+        screen = terminal.wait_for('Agent "Look" finished')
+
+    assert_briefed(next(filter(is_childs, model.requests)))
+    assert PINNED not in screen and "hook error" not in screen
+
+
 @pytest.mark.parametrize("way", ["plugin", "hooks"])
 def test_codex_does_too_and_is_offered_no_dead_skill(known, codex, model, plugin, way):
     connect(known, codex, plugin, way)

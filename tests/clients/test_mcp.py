@@ -1,6 +1,7 @@
 """The server as the plugin declares it, in the clients that install the plugin."""
 
 import json
+import shlex
 
 import pytest
 
@@ -81,6 +82,19 @@ def test_a_codex_script_reads_another_project_only_with_full_access(
 
     assert ("a provider ban" in model.requests[1].text) is is_read
     assert ("has not allowed this call" in model.requests[1].text) is not is_read
+
+
+@pytest.mark.client
+def test_a_codex_script_can_search_other_projects_with_the_command(repo, codex, model, plugin, earlier_work):
+    recall = f"python3 {shlex.quote(str(plugin / 'scripts/cli.py'))}"
+    commands = ["touch ../blog/probe || echo IT-IS-READ-ONLY", f"{recall} search --all 'which provider bans us?'"]
+    model.will(*(call("exec_command", cmd=each) for each in commands), say("Done."))
+    as_at_home = [f"-csandbox_workspace_write.exclude_{each}=true" for each in ("slash_tmp", "tmpdir_env_var")]
+
+    codex.run("Is it so elsewhere?", *as_at_home)
+
+    assert (repo.project.parent / "blog").is_dir() and "\nIT-IS-READ-ONLY" in model.requests[1].text
+    assert "Does a provider ban us?" in model.requests[2].text and REASON in model.requests[2].text
 
 
 @pytest.mark.client
