@@ -115,6 +115,7 @@ def test_commands_work_in_the_sandbox_and_the_next_hook_secures_what_they_did(re
 
     heard = json.dumps(model.requests[-1])
     assert all(words in heard for words in ("\\nGIT-IS-READ-ONLY", "READ-0", "Recording is paused in this"))
+    repo.wait_for_background()
     assert repo.files_holding("HUSH") == []
     repo.git("clean", "-xfdq")
     repo.cli("doctor", "--fix")
