@@ -184,7 +184,11 @@ class Sandbox:
         return [[entry.text for entry in turn.entries if entry.kind != "title"] for turn in self.turns()]
 
     def files_holding(self, text):
-        """Which of the files that Recall wrote, in the project and for the user, hold `text`."""
+        """Which of the files that Recall wrote, in the project and for the user, hold `text`.
+
+        Git's objects are compressed, and show their text only by chance. `in_mirrors` reads those.
+        """
         folders = (self.store, self.user_folder, self.safe_folder)
-        paths = [path for folder in folders for path in folder.rglob("*")]
+        objects = set(self.safe_folder.glob("mirrors/*/objects/**/*"))
+        paths = [path for folder in folders for path in folder.rglob("*") if path not in objects]
         return [path.name for path in paths if path.is_file() and text.encode() in path.read_bytes()]

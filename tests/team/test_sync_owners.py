@@ -34,7 +34,8 @@ def test_a_teammate_forgets_my_turns_and_notes_only_in_their_clone(team):
     for box in (ann, cy):
         assert (prompts(box), notes(box)) == (["Feed the zebra", "Paint the fence"], ["The zebra bites"])
     assert (prompts(bob), bob.files_holding("zebra")) == ([], [])
-    assert [text in team.text for text in ("Feed", "Paint", "bites", "Wash")] == [True, True, True, False]
+    for held in (team.text, in_mirrors(bob)):
+        assert [text in held for text in ("Feed", "Paint", "bites", "Wash")] == [True, True, True, False]
 
 
 def test_my_notes_outlast_a_teammates_turn_that_they_cite(team):
