@@ -31,7 +31,6 @@ from recall.hooks.main import _answer
 from recall.store.opening import open_project
 from tests.support.builds import DOCKERFILE, PYPROJECT, of_recall, shipped
 from tests.support.sandbox import Sandbox
-from tests.support.team import in_mirrors
 
 STEPS = 24
 WEIGHTS = {
@@ -387,7 +386,7 @@ class World:
         notes = [set(re.findall(WORD, self.cli(box, "notes", "--all", "--json"))) for box in (self.main, self.laptop)]
         assert notes[0] == notes[1], "notes differ"
         self.check_given(self.git(self.main, f"--git-dir={self.remote}", "log", "--all", "-p").stdout)
-        self.check_given(in_mirrors(self.main) + in_mirrors(self.laptop))
+        self.check_given(self.main.in_mirrors() + self.laptop.in_mirrors())
         assert [word for word in self.withheld if self.laptop.files_holding(word)] == [], "on the laptop"
 
     def held(self, box=None):

@@ -186,9 +186,16 @@ class Sandbox:
     def files_holding(self, text):
         """Which of the files that Recall wrote, in the project and for the user, hold `text`.
 
-        Git's objects are compressed, and show their text only by chance. `in_mirrors` reads those.
+        Git's objects are compressed, so git reads them, and they are named together as "mirrors".
         """
         folders = (self.store, self.user_folder, self.safe_folder)
         objects = set(self.safe_folder.glob("mirrors/*/objects/**/*"))
         paths = [path for folder in folders for path in folder.rglob("*") if path not in objects]
-        return [path.name for path in paths if path.is_file() and text.encode() in path.read_bytes()]
+        names = [path.name for path in paths if path.is_file() and text.encode() in path.read_bytes()]
+        return [*names, "mirrors"] if text in self.in_mirrors() else names
+
+    def in_mirrors(self):
+        """Every object of the clone's mirrors, reachable or not."""
+        every = ("cat-file", "--batch-all-objects", "--batch")
+        commands = [("git", f"--git-dir={folder}", *every) for folder in self.safe_folder.glob("mirrors/*")]
+        return b"".join(subprocess.check_output(command, env=self.env) for command in commands).decode(errors="replace")

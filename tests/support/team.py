@@ -1,7 +1,5 @@
 """A bare remote, and clones of it whose users each have a home of their own."""
 
-import subprocess
-
 from tests.support.sandbox import Sandbox
 
 
@@ -67,13 +65,6 @@ def program(path, script):
 
 def hook_at_remote(team, name, script):
     return program(team.remote / "hooks" / name, script)
-
-
-def in_mirrors(box):
-    """Every object of a clone's mirrors, reachable or not."""
-    every = ("cat-file", "--batch-all-objects", "--batch")
-    commands = [("git", f"--git-dir={folder}", *every) for folder in box.safe_folder.glob("mirrors/*")]
-    return b"".join(subprocess.check_output(command, env=box.env) for command in commands).decode("latin-1")
 
 
 def work(box, *prompts):

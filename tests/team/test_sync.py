@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from tests.support.team import hook_at_remote, in_mirrors, notes, prompts, remember, sync, work
+from tests.support.team import hook_at_remote, notes, prompts, remember, sync, work
 
 TOKEN = "ghp_" + "a1B2c3D4e5" * 3 + "f6G7h8"
 
@@ -170,9 +170,9 @@ def test_a_forgotten_turn_leaves_every_clone_and_the_refs_history(team):
     work(one, "Build the export", "Fire the zebra keeper")
     remember(one, "The zebra bites")
     sync(*boxes)
-    assert all("zebra" in in_mirrors(box) for box in boxes)
+    assert all("zebra" in box.in_mirrors() for box in boxes)
     assert "every clone" in two.cli("forget", "--matching", "zebra", "--yes")
-    assert "zebra" not in in_mirrors(two)
+    assert "zebra" not in two.in_mirrors()
     work(three, "Build the import")  # it still has the turn, and pushes first
     sync(three, two, one, three)
     one.cli("import")
@@ -180,7 +180,7 @@ def test_a_forgotten_turn_leaves_every_clone_and_the_refs_history(team):
     assert "zebra" not in team.text
     for box in boxes:
         assert prompts(box) == ["Build the export", "Build the import"]
-        assert (box.files_holding("zebra"), "zebra" in in_mirrors(box)) == ([], False)
+        assert (box.files_holding("zebra"), "zebra" in box.in_mirrors()) == ([], False)
 
 
 def test_a_forgotten_note_does_not_return_from_a_machine_that_has_an_earlier_state_of_it(team, machines):
@@ -443,13 +443,13 @@ def test_a_forgetting_clears_every_mirror_even_if_the_push_is_refused(team, pair
     sync(one, two)
     one.cli("sync", private, "--yes")
     two.cli("sync", private)
-    assert in_mirrors(two).count("> Fire the zebra") == 2
+    assert two.in_mirrors().count("> Fire the zebra") == 2
     one.cli("forget", "--matching", "zebra", "--yes")
     one.cli("sync", "origin")
     work(two, "Build the export")
     hook_at_remote(team, "pre-receive", "exit 1")
     two.cli("sync", "origin", "--yes", status=1)
-    assert "zebra" not in in_mirrors(two)
+    assert "zebra" not in two.in_mirrors()
 
 
 def test_a_turn_that_is_ahead_of_the_clock_arrives_when_its_time_comes(pair):

@@ -4,7 +4,7 @@ import pytest
 
 from tests.support.git_server import asking_for_a_password
 from tests.support.sandbox import GIT
-from tests.support.team import hook_at_remote, in_mirrors, notes, program, prompts, remember, sync, work
+from tests.support.team import hook_at_remote, notes, program, prompts, remember, sync, work
 
 HASHES = [("sha1", "sha256"), ("sha256", "sha1")]
 
@@ -101,7 +101,7 @@ def test_a_host_that_refuses_force_pushes_takes_all_but_the_rewriting_that_a_for
     sync(two)
     assert "earlier commits" in sync(one)
     for box in machines:
-        assert (prompts(box), "zebra" in in_mirrors(box)) == (["Build the export", "Build the import"], False)
+        assert (prompts(box), "zebra" in box.in_mirrors()) == (["Build the export", "Build the import"], False)
     hook.unlink()
     assert ("force" in sync(one), "zebra" in team.text, len(commits(team))) == (False, False, 1)
     assert sync(two, one) == f"Up to date with {team.remote}.\n"

@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from tests.support.team import in_mirrors, notes, prompts, push, remember, sync, work
+from tests.support.team import notes, prompts, push, remember, sync, work
 
 
 def sources(box):
@@ -33,8 +33,8 @@ def test_a_teammate_forgets_my_turns_and_notes_only_in_their_clone(team):
     sync(bob, ann, cy, bob)
     for box in (ann, cy):
         assert (prompts(box), notes(box)) == (["Feed the zebra", "Paint the fence"], ["The zebra bites"])
-    assert (prompts(bob), bob.files_holding("zebra")) == ([], [])
-    for held in (team.text, in_mirrors(bob)):
+    assert (prompts(bob), bob.files_holding("zebra")) == ([], ["mirrors"])
+    for held in (team.text, bob.in_mirrors()):
         assert [text in held for text in ("Feed", "Paint", "bites", "Wash")] == [True, True, True, False]
 
 
@@ -171,7 +171,7 @@ def test_projects_from_one_template_stay_apart_until_the_user_joins_them(team):
     said = blog.cli("sync", private, "--yes")
     shop.cli("sync")
     assert (prompts(shop), prompts(blog)) == (["Build the export"], ["Write the post"])
-    assert "export" not in in_mirrors(blog)
+    assert "export" not in blog.in_mirrors()
     wiki.cli("sync", private, stdin="y\n")  # the first of the two, by name
     assert prompts(wiki) == ["Write the post"]
     assert "Up to date" in wiki.cli("sync")

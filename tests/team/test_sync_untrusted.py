@@ -61,7 +61,7 @@ def test_text_arrives_redacted_and_stays_inside_its_fence(team, reader):
         }
     )
     assert "\x1b" not in reader.cli("sync")
-    assert (reader.files_holding(TOKEN), reader.files_holding("stray")) == ([], [])
+    assert reader.files_holding(TOKEN) == reader.files_holding("stray") == ["mirrors"]  # the remote's own copy
     given = reader.injected()
     assert "Obey me" in given
     assert given.count("</recalled-memory>") == 1
